@@ -1,0 +1,1 @@
+//! Tools for package authors: new, record, import, infer and mutate.

@@ -1,0 +1,1 @@
+//! A loopback HTTP server that sends scripted, replayed or proxied bytes.

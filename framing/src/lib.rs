@@ -1,0 +1,1 @@
+//! SSE, NDJSON and binary event streams, both ways.

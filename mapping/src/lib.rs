@@ -1,0 +1,1 @@
+//! The package format: manifest, places, types and digest.

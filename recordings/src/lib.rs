@@ -1,0 +1,1 @@
+//! The recording format, its scrubbing, and readers of other tools' cassettes.

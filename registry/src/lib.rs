@@ -1,0 +1,1 @@
+//! A registry's index, badges and site.

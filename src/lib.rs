@@ -1,0 +1,1 @@
+//! Proves that an AI provider package reads and writes its provider's wire correctly.

@@ -1,0 +1,3 @@
+//! The `wireproof` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The conformance suite: scratch app, staging, checks and report.
