@@ -1,0 +1,78 @@
+//! A recording as a file.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::chunk::missing_framing;
+use crate::{Chunk, Error, FORMAT, Recording};
+
+impl Recording {
+    /// Reads a recording's file. A BOM and CRLF line endings change nothing.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let recording: Self = serde_json::from_slice(bytes).map_err(|error| {
+            // What looks like a mistake may be a later format's addition.
+            let stated = serde_json::from_slice::<Version>(bytes).ok();
+            stated.and_then(|stated| check_format(stated.format, bytes).err()).unwrap_or(Error::from_json(&error))
+        })?;
+        check_format(recording.format.into(), bytes)?;
+        recording.request.check().map_err(|error| at_key(error, bytes, "request"))?;
+        if recording.response.framing.is_none() && recording.response.chunks.iter().any(Chunk::needs_framing) {
+            return Err(at_key(missing_framing(), bytes, "response"));
+        }
+        Ok(recording)
+    }
+
+    /// The text of its file.
+    pub fn to_json(&self) -> String {
+        // Every map has text keys, which is all that serialising could object to.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    /// Writes its file, whole or not at all, making the folder if need be.
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
+        write_whole(path, self.to_json().as_bytes()).map_err(|error| {
+            Error::new(format!("can't write {}: {error}", path.display()))
+                .with_remedy("check that the folder can be written to, and that the disk has room")
+        })
+    }
+}
+
+fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    // Opened by hand, since a temporary file would otherwise be readable by its owner alone.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_data()?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
+
+fn check_format(format: u64, bytes: &[u8]) -> Result<(), Error> {
+    let error = match format.cmp(&FORMAT.into()) {
+        std::cmp::Ordering::Equal => return Ok(()),
+        std::cmp::Ordering::Less => Error::new(format!("there is no recording format {format}"))
+            .with_remedy(format!("write \"format\": {FORMAT}")),
+        std::cmp::Ordering::Greater => Error::new(format!(
+            "this recording has format {format}, which is newer than this wireproof reads ({FORMAT})"
+        ))
+        .with_remedy("upgrade wireproof"),
+    };
+    Err(at_key(error, bytes, "format"))
+}
+
+/// Points `error` at the first mention of `key`.
+fn at_key(error: Error, bytes: &[u8], key: &str) -> Error {
+    let key = format!("\"{key}\"");
+    let mut lines = bytes.split(|byte| *byte == b'\n').enumerate();
+    let found = lines.find_map(|(index, line)| Some((index, memchr::memmem::find(line, key.as_bytes())?)));
+    let (line, column) = found.unwrap_or_default();
+    Error { line: line + 1, column: column + 1, ..error }
+}
