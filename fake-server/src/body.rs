@@ -1,0 +1,58 @@
+//! Playing a reply's steps as an HTTP body.
+
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use bytes::Bytes;
+use futures_util::future::BoxFuture;
+use hyper::body::{Body, Frame, SizeHint};
+
+use crate::connection::AbortSwitch;
+use crate::{End, Step};
+
+pub(crate) struct Playing {
+    steps: std::vec::IntoIter<Step>,
+    waiting: Option<BoxFuture<'static, ()>>,
+    end: End,
+    abort: AbortSwitch,
+}
+
+impl Playing {
+    pub(crate) fn new(steps: Vec<Step>, end: End, abort: AbortSwitch) -> Self {
+        Self { steps: steps.into_iter(), waiting: None, end, abort }
+    }
+}
+
+impl Body for Playing {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        loop {
+            if let Some(waiting) = &mut self.waiting {
+                ready!(waiting.as_mut().poll(cx));
+                self.waiting = None;
+            }
+            match (self.steps.next(), self.end) {
+                (Some(Step::Send(bytes)), _) => return Poll::Ready(Some(Ok(Frame::data(bytes)))),
+                (Some(Step::Pause(duration)), _) => self.waiting = Some(Box::pin(tokio::time::sleep(duration))),
+                (Some(Step::Hold(gate)), _) => self.waiting = Some(Box::pin(gate.opened())),
+                (None, End::Complete) => return Poll::Ready(None),
+                (None, End::Hang) => return Poll::Pending,
+                (None, End::Abort) => {
+                    self.abort.trip();
+                    return Poll::Pending;
+                }
+            }
+        }
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        match (self.steps.as_slice(), self.end) {
+            ([], End::Complete) => SizeHint::with_exact(0),
+            ([Step::Send(bytes)], End::Complete) => SizeHint::with_exact(bytes.len() as u64),
+            _ => SizeHint::default(),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! One client's connection: requests in, replies out.
+
+use std::io;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCode};
+use http_body_util::BodyExt;
+use hyper::body::{Body, Incoming};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+
+use crate::body::Playing;
+use crate::server::Shared;
+use crate::{Received, Reply};
+
+/// The size in bytes above which a request's body is refused with 413.
+pub const MAX_REQUEST_BYTES: usize = 64 * 1024 * 1024;
+
+/// How long the rest of a refused body is read and thrown away.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) async fn serve(stream: TcpStream, shared: Arc<Shared>) {
+    // Without it the chunks are late, but still right.
+    let _ = stream.set_nodelay(true);
+    let abort = AbortSwitch::default();
+    let socket = TokioIo::new(Socket { stream, abort: abort.clone() });
+    let service = service_fn(|request| answer(request, &shared, &abort));
+    // A client that leaves or speaks nonsense ends its own connection, and no other.
+    let _ = http1::Builder::new().auto_date_header(false).writev(false).serve_connection(socket, service).await;
+}
+
+async fn answer(request: Request<Incoming>, shared: &Shared, abort: &AbortSwitch) -> hyper::Result<Response<Playing>> {
+    let (head, body) = request.into_parts();
+    let reply = match read_body(body).await? {
+        Some(body) => shared.respond(Received {
+            method: head.method.as_str().to_owned(),
+            target: head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned(),
+            headers: head.headers,
+            body,
+            at: Instant::now(),
+        }),
+        None => Reply::complaint(413, "request_too_large", "the request's body is over the limit of 64 MiB")
+            .header("connection", "close"),
+    };
+    Ok(response(reply, abort))
+}
+
+/// The whole body, or none if it is over the limit.
+async fn read_body(mut body: Incoming) -> hyper::Result<Option<Bytes>> {
+    // Most bodies come in one piece, which is then not copied.
+    let (mut first, mut joined) = (Bytes::new(), Vec::new());
+    while body.size_hint().lower().saturating_add((first.len() + joined.len()) as u64) <= MAX_REQUEST_BYTES as u64 {
+        let frame = if body.is_end_stream() { None } else { body.frame().await.transpose()? };
+        let Some(frame) = frame else { return Ok(Some(if joined.is_empty() { first } else { joined.into() })) };
+        let data = frame.into_data().unwrap_or_default();
+        if first.is_empty() && joined.is_empty() {
+            first = data;
+        } else {
+            joined.extend_from_slice(&std::mem::take(&mut first));
+            joined.extend_from_slice(&data);
+        }
+    }
+    // Closing with bytes unread would reset the connection before the client had seen why.
+    tokio::spawn(tokio::time::timeout(DRAIN_TIME, async move { while let Some(Ok(_)) = body.frame().await {} }));
+    Ok(None)
+}
+
+fn response(reply: Reply, abort: &AbortSwitch) -> Response<Playing> {
+    match head(reply.status, reply.headers) {
+        Ok((status, headers)) => {
+            let mut response = Response::new(Playing::new(reply.steps, reply.end, abort.clone()));
+            (*response.status_mut(), *response.headers_mut()) = (status, headers);
+            response
+        }
+        Err(error) => response(Reply::complaint(500, "bad_reply", &format!("the reply can't be sent: {error}")), abort),
+    }
+}
+
+fn head(status: u16, headers: Vec<(String, String)>) -> http::Result<(StatusCode, HeaderMap)> {
+    let mut map = HeaderMap::new();
+    for (name, value) in headers {
+        map.try_append(HeaderName::try_from(name)?, HeaderValue::try_from(value)?)?;
+    }
+    Ok((StatusCode::from_u16(status)?, map))
+}
+
+/// Breaks a connection at its next flush. An error from the body would make hyper drop what it had not yet written.
+#[derive(Clone, Default)]
+pub(crate) struct AbortSwitch(Arc<AtomicBool>);
+
+impl AbortSwitch {
+    pub(crate) fn trip(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+struct Socket {
+    stream: TcpStream,
+    abort: AbortSwitch,
+}
+
+impl AsyncRead for Socket {
+    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_read(cx, buffer)
+    }
+}
+
+impl AsyncWrite for Socket {
+    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write(cx, bytes)
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        if self.abort.0.load(Ordering::Relaxed) {
+            return Poll::Ready(Err(io::ErrorKind::ConnectionAborted.into()));
+        }
+        Pin::new(&mut self.stream).poll_flush(cx)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(cx)
+    }
+}

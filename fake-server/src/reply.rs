@@ -1,0 +1,181 @@
+//! A request, and the script of its reply.
+
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use http::HeaderMap;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+/// A request as it reached the server.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Received {
+    /// The HTTP method.
+    pub method: String,
+    /// The path and query.
+    pub target: String,
+    /// All its headers.
+    pub headers: HeaderMap,
+    /// The whole body.
+    pub body: Bytes,
+    /// When the last of it arrived.
+    pub at: Instant,
+}
+
+impl Received {
+    /// A request with no headers, arriving now.
+    pub fn new(method: impl Into<String>, target: impl Into<String>, body: impl Into<Bytes>) -> Self {
+        let (method, target, body) = (method.into(), target.into(), body.into());
+        Self { method, target, headers: HeaderMap::new(), body, at: Instant::now() }
+    }
+
+    /// The target without its query.
+    pub fn path(&self) -> &str {
+        self.target.split_once('?').map_or(&self.target, |(path, _)| path)
+    }
+
+    /// A header's first value, if that is text.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}
+
+/// Decides the reply to each request. It runs on the server's thread, so it waits by [`Step`]s and never blocks.
+pub trait Responder: Send + Sync + 'static {
+    /// The reply to `request`.
+    fn respond(&self, request: &Received) -> Reply;
+}
+
+impl<F: Fn(&Received) -> Reply + Send + Sync + 'static> Responder for F {
+    fn respond(&self, request: &Received) -> Reply {
+        self(request)
+    }
+}
+
+/// A reply answers every request with itself.
+impl Responder for Reply {
+    fn respond(&self, _: &Received) -> Reply {
+        self.clone()
+    }
+}
+
+/// What the server does in answer to one request.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Reply {
+    /// The HTTP status.
+    pub status: u16,
+    /// Headers, in order.
+    pub headers: Vec<(String, String)>,
+    /// What follows the head. A lone [`Step::Send`] that ends [`End::Complete`] gets a `content-length`.
+    pub steps: Vec<Step>,
+    /// What follows the steps.
+    pub end: End,
+}
+
+impl Reply {
+    /// A complete reply with no headers and no body.
+    pub fn new(status: u16) -> Self {
+        Self { status, headers: Vec::new(), steps: Vec::new(), end: End::Complete }
+    }
+
+    /// A complete reply whose body is `body`.
+    pub fn json(status: u16, body: &Value) -> Self {
+        Self::new(status).header("content-type", "application/json").send(body.to_string())
+    }
+
+    /// The server's own complaint, in a shape whose message most clients show, and marked as not worth a retry.
+    pub fn complaint(status: u16, code: &str, message: &str) -> Self {
+        let message = format!("wireproof: {message}");
+        Self::json(status, &json!({ "error": { "type": code, "code": code, "message": message }, "message": message }))
+            .header("x-should-retry", "false")
+            .header("x-wireproof-error", code)
+    }
+
+    /// Adds a header.
+    #[must_use]
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Adds a [`Step::Send`].
+    #[must_use]
+    pub fn send(mut self, bytes: impl Into<Bytes>) -> Self {
+        self.steps.push(Step::Send(bytes.into()));
+        self
+    }
+
+    /// Adds a [`Step::Pause`].
+    #[must_use]
+    pub fn pause(mut self, duration: Duration) -> Self {
+        self.steps.push(Step::Pause(duration));
+        self
+    }
+
+    /// Adds a [`Step::Hold`].
+    #[must_use]
+    pub fn hold(mut self, gate: Gate) -> Self {
+        self.steps.push(Step::Hold(gate));
+        self
+    }
+
+    /// Sets how the reply ends.
+    #[must_use]
+    pub fn end(mut self, end: End) -> Self {
+        self.end = end;
+        self
+    }
+}
+
+/// One step of a reply's body.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Step {
+    /// Sends these bytes as an HTTP chunk of their own. Chunks with no wait between them may share a packet.
+    Send(Bytes),
+    /// Flushes what came before, and waits this long.
+    Pause(Duration),
+    /// Flushes what came before, and waits until the gate is open.
+    Hold(Gate),
+}
+
+/// How a reply ends.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum End {
+    /// As HTTP says it should.
+    #[default]
+    Complete,
+    /// The connection closes in mid-body, once all that came before has been sent.
+    Abort,
+    /// Nothing more is sent until the client leaves.
+    Hang,
+}
+
+/// Holds replies back until it is opened, from any thread. Clones are the same gate.
+#[derive(Debug, Clone, Default)]
+pub struct Gate(watch::Sender<bool>);
+
+impl Gate {
+    /// A closed gate.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Opens it for good.
+    pub fn open(&self) {
+        self.0.send_replace(true);
+    }
+
+    /// Whether it has been opened.
+    pub fn is_open(&self) -> bool {
+        *self.0.borrow()
+    }
+
+    pub(crate) async fn opened(self) {
+        // It fails only when every sender is gone, and `self` is one.
+        let _ = self.0.subscribe().wait_for(|open| *open).await;
+    }
+}
