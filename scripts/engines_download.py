@@ -1,0 +1,36 @@
+"""Downloads the two models for engines.sh, in the layout that `ollama create` reads.
+
+Usage: engines_download.py CHAT_MODEL FOLDER EMBEDDING_MODEL FOLDER
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from huggingface_hub import snapshot_download  # type: ignore[import-not-found,unused-ignore]
+
+
+def download(model: str, folder: Path) -> None:
+    snapshot_download(model, local_dir=folder, allow_patterns=["*.json", "model.safetensors"])
+
+
+def flatten(folder: Path) -> None:
+    """Moves the pooling settings to the top folder, the only one that Ollama looks in."""
+    config, modules = folder / "config.json", folder / "modules.json"
+    pooling = json.loads((folder / "1_Pooling" / "config.json").read_text())
+    config.write_text(json.dumps(json.loads(config.read_text()) | pooling))
+    modules.write_text(json.dumps([module | {"path": "."} for module in json.loads(modules.read_text())]))
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            shutil.rmtree(entry)
+
+
+def main(chat_model: str, chat_folder: str, embedding_model: str, embedding_folder: str) -> None:
+    download(chat_model, Path(chat_folder))
+    download(embedding_model, Path(embedding_folder))
+    flatten(Path(embedding_folder))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
