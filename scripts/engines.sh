@@ -11,14 +11,14 @@
 #   ENGINE_LLAMA_EMBED  llama-server with `minilm`
 #   ENGINE_LLAMA_KEY    the key that both llama-servers require
 #
-# The install takes about 3 GB in $WIREPROOF_ENGINES_CACHE (default: ~/.cache/wireproof/engines).
+# The install takes about 3 GB in wireproof/engines under $XDG_CACHE_HOME (default: ~/.cache).
 set -euo pipefail
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=scripts/engines-install.sh
 source "$scripts/engines-install.sh"
 
-cache=${WIREPROOF_ENGINES_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/wireproof/engines}
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/wireproof/engines
 mkdir -p "$cache"
 cache=$(cd "$cache" && pwd)
 logs=$(mktemp -d)
