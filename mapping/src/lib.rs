@@ -1,1 +1,40 @@
-//! The package format: manifest, places, types and digest.
+//! The package format: `package.toml`, places, types and the digest.
+//!
+//! A [`Package`] is loaded and checked once. Its [`Mapping`] writes a [`Call`] as a [`Request`], and a [`Reader`]
+//! turns the provider's bytes into a [`Reply`]. Nothing here touches the network.
+
+mod call;
+mod compile;
+mod error;
+mod files;
+mod kind;
+pub mod manifest;
+mod mapping;
+mod nearest;
+mod package;
+mod place;
+mod read;
+mod request;
+mod shape;
+mod shelf;
+mod source;
+mod standard;
+mod types;
+mod write;
+
+pub use call::{Call, Message, Operation, Outcome, Reply, Role, Usage};
+pub use error::{Error, ErrorParts, Location, Result};
+pub use files::Files;
+pub use manifest::{Level, Manifest};
+pub use mapping::{Endpoint, Finish, Mapping, Mark, SchemaSlot, UsagePlaces, Wire};
+pub use nearest::nearest;
+pub use package::Package;
+pub use place::{Place, pointer_as_place, pointers_to};
+pub use read::{DONE, REPLY_LIMIT, Reader, whole_number};
+pub use request::{Request, drop_optional_nulls, is_version, merge};
+pub use shape::Shape;
+pub use shelf::Shelf;
+pub use source::TomlSource;
+pub use standard::Standard;
+pub use types::Types;
+pub use write::write_whole;

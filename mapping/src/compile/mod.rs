@@ -1,0 +1,177 @@
+//! Turns a manifest into a mapping, checking every place against the types.
+
+mod scope;
+
+use scope::Scope;
+use serde_json::{Map, Value};
+
+use crate::kind::Kind;
+use crate::manifest::{self, Manifest, SchemaForm, SchemaMode};
+use crate::request::{PathTemplate, Rules, Template};
+use crate::{Endpoint, Files, Mapping, Operation, Result, SchemaSlot, TomlSource, Types, Wire};
+
+pub(crate) fn mapping(manifest: &Manifest, source: &TomlSource, files: &Files, label: &str) -> Result<Option<Mapping>> {
+    let Some(generate) = &manifest.ai.generate else { return Ok(None) };
+    let types = files.get("types.json").map(|bytes| Types::parse(format!("{label}/types.json"), bytes)).transpose()?;
+    let tables = [Some(generate), manifest.ai.stream.as_ref(), manifest.ai.embed.as_ref()];
+    let mut endpoints = vec![];
+    for (operation, table) in Operation::ALL.into_iter().zip(tables) {
+        if let Some(table) = table {
+            let fallback = if operation == Operation::Stream { generate } else { table };
+            endpoints.push(endpoint(operation, table, fallback, source, types.as_ref())?);
+        }
+    }
+    let error = &manifest.provider.error;
+    let scope = Scope::new(source, "provider.error").typed(types.as_ref(), "type", error.type_name.as_deref())?;
+    Ok(Some(Mapping {
+        provider: manifest.provider.clone(),
+        error_code: scope.places("code", &error.code, &[Kind::String, Kind::Number])?,
+        error_message: scope.places("message", &error.message, &[Kind::String])?,
+        wire: wire(&manifest.wire, &Scope::new(source, "wire"))?,
+        endpoints,
+        types,
+    }))
+}
+
+/// `fallback` is the table that fills in the request half, where this one is silent.
+fn endpoint(
+    operation: Operation,
+    table: &manifest::Endpoint,
+    fallback: &manifest::Endpoint,
+    source: &TomlSource,
+    types: Option<&Types>,
+) -> Result<Endpoint> {
+    let scope = Scope::new(source, &format!("ai.{operation}"));
+    refuse_misplaced_keys(operation, table, &scope)?;
+    let missing = |key: &str, example: &str| {
+        scope.error(key, format!("[ai.{operation}] has no `{key}`")).remedy(format!("add `{key} = {example}`"))
+    };
+    let streams = operation == Operation::Stream;
+    if streams && table.framing.is_none() {
+        return Err(missing("framing", "\"sse\""));
+    }
+    let path = table.path.as_ref().or(fallback.path.as_ref()).ok_or_else(|| missing("path", "\"/…\""))?;
+    let path = PathTemplate::parse(path)
+        .map_err(|message| scope.error("path", message).remedy("write a path such as \"/models/{model}/chat\""))?;
+    let body =
+        table.body.as_ref().or(fallback.body.as_ref()).ok_or_else(|| missing("body", "{ model = \"{model}\" }"))?;
+    let mut body = vec![template(&scope, "body", body, operation)?];
+    let inherited_with = fallback.with.as_ref().filter(|_| streams && table.body.is_none());
+    for with in inherited_with.into_iter().chain(&table.with) {
+        body.push(template(&scope, "with", with, operation)?);
+    }
+
+    let request_type = table.types.request.as_ref().or(fallback.types.request.as_ref()).cloned();
+    let request = scope.typed(types, "types.request", request_type.as_deref())?;
+    let schema = table.schema.as_ref().or(fallback.schema.as_ref());
+    let reply_type = table.types.event.as_ref().or(table.types.reply.as_ref()).cloned();
+    let reply_key = if table.types.event.is_some() { "types.event" } else { "types.reply" };
+    let reply = scope.typed(types, reply_key, reply_type.as_deref())?.in_events(streams);
+    let (text_key, text) = if streams { ("pieces", &table.pieces) } else { ("answer", &table.answer) };
+    Ok(Endpoint {
+        operation,
+        path,
+        body,
+        roles: table.roles.as_ref().or(fallback.roles.as_ref()).cloned().unwrap_or_default(),
+        default_max_output: table.default_max_output.or(fallback.default_max_output),
+        schema: schema.map(|schema| schema_slot(schema, &request, operation)).transpose()?,
+        request_type,
+        reply_type,
+        framing: table.framing,
+        text: reply.places(text_key, text, &[Kind::String])?,
+        thinking: reply.places("thinking", &table.thinking, &[Kind::String])?,
+        echoes: reply.places("echoes", &table.echoes, &[Kind::String])?,
+        refused_when: reply.marks("refused_when", &table.refused_when)?,
+        no_refusal: table.no_refusal.clone().or(fallback.no_refusal.clone()).filter(|reason| !reason.trim().is_empty()),
+        cut_off_when: reply.marks("cut_off_when", &table.cut_off_when)?,
+        failed_when: reply.marks("failed_when", &table.failed_when)?,
+        done_when: reply.marks("done_when", &table.done_when)?,
+        finish: table.finish.as_ref().map(|finish| reply.finish(finish)).transpose()?,
+        usage: table.usage.as_ref().map(|usage| reply.usage(usage)).transpose()?,
+        vector: reply.places("vector", table.vector.as_slice(), &[Kind::Array, Kind::String])?.pop(),
+        index: reply.places("index", table.index.as_slice(), &[Kind::Number])?.pop(),
+    })
+}
+
+fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope: &Scope<'_>) -> Result<()> {
+    use Operation::{Embed, Generate, Stream};
+    let text: &[Operation] = &[Generate, Stream];
+    let keys: [(&str, bool, &[Operation]); 16] = [
+        ("answer", !table.answer.is_empty(), &[Generate]),
+        ("pieces", !table.pieces.is_empty(), &[Stream]),
+        ("framing", table.framing.is_some(), &[Stream]),
+        ("done_when", !table.done_when.is_empty(), &[Stream]),
+        ("types.event", table.types.event.is_some(), &[Stream]),
+        ("vector", table.vector.is_some(), &[Embed]),
+        ("index", table.index.is_some(), &[Embed]),
+        ("roles", table.roles.is_some(), text),
+        ("default_max_output", table.default_max_output.is_some(), text),
+        ("schema", table.schema.is_some(), text),
+        ("thinking", !table.thinking.is_empty(), text),
+        ("echoes", !table.echoes.is_empty(), text),
+        ("refused_when", !table.refused_when.is_empty(), text),
+        ("no_refusal", table.no_refusal.is_some(), text),
+        ("cut_off_when", !table.cut_off_when.is_empty(), text),
+        ("finish", table.finish.is_some(), text),
+    ];
+    let Some((key, _, homes)) = keys.iter().find(|(_, given, homes)| *given && !homes.contains(&operation)) else {
+        return Ok(());
+    };
+    let remedy = match (*key, operation) {
+        ("answer", Stream) => "did you mean `pieces`?".to_owned(),
+        ("pieces", Generate) => "did you mean `answer`?".to_owned(),
+        _ => format!("move it to [ai.{}], or remove it", homes.first().unwrap_or(&Generate)),
+    };
+    Err(scope.error(key, format!("[ai.{operation}] takes no `{key}`")).remedy(remedy))
+}
+
+fn template(scope: &Scope<'_>, key: &str, table: &Map<String, Value>, operation: Operation) -> Result<Template> {
+    Template::compile(table, operation, key)
+        .map_err(|fault| scope.error(&fault.key, fault.message).remedy(fault.remedy))
+}
+
+fn schema_slot(schema: &manifest::Schema, request: &Scope<'_>, operation: Operation) -> Result<SchemaSlot> {
+    let at = request.places("schema.at", schema.at.as_slice(), &[])?.pop();
+    let fault = match &at {
+        Some(_) if schema.form == SchemaForm::Instructions => {
+            Some(("schema.at", "a schema in the instructions has no place", "remove `at` or `as`"))
+        }
+        None if schema.form != SchemaForm::Instructions => {
+            Some(("schema", "the schema has no place to go", "add `at`, or `as = \"instructions\"`"))
+        }
+        Some(at) if !at.is_singular() || at.query.segments.is_empty() => {
+            Some(("schema.at", "the schema's place must name one member", "use only names and indexes"))
+        }
+        _ if schema.mode == SchemaMode::Plain && (schema.keywords.is_some() || !schema.formats.is_empty()) => {
+            Some(("schema", "the mode `plain` sends every keyword", "choose another `mode`, such as \"open\""))
+        }
+        _ => None,
+    };
+    if let Some((key, message, remedy)) = fault {
+        return Err(request.error(key, message).remedy(remedy));
+    }
+    let with = schema.with.as_ref().map(|with| template(request, "schema.with", with, operation)).transpose()?;
+    Ok(SchemaSlot { at, form: schema.form, with, rules: Rules::new(schema) })
+}
+
+fn wire(wire: &manifest::Wire, scope: &Scope<'_>) -> Result<Wire> {
+    let mark = |key: &str, mark: &Option<manifest::Mark>| mark.as_ref().map(|mark| scope.mark(key, mark)).transpose();
+    let mut compiled = Wire {
+        schema_at: scope.places("schema_at", &wire.schema_at, &[])?,
+        limit_at: scope.places("limit_at", &wire.limit_at, &[])?,
+        dimensions_at: scope.places("dimensions_at", &wire.dimensions_at, &[])?,
+        closed_when: mark("closed_when", &wire.closed_when)?,
+        stream_usage_when: mark("stream_usage_when", &wire.stream_usage_when)?,
+        base64_when: mark("base64_when", &wire.base64_when)?,
+        ..Wire::default()
+    };
+    if let Some(tool) = &wire.forced_tool {
+        compiled.tool_name = scope.places("forced_tool.name", &tool.name, &[])?;
+        compiled.tool_schema = scope.places("forced_tool.schema", &tool.schema, &[])?;
+        for (index, overwrite) in tool.reply.iter().enumerate() {
+            let at = scope.place(&format!("forced_tool.reply.{index}.at"), &overwrite.at, &[])?;
+            compiled.tool_reply.push((at, overwrite.value.clone()));
+        }
+    }
+    Ok(compiled)
+}

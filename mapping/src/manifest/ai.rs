@@ -1,0 +1,218 @@
+//! The `[ai]` tables of `package.toml`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use wireproof_framing::Framing;
+
+use super::Places;
+
+/// The mapping of the `ai` capability.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ai {
+    /// The context table.
+    pub models: Vec<Model>,
+    /// A whole answer at once.
+    pub generate: Option<Endpoint>,
+    /// An answer in pieces.
+    pub stream: Option<Endpoint>,
+    /// Vectors for texts.
+    pub embed: Option<Endpoint>,
+}
+
+/// A row of the context table.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Model {
+    /// The provider's name for it.
+    pub name: String,
+    /// Its context size in tokens.
+    pub context: u64,
+    /// Whether it makes vectors.
+    #[serde(default)]
+    pub embedding: bool,
+}
+
+/// One operation's request and reply.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Endpoint {
+    /// The path below the host. It may hold `{model}`.
+    pub path: Option<String>,
+    /// Names in the `$defs` of `types.json`.
+    pub types: TypeNames,
+    /// The request body, as a template.
+    pub body: Option<Map<String, Value>>,
+    /// Members merged into the body.
+    pub with: Option<Map<String, Value>>,
+    /// The wire's names for the roles.
+    pub roles: Option<Roles>,
+    /// The limit to send when the caller gives none.
+    pub default_max_output: Option<u64>,
+    /// Where and how a caller's schema is sent.
+    pub schema: Option<Schema>,
+    /// Stream only: how events are framed.
+    pub framing: Option<Framing>,
+    /// Generate only: the answer's text.
+    pub answer: Places,
+    /// Stream only: the answer's pieces.
+    pub pieces: Places,
+    /// Reasoning text, which must stay out of the answer.
+    pub thinking: Places,
+    /// Members that repeat the whole answer.
+    pub echoes: Places,
+    /// Marks of a refusal.
+    pub refused_when: Vec<Mark>,
+    /// Why the wire has no mark of a refusal.
+    pub no_refusal: Option<String>,
+    /// Marks of an answer cut off at the limit.
+    pub cut_off_when: Vec<Mark>,
+    /// Marks of a failure inside a successful HTTP reply.
+    pub failed_when: Vec<Mark>,
+    /// Stream only: marks of a complete stream.
+    pub done_when: Vec<Mark>,
+    /// The word that says how the answer ended.
+    pub finish: Option<Finish>,
+    /// The token counts.
+    pub usage: Option<Usage>,
+    /// Embed only: each vector.
+    pub vector: Option<String>,
+    /// Embed only: each vector's position among the texts.
+    pub index: Option<String>,
+}
+
+/// Names in the `$defs` of `types.json`.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TypeNames {
+    /// The request body's type.
+    pub request: Option<String>,
+    /// The reply body's type.
+    pub reply: Option<String>,
+    /// The type of each event of a stream.
+    pub event: Option<String>,
+}
+
+/// The wire's names for the roles, where they differ.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Roles {
+    /// The role of instructions sent as a first message.
+    pub system: Option<String>,
+    /// The role of the one who asks.
+    pub user: Option<String>,
+    /// The role of the model's earlier turns.
+    pub assistant: Option<String>,
+}
+
+/// Where and how a caller's schema is sent.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The request member that gets it.
+    pub at: Option<String>,
+    /// The form in which it is sent.
+    #[serde(rename = "as")]
+    pub form: SchemaForm,
+    /// How it is rewritten.
+    pub mode: SchemaMode,
+    /// Members merged into the body when there is a schema.
+    pub with: Option<Map<String, Value>>,
+    /// The keywords that the provider accepts, in place of the mode's.
+    pub keywords: Option<Vec<String>>,
+    /// The `format` values that the provider accepts.
+    pub formats: Vec<String>,
+}
+
+/// The form in which a schema is sent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SchemaForm {
+    /// As a JSON object.
+    #[default]
+    Object,
+    /// As its JSON text.
+    Text,
+    /// As text at the end of the instructions.
+    Instructions,
+}
+
+/// How a schema is rewritten into the subset that a provider accepts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SchemaMode {
+    /// Only `$schema` is dropped.
+    #[default]
+    Plain,
+    /// No `oneOf`, and no siblings of `$ref`.
+    Open,
+    /// As `open`, with every object closed.
+    Closed,
+    /// As `closed`, with every property required.
+    Strict,
+    /// As `open`, in OpenAPI 3.0's terms.
+    Openapi,
+}
+
+/// A place and a condition: either `holds`, or `at` with `equals`.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mark {
+    /// A place that holds anything but null, false or empty.
+    pub holds: Option<String>,
+    /// A place to compare.
+    pub at: Option<String>,
+    /// One value or a list.
+    pub equals: Option<Value>,
+    /// What the suite makes when no recording has the member: a value, or a whole part or event.
+    pub example: Option<Value>,
+}
+
+/// The word that says how an answer ended.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Its place.
+    pub at: String,
+    /// The words of a finished answer.
+    pub normal: Vec<String>,
+    /// The words known to mean failure.
+    #[serde(default)]
+    pub failed: Vec<String>,
+}
+
+/// Where the token counts are. Members start with `@`, which stands for `at`.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The object that holds the counts. The first that is there counts.
+    pub at: Places,
+    /// Summed: all prompt tokens, cached ones included.
+    pub input: Places,
+    /// Summed: all generated tokens, reasoning included.
+    #[serde(default)]
+    pub output: Places,
+    /// Summed: prompt tokens read from a cache.
+    #[serde(default)]
+    pub cached: Places,
+    /// In place of `cached`, for hosts that differ: the first of these that is there counts.
+    #[serde(default)]
+    pub cached_first: Places,
+    /// The provider's own sum. Only for checking.
+    pub total: Option<String>,
+    /// Members that the provider leaves out until they are needed.
+    #[serde(default)]
+    pub omitted_when_zero: Places,
+}

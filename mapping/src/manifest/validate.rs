@@ -1,0 +1,112 @@
+//! Reads `package.toml`, and checks what its types can't say.
+
+use toml::de::DeTable;
+use url::Url;
+
+use super::{Manifest, Provider, Scheme};
+use crate::{Operation, Result, TomlSource};
+
+pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
+    let manifest: Manifest = source.parse_edited(drop_other_capabilities)?;
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    if !is_name(&manifest.name) {
+        let error =
+            source.error("name", "a package's name starts with a letter, and has only letters, digits, - and _");
+        return Err(error.remedy("write a name such as \"AcmeAi\""));
+    }
+    if let Err(error) = semver::Version::parse(&manifest.version) {
+        let error = source.error("version", format!("this isn't a semantic version: {error}"));
+        return Err(error.remedy("write three numbers, such as \"1.0.0\""));
+    }
+    if manifest.fills.is_empty() {
+        return Err(source.error("fills", "the package fills nothing").remedy("write `fills = [\"ai\"]`"));
+    }
+    if let Some(index) = manifest.known_failures.iter().position(|known| known.reason.trim().is_empty()) {
+        let error = source.error(&format!("known_failures.{index}.reason"), "a known failure needs a reason");
+        return Err(error.remedy("say why the check fails"));
+    }
+    provider(&manifest.provider, source)?;
+    driver(&manifest, source)?;
+    Ok(manifest)
+}
+
+/// The table of a capability that this release doesn't know is another tool's to read.
+fn drop_other_capabilities(table: &mut DeTable<'_>) {
+    let fills =
+        table.get("fills").and_then(|fills| fills.get_ref().as_array()).into_iter().flat_map(|fills| fills.iter());
+    let names: Vec<String> = fills.filter_map(|name| name.get_ref().as_str()).map(str::to_owned).collect();
+    for name in names.iter().filter(|name| !["ai", "provider", "adapter", "wire"].contains(&name.as_str())) {
+        if table.get(name.as_str()).is_some_and(|value| value.get_ref().is_table()) {
+            table.remove(name.as_str());
+        }
+    }
+}
+
+fn provider(provider: &Provider, source: &TomlSource) -> Result<()> {
+    let credential = &provider.credential;
+    if (credential.scheme == Scheme::Header) != credential.header.is_some() {
+        let error = source.error("provider.credential", "`header` and `scheme = \"header\"` go together");
+        return Err(
+            error.remedy("write `{ scheme = \"header\", header = \"x-api-key\" }` or `{ scheme = \"bearer\" }`")
+        );
+    }
+    let is_header =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    // These would change where or how the request travels, or stand in for the key.
+    let is_reserved = |name: &str| {
+        let reserved = ["host", "content-length", "transfer-encoding", "connection", "proxy-authorization"];
+        reserved.iter().any(|reserved| name.eq_ignore_ascii_case(reserved))
+    };
+    let key_header = credential.header.iter().map(|name| ("provider.credential.header".to_owned(), name, ""));
+    let fixed = provider.headers.iter().map(|(name, value)| (format!("provider.headers.{name}"), name, value.as_str()));
+    for (key, name, value) in key_header.chain(fixed) {
+        if !is_header(name) || is_reserved(name) || value.chars().any(char::is_control) {
+            let error = source.error(&key, format!("a package can't send this as the header `{name}`"));
+            return Err(error.remedy("use a header of the provider's own, with one line as its value"));
+        }
+    }
+    let suggested = provider.suggested_host.iter().map(|host| ("provider.suggested_host".to_owned(), host));
+    let fixed = provider.hosts.iter().enumerate().map(|(index, host)| (format!("provider.hosts.{index}"), host));
+    for (key, host) in suggested.chain(fixed) {
+        let is_base = |url: Url| {
+            ["http", "https"].contains(&url.scheme())
+                && url.username().is_empty()
+                && [url.password(), url.query(), url.fragment()].iter().all(Option::is_none)
+        };
+        if !Url::parse(host).is_ok_and(is_base) {
+            let error = source.error(&key, "a host is an http or https URL without a user, query or fragment");
+            return Err(error.remedy("write it like \"https://api.example.com/v1\""));
+        }
+    }
+    Ok(())
+}
+
+fn driver(manifest: &Manifest, source: &TomlSource) -> Result<()> {
+    let ai = &manifest.ai;
+    let maps = ai.generate.is_some() || ai.stream.is_some() || ai.embed.is_some();
+    let fills_ai = manifest.fills.iter().any(|capability| capability == "ai");
+    let (key, message, remedy) = match &manifest.adapter {
+        _ if !fills_ai && (maps || manifest.adapter.is_some()) => {
+            ("fills", "the package implements `ai`, but doesn't say that it fills it", "add \"ai\" to `fills`")
+        }
+        Some(_) if maps => ("adapter", "a package is a mapping or an adapter, not both", "remove one of them"),
+        Some(adapter) if adapter.command.first().is_none_or(String::is_empty) => {
+            ("adapter.command", "the command names no program", "write it like [\"python3\", \"adapter.py\"]")
+        }
+        Some(adapter) if !adapter.operations.contains(&Operation::Generate) => {
+            ("adapter.operations", "an adapter must offer `generate`", "add \"generate\" to `operations`")
+        }
+        Some(_) if manifest.dialect.is_none() => (
+            "adapter",
+            "an adapter needs a `dialect`: the bundled package whose wire it speaks",
+            "add `dialect = \"…\"` above the first table; `wireproof package list` names them",
+        ),
+        None if fills_ai && ai.generate.is_none() => {
+            ("fills", "the package fills `ai`, but has no [ai.generate]", "add an [ai.generate] or an [adapter] table")
+        }
+        _ => return Ok(()),
+    };
+    Err(source.error(key, message).remedy(remedy))
+}

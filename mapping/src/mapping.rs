@@ -1,0 +1,208 @@
+//! A mapping, ready to write requests and read replies.
+
+use serde_json::Value;
+use wireproof_framing::Framing;
+
+use crate::manifest::{Provider, Roles, SchemaForm};
+use crate::request::{PathTemplate, Rules, Template};
+use crate::{Error, Operation, Place, Result, Types};
+
+/// How one provider's wire is written and read.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Mapping {
+    /// What all operations share.
+    pub provider: Provider,
+    /// Where an error names the provider's code.
+    pub error_code: Vec<Place>,
+    /// Where an error holds the provider's message.
+    pub error_message: Vec<Place>,
+    /// The package's types.
+    pub types: Option<Types>,
+    /// What else the provider accepts.
+    pub wire: Wire,
+    pub(crate) endpoints: Vec<Endpoint>,
+}
+
+impl Mapping {
+    /// One operation, if it is mapped.
+    pub fn endpoint(&self, operation: Operation) -> Option<&Endpoint> {
+        self.endpoints.iter().find(|endpoint| endpoint.operation == operation)
+    }
+
+    /// Every mapped operation.
+    pub fn endpoints(&self) -> &[Endpoint] {
+        &self.endpoints
+    }
+
+    pub(crate) fn require(&self, operation: Operation) -> Result<&Endpoint> {
+        self.endpoint(operation).ok_or_else(|| {
+            Error::new("ai.unsupported", format!("the package maps no {operation}"))
+                .remedy(format!("use a package that does, or add [ai.{operation}] to its package.toml"))
+        })
+    }
+}
+
+/// One operation of a mapping.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Endpoint {
+    /// Which one.
+    pub operation: Operation,
+    pub(crate) path: PathTemplate,
+    /// The body, then what is merged into it.
+    pub(crate) body: Vec<Template>,
+    pub(crate) roles: Roles,
+    pub(crate) default_max_output: Option<u64>,
+    /// How a caller's schema is sent.
+    pub schema: Option<SchemaSlot>,
+    /// The name of the request's type.
+    pub request_type: Option<String>,
+    /// The name of the type of the reply, or of each event.
+    pub reply_type: Option<String>,
+    /// How a stream is framed.
+    pub framing: Option<Framing>,
+    /// `answer`, or a stream's `pieces`.
+    pub text: Vec<Place>,
+    /// Reasoning text.
+    pub thinking: Vec<Place>,
+    /// Members that repeat the whole answer.
+    pub echoes: Vec<Place>,
+    /// Marks of a refusal.
+    pub refused_when: Vec<Mark>,
+    /// Why there are none.
+    pub no_refusal: Option<String>,
+    /// Marks of a cut-off.
+    pub cut_off_when: Vec<Mark>,
+    /// Marks of a failure.
+    pub failed_when: Vec<Mark>,
+    /// Marks of a complete stream.
+    pub done_when: Vec<Mark>,
+    /// The finish word.
+    pub finish: Option<Finish>,
+    /// The token counts.
+    pub usage: Option<UsagePlaces>,
+    /// Each vector.
+    pub vector: Option<Place>,
+    /// Each vector's position.
+    pub index: Option<Place>,
+}
+
+/// Where and how a caller's schema is sent.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SchemaSlot {
+    /// The request member that gets it, unless it goes in the instructions.
+    pub at: Option<Place>,
+    /// The form in which it is sent.
+    pub form: SchemaForm,
+    pub(crate) with: Option<Template>,
+    pub(crate) rules: Rules,
+}
+
+/// A place and a condition by which a provider says refused, cut off, failed or done.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Mark {
+    /// Where to look.
+    pub at: Place,
+    /// The values that set it. Empty for a `holds` mark.
+    pub equals: Vec<Value>,
+    /// What to make when no recording has the member.
+    pub example: Option<Value>,
+    /// The dotted key of `package.toml` at which it is written.
+    pub key: String,
+}
+
+impl Mark {
+    /// Whether `value`, found at its place, sets it.
+    pub fn is_set_by(&self, value: &Value) -> bool {
+        if !self.equals.is_empty() {
+            return self
+                .equals
+                .iter()
+                .any(|own| own == value || own.as_f64().is_some_and(|n| value.as_f64() == Some(n)));
+        }
+        match value {
+            Value::Null => false,
+            Value::Bool(flag) => *flag,
+            Value::Number(_) => true,
+            Value::String(text) => !text.is_empty(),
+            Value::Array(items) => !items.is_empty(),
+            Value::Object(members) => !members.is_empty(),
+        }
+    }
+
+    /// Whether a body, or a list of events, has it set.
+    pub fn is_set(&self, root: &Value) -> bool {
+        self.at.select(root).into_iter().any(|value| self.is_set_by(value))
+    }
+}
+
+/// The word that says how an answer ended.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Its place.
+    pub at: Place,
+    /// The words of a finished answer. Never empty.
+    pub normal: Vec<String>,
+    /// The words known to mean failure.
+    pub failed: Vec<String>,
+}
+
+/// Where the token counts are. The members' places start from the object at `at`.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct UsagePlaces {
+    /// The object that holds the counts.
+    pub at: Vec<Place>,
+    /// Summed: all prompt tokens.
+    pub input: Vec<Place>,
+    /// Summed: all generated tokens.
+    pub output: Vec<Place>,
+    /// Summed: prompt tokens read from a cache.
+    pub cached: Vec<Place>,
+    /// Whether `cached` lists alternatives, of which the first that is there counts.
+    pub cached_is_first: bool,
+    /// The provider's own sum.
+    pub total: Option<Place>,
+    /// Members that the provider leaves out until they are needed.
+    pub omitted_when_zero: Vec<Place>,
+}
+
+impl UsagePlaces {
+    /// The object that counts in one body, or in a list of one event.
+    pub fn holder<'a>(&self, root: &'a Value) -> Option<&'a Value> {
+        self.at.iter().find_map(|place| place.select(root).into_iter().find(|value| value.is_object()))
+    }
+
+    /// Every member that is summed: those of `input`, `output` and `cached`, in that order.
+    pub fn members(&self) -> impl Iterator<Item = &Place> {
+        self.input.iter().chain(&self.output).chain(&self.cached)
+    }
+}
+
+/// The places of [`manifest::Wire`](crate::manifest::Wire).
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Wire {
+    /// Other places for the schema.
+    pub schema_at: Vec<Place>,
+    /// Other places for the limit.
+    pub limit_at: Vec<Place>,
+    /// Other places for the dimensions.
+    pub dimensions_at: Vec<Place>,
+    /// The mark of a request whose schema must be closed.
+    pub closed_when: Option<Mark>,
+    /// The mark of a request whose stream reports usage.
+    pub stream_usage_when: Option<Mark>,
+    /// The mark of a request for base64 vectors.
+    pub base64_when: Option<Mark>,
+    /// A forced tool's name in a request.
+    pub tool_name: Vec<Place>,
+    /// A forced tool's schema in a request.
+    pub tool_schema: Vec<Place>,
+    /// What to write into the reply to a forced tool.
+    pub tool_reply: Vec<(Place, Value)>,
+}

@@ -1,0 +1,126 @@
+//! A loaded package.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::manifest::{self, Manifest};
+use crate::{Error, Files, Location, Mapping, Operation, Result, TomlSource, compile};
+
+const MANIFEST: &str = "package.toml";
+
+/// A package whose manifest, places and types are known to be sound. Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Package(Arc<Loaded>);
+
+#[derive(Debug)]
+struct Loaded {
+    plain_name: String,
+    label: String,
+    dir: Option<PathBuf>,
+    files: Files,
+    digest: String,
+    source: TomlSource,
+    manifest: Manifest,
+    mapping: Option<Mapping>,
+}
+
+impl Package {
+    /// Loads the package in a folder.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = dir.as_ref();
+        let label = dir.display().to_string();
+        // Before the walk, so that a wrong folder isn't called too large.
+        if !dir.join(MANIFEST).exists() {
+            return Err(no_manifest(&label));
+        }
+        let files = Files::read(dir)?;
+        let real = dir.canonicalize().map_err(|error| Error::io("read", dir, error))?;
+        let plain_name = dir.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy().into_owned();
+        let real = std::path::absolute(dir).unwrap_or(real);
+        Self::load(plain_name, label, Some(real), files)
+    }
+
+    /// Loads a package from memory. Errors name its files as `<label>/<file>`.
+    pub fn from_files(plain_name: impl Into<String>, label: impl Into<String>, files: Files) -> Result<Self> {
+        Self::load(plain_name.into(), label.into(), None, files)
+    }
+
+    /// The same package with other files.
+    pub fn with_files(&self, files: Files) -> Result<Self> {
+        Self::load(self.0.plain_name.clone(), self.0.label.clone(), self.0.dir.clone(), files)
+    }
+
+    fn load(plain_name: String, label: String, dir: Option<PathBuf>, files: Files) -> Result<Self> {
+        let label = label.trim_end_matches(['/', '\\']).to_owned();
+        let bytes = files.get(MANIFEST).ok_or_else(|| no_manifest(&label))?;
+        let source = TomlSource::new(format!("{label}/{MANIFEST}"), bytes, "package.invalid")?;
+        let manifest = manifest::read(&source)?;
+        let mapping = compile::mapping(&manifest, &source, &files, &label)?;
+        Ok(Self(Arc::new(Loaded { digest: files.digest(), plain_name, label, dir, files, source, manifest, mapping })))
+    }
+
+    /// The folder's name.
+    pub fn plain_name(&self) -> &str {
+        &self.0.plain_name
+    }
+
+    /// The folder as messages name it.
+    pub fn label(&self) -> &str {
+        &self.0.label
+    }
+
+    /// The folder, unless the package was loaded from memory.
+    pub fn dir(&self) -> Option<&Path> {
+        self.0.dir.as_deref()
+    }
+
+    /// The files that the digest covers.
+    pub fn files(&self) -> &Files {
+        &self.0.files
+    }
+
+    /// The digest, as `sha256:…`.
+    pub fn digest(&self) -> &str {
+        &self.0.digest
+    }
+
+    /// `package.toml` as it was written.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.manifest
+    }
+
+    /// The text of `package.toml`.
+    pub fn source(&self) -> &TomlSource {
+        &self.0.source
+    }
+
+    /// The mapping, unless this is an adapter or doesn't fill `ai`.
+    pub fn mapping(&self) -> Option<&Mapping> {
+        self.0.mapping.as_ref()
+    }
+
+    /// Whether the mapping or adapter offers an operation.
+    pub fn offers(&self, operation: Operation) -> bool {
+        self.mapping().is_some_and(|mapping| mapping.endpoint(operation).is_some())
+            || self.manifest().adapter.as_ref().is_some_and(|adapter| adapter.operations.contains(&operation))
+    }
+
+    /// Where a dotted key is in `package.toml`.
+    pub fn locate(&self, key: &str) -> Location {
+        self.0.source.locate(key)
+    }
+
+    /// Whether `spelling` is its plain name or its name in code, in any case, with or without `@version`.
+    pub fn is_named(&self, spelling: &str) -> bool {
+        let (name, version) =
+            spelling.split_once('@').map_or((spelling, None), |(name, version)| (name, Some(version)));
+        let manifest = self.manifest();
+        [self.plain_name(), &manifest.name].iter().any(|own| own.to_lowercase() == name.to_lowercase())
+            && version.is_none_or(|version| version == manifest.version)
+    }
+}
+
+fn no_manifest(label: &str) -> Error {
+    Error::new("cli.package_arguments", format!("there is no package at {label}: it has no {MANIFEST}"))
+        .remedy("name a package's folder, or start one with `wireproof package new NAME`")
+}

@@ -1,0 +1,142 @@
+//! Places: where a value sits in a JSON body.
+
+mod make;
+mod pointers;
+
+use std::fmt;
+
+use jsonpath_rust::parser::model::{JpQuery, Segment, Selector};
+use jsonpath_rust::parser::parse_json_path;
+use jsonpath_rust::query::js_path_process;
+pub(crate) use make::equalities;
+pub use pointers::{pointer_as_place, pointers_to};
+use serde_json::Value;
+
+use crate::kind::{Kind, Kinds};
+
+const LONGEST: usize = 512;
+/// The parser backtracks, so its time grows steeply with nesting.
+const DEEPEST: usize = 5;
+
+/// A JSONPath, with its field names resolved to wire spellings.
+#[derive(Debug, Clone)]
+pub struct Place {
+    text: String,
+    key: String,
+    pub(crate) query: JpQuery,
+    pub(crate) typed: Typed,
+}
+
+/// What the package's types say of the member at a place.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Typed {
+    pub kinds: Option<Kinds>,
+    pub words: Vec<Value>,
+    /// Whether `words` are all that it may be.
+    pub closed: bool,
+    /// Its last name as written, and the other members of the object that holds it.
+    pub siblings: Option<(String, Vec<String>)>,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.query == other.query
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl std::str::FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::parse(text, '$', String::new())
+    }
+}
+
+impl Place {
+    /// `root` is the sign that the place must start with.
+    pub(crate) fn parse(text: &str, root: char, key: String) -> Result<Self, String> {
+        let rest = text.strip_prefix(root).ok_or_else(|| format!("this place must start with `{root}`"))?;
+        if text.len() > LONGEST || nesting(text) > DEEPEST {
+            return Err(format!("a place has at most {LONGEST} bytes and {DEEPEST} levels of brackets"));
+        }
+        let query = parse_json_path(&format!("${rest}")).map_err(|_| format!("`{text}` isn't a JSONPath"))?;
+        Ok(Self { text: text.to_owned(), key, query, typed: Typed::default() })
+    }
+
+    /// The dotted key of `package.toml` at which it is written.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The words of its enum in the package's types. Empty without one.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.typed.words.iter().filter_map(Value::as_str)
+    }
+
+    /// This place, pointed at each other member that the package's types give the same object.
+    pub fn siblings(&self) -> Vec<String> {
+        let Some((own, others)) = &self.typed.siblings else { return vec![] };
+        let Some(stem) = self.text.strip_suffix(own.as_str()).filter(|stem| stem.ends_with('.')) else { return vec![] };
+        others.iter().map(|name| format!("{stem}{name}")).collect()
+    }
+
+    /// The values that it matches.
+    pub fn select<'a>(&self, root: &'a Value) -> Vec<&'a Value> {
+        // Most places are a chain of names, and the general query builds a path string at every step.
+        if self.is_singular() {
+            let step = |value: &'a Value, segment: &Segment| match segment {
+                Segment::Selector(Selector::Name(name)) => value.get(name),
+                Segment::Selector(Selector::Index(index)) => value.get(usize::try_from(*index).ok()?),
+                _ => None,
+            };
+            return self.query.segments.iter().try_fold(root, step).into_iter().collect();
+        }
+        js_path_process(&self.query, root).unwrap_or_default().into_iter().map(|found| found.val).collect()
+    }
+
+    /// JSON pointers to the values that it matches, in document order.
+    pub fn pointers(&self, root: &Value) -> Vec<String> {
+        pointers_to(root, &self.select(root))
+    }
+
+    /// Whether it is only names and indexes from the front, and so names one member.
+    pub(crate) fn is_singular(&self) -> bool {
+        let singular =
+            |segment: &Segment| matches!(segment, Segment::Selector(Selector::Name(_) | Selector::Index(0..)));
+        self.query.segments.iter().all(singular)
+    }
+
+    /// Whether it can be read from a stream one event at a time.
+    pub(crate) fn addresses_events(&self) -> bool {
+        matches!(self.query.segments.first(), Some(Segment::Selector(Selector::Wildcard | Selector::Filter(_))))
+    }
+
+    /// The values that it matches, null aside, or how one breaks the package's types.
+    pub(crate) fn read<'a>(&self, root: &'a Value) -> Result<Vec<&'a Value>, String> {
+        let mut values = self.select(root);
+        values.retain(|value| !value.is_null());
+        let Some(kinds) = self.typed.kinds else { return Ok(values) };
+        match values.iter().find(|value| !kinds.admit(value)) {
+            Some(value) => Err(format!("{self} is {}, where the package's types say {kinds}", Kind::of(value))),
+            None => Ok(values),
+        }
+    }
+}
+
+fn nesting(text: &str) -> usize {
+    let depths = text.chars().scan(0_usize, |depth, c| {
+        match c {
+            '(' | '[' => *depth += 1,
+            ')' | ']' => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or_default()
+}

@@ -1,0 +1,138 @@
+//! Reads one body, or a stream's events one by one, into a reply.
+
+use serde_json::Value;
+
+use super::failure::bad_reply;
+use crate::{Endpoint, Error, Mark, Outcome, Place, Reply, Result, Usage, UsagePlaces, pointers_to};
+
+/// What the bodies or events so far have said.
+#[derive(Debug)]
+pub(super) struct Tally<'a> {
+    endpoint: &'a Endpoint,
+    text: String,
+    refusal: String,
+    refused: bool,
+    cut_off: bool,
+    pub done: bool,
+    finish_word: Option<Value>,
+    /// The last value of each of [`UsagePlaces::members`].
+    counts: Vec<Option<u64>>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(endpoint: &'a Endpoint) -> Self {
+        let counts = endpoint.usage.iter().flat_map(UsagePlaces::members).map(|_| None).collect();
+        let (text, refusal) = (String::new(), String::new());
+        Self { endpoint, text, refusal, refused: false, cut_off: false, done: false, finish_word: None, counts }
+    }
+
+    pub fn has_failed(&self, root: &Value) -> bool {
+        self.endpoint.failed_when.iter().any(|mark| mark.is_set(root))
+    }
+
+    /// Takes a body, or a list of one event, and gives the text that it adds.
+    pub fn add(&mut self, root: &Value) -> Result<&str> {
+        let endpoint = self.endpoint;
+        let start = self.text.len();
+        self.add_text(root)?;
+        for mark in &endpoint.refused_when {
+            let values = set_values(mark, root)?;
+            self.refused |= !values.is_empty();
+            self.refusal.extend(values.iter().filter(|_| mark.equals.is_empty()).filter_map(|value| value.as_str()));
+        }
+        for (marks, seen) in [(&endpoint.cut_off_when, &mut self.cut_off), (&endpoint.done_when, &mut self.done)] {
+            for mark in marks {
+                *seen |= !set_values(mark, root)?.is_empty();
+            }
+        }
+        if let Some(finish) = &endpoint.finish
+            && let Some(word) = read(&finish.at, root)?.into_iter().rfind(|word| *word != "")
+        {
+            self.finish_word = Some(word.clone());
+        }
+        if let Some((usage, holder)) = endpoint.usage.as_ref().and_then(|usage| Some((usage, usage.holder(root)?))) {
+            for (place, last) in usage.members().zip(&mut self.counts) {
+                *last = count(place, holder)?.or(*last);
+            }
+        }
+        Ok(self.text.split_at(start).1)
+    }
+
+    fn add_text(&mut self, root: &Value) -> Result<()> {
+        let mut lists = vec![];
+        for place in &self.endpoint.text {
+            let mut strings = read(place, root)?;
+            strings.retain(|value| value.is_string());
+            lists.extend((!strings.is_empty()).then_some(strings));
+        }
+        let mut strings = lists.concat();
+        if lists.len() > 1 {
+            // Parts of different kinds interleave, so the document's order is the answer's.
+            strings = pointers_to(root, &strings).iter().filter_map(|pointer| root.pointer(pointer)).collect();
+        }
+        self.text.extend(strings.into_iter().filter_map(Value::as_str));
+        Ok(())
+    }
+
+    pub fn into_reply(self, status: u16) -> Result<Reply> {
+        let outcome = match (self.refused, self.cut_off) {
+            (true, _) => Outcome::Refused,
+            (_, true) => Outcome::OverBudget,
+            _ => self.check_finish(status).map(|()| Outcome::Answered)?,
+        };
+        let usage = self.usage();
+        let refusal = Some(self.refusal).filter(|wording| !wording.is_empty());
+        Ok(Reply { outcome, text: self.text, refusal, usage, ..Reply::default() })
+    }
+
+    fn check_finish(&self, status: u16) -> Result<()> {
+        let Some(finish) = &self.endpoint.finish else { return Ok(()) };
+        match &self.finish_word {
+            Some(word) if finish.normal.iter().any(|normal| word == normal) => Ok(()),
+            Some(word) => {
+                let known = finish.failed.iter().any(|failed| word == failed);
+                let kind = if known { "isn't a finished answer" } else { "the package doesn't know" };
+                Err(Error::new("ai.provider", format!("the answer ended with {word} at {}, which {kind}", finish.at))
+                    .remedy("try again; if that word means a finished answer, add it to `finish.normal` in the package")
+                    .detail("status", status)
+                    .detail("finish", word.clone()))
+            }
+            None => Err(bad_reply(format!("the reply has no finish word at {}", finish.at))),
+        }
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        let places = self.endpoint.usage.as_ref()?;
+        let mut counts = self.counts.iter().copied();
+        let mut sum = |members: &[Place]| counts.by_ref().take(members.len()).flatten().reduce(u64::saturating_add);
+        let (input, output) = (sum(&places.input), sum(&places.output));
+        let cached = if places.cached_is_first { counts.flatten().next() } else { sum(&places.cached) };
+        input.or(output)?;
+        Some(Usage::new(input.unwrap_or(0), output.unwrap_or(0), cached.unwrap_or(0)))
+    }
+}
+
+pub(super) fn read<'v>(place: &Place, root: &'v Value) -> Result<Vec<&'v Value>> {
+    place.read(root).map_err(|mismatch| bad_reply(mismatch).detail("wrong_type_at", place.key()))
+}
+
+fn set_values<'v>(mark: &Mark, root: &'v Value) -> Result<Vec<&'v Value>> {
+    Ok(read(&mark.at, root)?.into_iter().filter(|value| mark.is_set_by(value)).collect())
+}
+
+/// The sum of what a place matches, unless it matches nothing.
+fn count(place: &Place, holder: &Value) -> Result<Option<u64>> {
+    let mut sum = None;
+    for value in read(place, holder)? {
+        let number = whole_number(value).ok_or_else(|| {
+            bad_reply(format!("the usage member {place} isn't a count")).detail("wrong_type_at", place.key())
+        })?;
+        sum = Some(number.saturating_add(sum.unwrap_or(0)));
+    }
+    Ok(sum)
+}
+
+/// A count, which some providers write as `12.0`.
+pub fn whole_number(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| value.as_f64().filter(|n| n.fract() == 0.0 && (0.0..1e15).contains(n)).map(|n| n as u64))
+}

@@ -1,0 +1,182 @@
+//! Body templates: JSON with a call's values in it.
+
+use serde_json::{Map, Value};
+
+use crate::Operation;
+use crate::nearest::suggest;
+
+#[derive(Debug)]
+pub(crate) enum Template {
+    Fixed(Value),
+    /// One value, with its own JSON type.
+    Value(String),
+    /// Text with values inside.
+    Text(Vec<Template>),
+    List(Vec<Template>),
+    Table(Vec<(String, Template)>),
+    Each(String, Box<Template>),
+    When(String, Box<Template>),
+}
+
+/// A mistake in a template, at a dotted key.
+pub(crate) struct Fault {
+    pub key: String,
+    pub message: String,
+    pub remedy: String,
+}
+
+/// A call's values by name. The items of a list that `each` walks are tables of further values.
+pub(crate) type Values = Map<String, Value>;
+
+impl Template {
+    pub fn compile(table: &Map<String, Value>, operation: Operation, key: &str) -> Result<Self, Fault> {
+        let names: &[&str] = match operation {
+            Operation::Embed => &["model", "texts", "dimensions"],
+            _ => &["model", "instructions", "max_output", "messages", "prompt"],
+        };
+        members(table, names, key)
+    }
+
+    /// Whether it uses the value `name`.
+    pub fn names(&self, name: &str) -> bool {
+        match self {
+            Self::Fixed(_) => false,
+            Self::Value(own) => own == name,
+            Self::Text(parts) | Self::List(parts) => parts.iter().any(|part| part.names(name)),
+            Self::Table(members) => members.iter().any(|(_, member)| member.names(name)),
+            Self::Each(own, inner) | Self::When(own, inner) => own == name || inner.names(name),
+        }
+    }
+
+    /// Whether it uses values, and all of them are absent.
+    fn is_idle(&self, scopes: &[&Values]) -> Option<bool> {
+        let all =
+            |parts: &mut dyn Iterator<Item = &Self>| parts.filter_map(|p| p.is_idle(scopes)).reduce(|a, b| a && b);
+        match self {
+            Self::Fixed(_) => None,
+            Self::Value(name) | Self::Each(name, _) | Self::When(name, _) => Some(lookup(scopes, name).is_none()),
+            Self::Text(parts) | Self::List(parts) => all(&mut parts.iter()),
+            Self::Table(members) => all(&mut members.iter().map(|(_, member)| member)),
+        }
+    }
+
+    /// `None` when it is to be left out.
+    pub fn render(&self, scopes: &[&Values]) -> Option<Value> {
+        match self {
+            Self::Fixed(value) => Some(value.clone()),
+            Self::Value(name) => lookup(scopes, name).cloned(),
+            Self::Text(parts) => {
+                let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                parts.iter().map(|part| part.render(scopes).map(text)).collect::<Option<String>>().map(Value::from)
+            }
+            Self::List(items) => {
+                let busy = items.iter().filter(|item| item.is_idle(scopes) != Some(true));
+                let made: Vec<Value> = busy.filter_map(|item| item.render(scopes)).collect();
+                (items.is_empty() || !made.is_empty()).then(|| made.into())
+            }
+            Self::Table(members) => {
+                let member = |(name, member): &(String, Self)| Some((name.clone(), member.render(scopes)?));
+                let made: Map<String, Value> = members.iter().filter_map(member).collect();
+                (members.is_empty() || !made.is_empty()).then(|| made.into())
+            }
+            Self::Each(name, inner) => {
+                let item = |item: &Value| {
+                    let own =
+                        item.as_object().cloned().unwrap_or_else(|| Map::from_iter([("text".into(), item.clone())]));
+                    inner.render(&[scopes, &[&own]].concat())
+                };
+                Some(lookup(scopes, name)?.as_array()?.iter().filter_map(item).collect())
+            }
+            Self::When(name, inner) => lookup(scopes, name).and_then(|_| inner.render(scopes)),
+        }
+    }
+}
+
+fn lookup<'a>(scopes: &[&'a Values], name: &str) -> Option<&'a Value> {
+    scopes.iter().rev().find_map(|values| values.get(name)).filter(|value| !value.is_null())
+}
+
+fn compile(value: &Value, names: &[&str], key: &str) -> Result<Template, Fault> {
+    match value {
+        Value::String(text) => interpolated(text, names, key),
+        Value::Array(items) => {
+            let item = |(index, item)| compile(item, names, &format!("{key}.{index}"));
+            items.iter().enumerate().map(item).collect::<Result<_, _>>().map(Template::List)
+        }
+        Value::Object(table) if table.contains_key("each") => each(table, names, key),
+        Value::Object(table) if table.contains_key("when") && table.contains_key("as") => {
+            let (name, inner) = directive(table, "when", names, key)?;
+            Ok(Template::When(name.to_owned(), Box::new(compile(inner, names, &format!("{key}.as"))?)))
+        }
+        Value::Object(table) => members(table, names, key),
+        _ => Ok(Template::Fixed(value.clone())),
+    }
+}
+
+fn members(table: &Map<String, Value>, names: &[&str], key: &str) -> Result<Template, Fault> {
+    let member =
+        |(name, value): (&String, &Value)| Ok((name.clone(), compile(value, names, &format!("{key}.{name}"))?));
+    table.iter().map(member).collect::<Result<_, _>>().map(Template::Table)
+}
+
+fn each(table: &Map<String, Value>, names: &[&str], key: &str) -> Result<Template, Fault> {
+    let lists: Vec<&str> = names.iter().copied().filter(|name| ["messages", "texts"].contains(name)).collect();
+    let (list, inner) = directive(table, "each", &lists, key)?;
+    let own: &[&str] = if list == "messages" { &["role", "content"] } else { &["text"] };
+    // Without the list itself, so that `each` can't nest and multiply the body.
+    let names: Vec<&str> = names.iter().chain(own).copied().filter(|name| *name != list).collect();
+    Ok(Template::Each(list.to_owned(), Box::new(compile(inner, &names, &format!("{key}.as"))?)))
+}
+
+/// The name and the `as` of `{ each = …, as = … }` or `{ when = …, as = … }`.
+fn directive<'a>(
+    table: &'a Map<String, Value>,
+    word: &str,
+    names: &[&str],
+    key: &str,
+) -> Result<(&'a str, &'a Value), Fault> {
+    let (Some(name), Some(inner), 2) = (table.get(word).and_then(Value::as_str), table.get("as"), table.len()) else {
+        let message = format!("`{word}` takes a name, and only `as` goes beside it");
+        return Err(Fault {
+            key: key.to_owned(), message, remedy: format!("write `{{ {word} = \"NAME\", as = … }}`")
+        });
+    };
+    known(name, names, &format!("{key}.{word}")).map(|()| (name, inner))
+}
+
+fn known(name: &str, names: &[&str], key: &str) -> Result<(), Fault> {
+    if names.contains(&name) {
+        return Ok(());
+    }
+    Err(Fault {
+        key: key.to_owned(),
+        message: format!("there is no value `{name}` here"),
+        remedy: suggest(name, names),
+    })
+}
+
+fn interpolated(text: &str, names: &[&str], key: &str) -> Result<Template, Fault> {
+    let (mut parts, mut literal, mut chars) = (vec![], String::new(), text.chars());
+    while let Some(c) = chars.next() {
+        let rest = chars.as_str();
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        match rest.split_once('}').filter(|(name, _)| c == '{' && is_name(name)) {
+            Some((name, after)) => {
+                known(name, names, key)?;
+                parts.extend((!literal.is_empty()).then(|| Template::Fixed(std::mem::take(&mut literal).into())));
+                parts.push(Template::Value(name.to_owned()));
+                chars = after.chars();
+            }
+            None => {
+                literal.push(c);
+                if "{}".contains(c) && rest.starts_with(c) {
+                    chars.next();
+                }
+            }
+        }
+    }
+    if parts.is_empty() || !literal.is_empty() {
+        parts.push(Template::Fixed(literal.into()));
+    }
+    Ok(if parts.len() == 1 { parts.swap_remove(0) } else { Template::Text(parts) })
+}

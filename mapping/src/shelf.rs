@@ -1,0 +1,52 @@
+//! The bundled packages, each loaded when it is first asked for.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::{Files, Package, Result};
+
+/// A set of packages held in memory. Cheap to clone.
+#[derive(Debug, Clone, Default)]
+pub struct Shelf(Arc<Vec<Entry>>);
+
+#[derive(Debug)]
+struct Entry {
+    name: String,
+    files: Files,
+    loaded: OnceLock<Result<Package>>,
+}
+
+impl Entry {
+    fn package(&self) -> Result<Package> {
+        let load = || Package::from_files(&self.name, format!("packages/{}", self.name), self.files.clone());
+        self.loaded.get_or_init(load).clone()
+    }
+}
+
+impl Shelf {
+    /// The packages' plain names, sorted.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// The package that [is named](Package::is_named) `spelling`.
+    pub fn find(&self, spelling: &str) -> Result<Option<Package>> {
+        let name = spelling.split('@').next().unwrap_or_default();
+        let (likely, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|entry| entry.name.eq_ignore_ascii_case(name));
+        for entry in likely.into_iter().chain(others) {
+            let package = entry.package()?;
+            if package.is_named(spelling) {
+                return Ok(Some(package));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<N: Into<String>> FromIterator<(N, Files)> for Shelf {
+    fn from_iter<I: IntoIterator<Item = (N, Files)>>(packages: I) -> Self {
+        let entry = |(name, files): (N, Files)| Entry { name: name.into(), files, loaded: OnceLock::new() };
+        let mut entries: Vec<_> = packages.into_iter().map(entry).collect();
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Self(Arc::new(entries))
+    }
+}

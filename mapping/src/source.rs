@@ -1,0 +1,141 @@
+//! A TOML file that users write, and errors that point into it.
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use crate::nearest::suggest;
+use crate::{Error, Location, Result};
+
+/// The newest `format` that this release reads.
+const FORMAT: i64 = 1;
+
+/// The text of a file that a person may have saved: without a BOM, and with LF line endings.
+pub(crate) fn clean_text(file: &str, bytes: &[u8], code: &'static str) -> Result<String> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+        Err(error) if !bytes.contains(&0) => {
+            let line = bytes.iter().take(error.valid_up_to()).filter(|byte| **byte == b'\n').count() + 1;
+            Err(Error::new(code, format!("{file} isn't UTF-8 text: see line {line}")).remedy("save it as UTF-8"))
+        }
+        _ => Err(Error::new(code, format!("{file} isn't UTF-8 text; it looks like UTF-16")).remedy("save it as UTF-8")),
+    }
+}
+
+/// A TOML file's text, under the name that errors give it.
+#[derive(Debug, Clone)]
+pub struct TomlSource {
+    file: String,
+    text: String,
+    code: &'static str,
+}
+
+impl TomlSource {
+    /// Takes a file's bytes. `code` is the code of the errors about it.
+    pub fn new(file: impl Into<String>, bytes: &[u8], code: &'static str) -> Result<Self> {
+        let file = file.into();
+        Ok(Self { text: clean_text(&file, bytes, code)?, file, code })
+    }
+
+    /// The text, without a BOM and with LF line endings.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Reads the file, which must say `format = 1`.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.parse_edited(|_| ())
+    }
+
+    pub(crate) fn parse_edited<T: DeserializeOwned>(&self, edit: impl FnOnce(&mut DeTable<'_>)) -> Result<T> {
+        let mut table = DeTable::parse(&self.text)
+            .map_err(|error| self.located(&error).remedy("mend the TOML syntax on this line"))?;
+        self.check_format(table.get_ref())?;
+        edit(table.get_mut());
+        T::deserialize(Deserializer::from(table)).map_err(|error| reword(self.located(&error)))
+    }
+
+    fn check_format(&self, table: &DeTable<'_>) -> Result<()> {
+        let Some(format) = table.get("format") else {
+            let error = Error::new(self.code, format!("{} doesn't say its format", self.file));
+            return Err(error.at(self.location(0..0)).remedy(format!("add `format = {FORMAT}` as its first line")));
+        };
+        let number = format.get_ref().as_integer().and_then(|n| i64::from_str_radix(n.as_str(), n.radix()).ok());
+        let (message, remedy) = match number {
+            Some(FORMAT) => return Ok(()),
+            Some(newer) if newer > FORMAT => (
+                format!("{} has format {newer}, which is newer than this wireproof reads (format {FORMAT})", self.file),
+                "upgrade wireproof".to_owned(),
+            ),
+            _ => ("this isn't a format number".to_owned(), format!("write `format = {FORMAT}`")),
+        };
+        Err(Error::new(self.code, message).at(self.location(format.span())).remedy(remedy))
+    }
+
+    fn located(&self, error: &toml::de::Error) -> Error {
+        Error::new(self.code, error.message().trim()).at(self.location(error.span().unwrap_or(0..0)))
+    }
+
+    fn location(&self, span: Range<usize>) -> Location {
+        Location::new(&self.file, &self.text, span)
+    }
+
+    /// Where a dotted key such as `ai.generate.cut_off_when.0` is, or else the nearest table around it.
+    pub fn locate(&self, key: &str) -> Location {
+        self.locate_keys(&key.split('.').collect::<Vec<_>>())
+    }
+
+    /// As [`locate`](Self::locate), for keys that may hold a dot.
+    pub fn locate_keys(&self, keys: &[&str]) -> Location {
+        let Ok(table) = DeTable::parse(&self.text) else { return self.location(0..0) };
+        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let mut found = &root;
+        for key in keys {
+            let next = match found.get_ref() {
+                DeValue::Table(table) => table.get(*key),
+                DeValue::Array(items) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                _ => None,
+            };
+            let Some(next) = next else { break };
+            found = next;
+        }
+        self.location(found.span())
+    }
+
+    /// An error at a dotted key.
+    pub fn error(&self, key: &str, message: impl Into<String>) -> Error {
+        Error::new(self.code, message).at(self.locate(key))
+    }
+}
+
+/// Puts serde's messages in a user's words, with the nearest right name.
+fn reword(mut error: Error) -> Error {
+    let message = error.message.clone();
+    let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    let (message, remedy) = match names.split_first() {
+        Some((name, known)) if message.starts_with("unknown field") => {
+            (format!("unknown key `{name}`"), suggest(name, known))
+        }
+        Some((name, known)) if message.starts_with("unknown variant") => {
+            (format!("unknown value `{name}`"), suggest(name, known))
+        }
+        Some((name, _)) if message.starts_with("missing field") => {
+            (format!("the key `{name}` is missing"), format!("add `{name} = …` to this table"))
+        }
+        _ => {
+            let plain =
+                [("u64", "a whole number"), ("u32", "a whole number"), ("a sequence", "a list"), ("a map", "a table")];
+            let reworded = |text: String, (rust, word): &(&str, &str)| {
+                text.replace(&format!("expected {rust}"), &format!("expected {word}"))
+            };
+            let text = plain.iter().fold(message.clone(), reworded);
+            let text =
+                text.split_once("expected struct ").map_or(text.clone(), |(head, _)| format!("{head}expected a table"));
+            (text, "write a value of the expected kind".to_owned())
+        }
+    };
+    error.message = message;
+    error.remedy(remedy)
+}

@@ -1,0 +1,117 @@
+//! `types.json`: the JSON Schemas of a package's requests, replies and events.
+
+mod node;
+mod resolve;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub(crate) use node::{Node, resolve as resolve_reference};
+pub(crate) use resolve::{Mismatch, check_word, resolve};
+use serde_json::{Map, Value, json};
+
+use crate::nearest::suggest;
+use crate::source::clean_text;
+use crate::{Error, Location, Result, pointer_as_place};
+
+const CODE: &str = "package.invalid";
+
+/// A package's named types.
+#[derive(Debug)]
+pub struct Types {
+    file: String,
+    document: Value,
+    validators: Mutex<BTreeMap<String, Arc<jsonschema::Validator>>>,
+}
+
+impl Types {
+    pub(crate) fn parse(file: String, bytes: &[u8]) -> Result<Self> {
+        let text = clean_text(&file, bytes, CODE)?;
+        let document: Value = serde_json::from_str(&text).map_err(|error| {
+            let location = Location::at_line(&file, &text, error.line(), error.column());
+            Error::new(CODE, format!("types.json isn't JSON: {error}")).at(location).remedy("mend the JSON syntax")
+        })?;
+        if !document.get("$defs").is_some_and(Value::is_object) {
+            let error = Error::new(CODE, format!("{file} has no `$defs` object"));
+            return Err(error.remedy("write { \"$defs\": { \"NAME\": SCHEMA } }, or run `wireproof package infer`"));
+        }
+        let types = Self { file, document, validators: Mutex::default() };
+        let mut references = vec![];
+        references_in(&types.document, &mut references);
+        if let Some(broken) = references.into_iter().find(|name| resolve_reference(&types.document, name).is_none()) {
+            let start = text.find(&format!("\"{broken}\"")).unwrap_or_default();
+            let error = Error::new(CODE, format!("`{broken}` isn't in types.json, which may refer only to itself"));
+            let remedy = suggest(broken.rsplit('/').next().unwrap_or_default(), &types.names());
+            return Err(error.at(Location::new(&types.file, &text, start..start + broken.len() + 2)).remedy(remedy));
+        }
+        Ok(types)
+    }
+
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.document
+            .get("$defs")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flat_map(Map::keys)
+            .map(String::as_str)
+            .collect()
+    }
+
+    pub(crate) fn node(&self, name: &str) -> Option<Node<'_>> {
+        Some(Node::new(&self.document, [self.document.get("$defs")?.get(name)?]))
+    }
+
+    /// The members that every value of the named type has.
+    pub fn required(&self, name: &str) -> Vec<&str> {
+        let required = || self.document.get("$defs")?.get(name)?.get("required")?.as_array();
+        required().into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
+    /// The first way in which `value` breaks the named type, if it does.
+    pub fn violation(&self, name: &str, value: &Value) -> Result<Option<String>> {
+        let validator = self.validator(name)?;
+        let describe = |error: jsonschema::ValidationError<'_>| {
+            format!("at {}: {}", pointer_as_place(error.instance_path().as_str()), error.masked_with("the value"))
+        };
+        Ok(validator.validate(value).err().map(describe))
+    }
+
+    fn validator(&self, name: &str) -> Result<Arc<jsonschema::Validator>> {
+        let mut validators = self.validators.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(validator) = validators.get(name) {
+            return Ok(validator.clone());
+        }
+        let validator = jsonschema::draft202012::options().offline().build(&self.alone(name)).map_err(|error| {
+            Error::new(CODE, format!("the type `{name}` in {} isn't a JSON Schema: {error}", self.file))
+                .remedy("mend it by JSON Schema draft 2020-12")
+        })?;
+        Ok(validators.entry(name.to_owned()).or_insert(Arc::new(validator)).clone())
+    }
+
+    /// A schema of one type with only the types that it uses, since compiling costs by size.
+    fn alone(&self, name: &str) -> Value {
+        let reference = format!("#/$defs/{}", name.replace('~', "~0").replace('/', "~1"));
+        let (mut used, mut pending) = (Map::new(), vec![reference.as_str()]);
+        while let Some(next) = pending.pop() {
+            let own = next.strip_prefix("#/$defs/").and_then(|rest| rest.split('/').next());
+            let Some((own, schema)) = own.and_then(|own| Some((own, self.document.get("$defs")?.get(own)?))) else {
+                return json!({ "$ref": reference, "$defs": self.document.get("$defs") });
+            };
+            if used.insert(own.to_owned(), schema.clone()).is_none() {
+                references_in(schema, &mut pending);
+            }
+        }
+        json!({ "$ref": reference, "$defs": used })
+    }
+}
+
+fn references_in<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
+    match value {
+        Value::Object(members) => {
+            found.extend(members.get("$ref").and_then(Value::as_str));
+            members.values().for_each(|member| references_in(member, found));
+        }
+        Value::Array(items) => items.iter().for_each(|item| references_in(item, found)),
+        _ => {}
+    }
+}
