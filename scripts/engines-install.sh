@@ -27,7 +27,7 @@ install_once() {
   if ! is_installed; then
     command -v micromamba >/dev/null ||
       fail "the engines are installed with micromamba, which is not on PATH. Install it and run this again. 'cargo test' needs no engines."
-    echo "engines: installing into $cache (once, about 3 GB)" >&2
+    echo "engines: installing into $cache (once, about 2 GB)" >&2
     rm -rf "${cache:?}"/{installed,ollama,llama,home,store,models,build}
     mkdir -p "$cache"/{home,models,build}
     install_programs >&2

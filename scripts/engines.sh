@@ -11,7 +11,7 @@
 #   ENGINE_LLAMA_EMBED  llama-server with `minilm`
 #   ENGINE_LLAMA_KEY    the key that both llama-servers require
 #
-# The install takes about 3 GB in wireproof/engines under $XDG_CACHE_HOME (default: ~/.cache).
+# The install takes about 2 GB in wireproof/engines under $XDG_CACHE_HOME (default: ~/.cache).
 set -euo pipefail
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)

@@ -1,0 +1,59 @@
+//! The bundled recordings themselves.
+
+use serde_json::{Value, json};
+use wireproof_mapping::{Call, Operation, Standard};
+use wireproof_recordings::{Origin, Recording};
+
+use crate::bundled::{NAMES, package, recording};
+
+#[test]
+fn the_standard_recordings_answer_the_standard_calls() {
+    for name in NAMES {
+        let package = package(name);
+        for standard in Standard::ALL.into_iter().filter(|standard| package.offers(standard.operation())) {
+            let mut stored: Call = serde_json::from_value(recording(&package, standard.name()).call.unwrap()).unwrap();
+            (stored.op, stored.model) = (standard.operation(), None);
+            assert_eq!(stored, standard.call(), "{name}: {}", standard.name());
+        }
+    }
+}
+
+/// Needs no suite, so it also tells a broken package from a broken check.
+#[test]
+fn every_authored_recording_is_written_and_read_as_it_says() {
+    for name in NAMES {
+        let package = package(name);
+        let mapping = package.mapping().unwrap();
+        for (path, bytes) in package.files().iter().filter(|(path, _)| path.starts_with("recordings/")) {
+            let recording = Recording::parse(bytes).unwrap_or_else(|error| panic!("{name}/{path}: {error}"));
+            if recording.origin != Origin::Authored {
+                continue;
+            }
+            let mut call: Call = serde_json::from_value(recording.call.clone().unwrap_or(json!({}))).unwrap();
+            call.op = serde_json::from_value::<Operation>(json!(recording.operation)).unwrap();
+            if recording.call.is_some() {
+                let request = mapping.request(&call).unwrap();
+                assert_eq!(request.path, recording.request.path, "{name}/{path}");
+                assert_eq!(Some(request.body), recording.request.body, "{name}/{path}");
+            }
+            let body = recording.response.body("some-model").unwrap();
+            let read = match mapping.read(&call, recording.response.status, &body) {
+                Ok(reply) => json!({
+                    "outcome": reply.outcome.name(),
+                    "text": reply.text,
+                    "refusal": reply.refusal,
+                    "vectors": reply.vectors,
+                    "usage": reply.usage,
+                }),
+                Err(error) => {
+                    let detail = |name: &str| error.details.get(name).cloned().unwrap_or(Value::Null);
+                    json!({ "outcome": "error", "message": detail("provider_message"), "code": detail("provider_code") })
+                }
+            };
+            let expect = json!(recording.expect.expect("an authored recording says what it means"));
+            for (member, expected) in expect.as_object().unwrap() {
+                assert_eq!(&read[member], expected, "{name}/{path}: {member}");
+            }
+        }
+    }
+}
