@@ -3,24 +3,28 @@
 use std::convert::Infallible;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use hyper::body::{Body, Frame, SizeHint};
 
 use crate::connection::AbortSwitch;
+use crate::relay::{Part, Parts};
 use crate::{End, Step};
 
 pub(crate) struct Playing {
     steps: std::vec::IntoIter<Step>,
     waiting: Option<BoxFuture<'static, ()>>,
+    /// The body of a relayed reply, which has no steps.
+    relayed: Option<Parts>,
     end: End,
     abort: AbortSwitch,
 }
 
 impl Playing {
-    pub(crate) fn new(steps: Vec<Step>, end: End, abort: AbortSwitch) -> Self {
-        Self { steps: steps.into_iter(), waiting: None, end, abort }
+    pub(crate) fn new(steps: Vec<Step>, relayed: Option<Parts>, end: End, abort: AbortSwitch) -> Self {
+        Self { steps: steps.into_iter(), waiting: None, relayed, end, abort }
     }
 }
 
@@ -34,7 +38,16 @@ impl Body for Playing {
                 ready!(waiting.as_mut().poll(cx));
                 self.waiting = None;
             }
+            if let Some(parts) = &mut self.relayed {
+                self.end = match ready!(parts.poll_recv(cx)) {
+                    Some(Part::Data(bytes)) => return Poll::Ready(Some(Ok(Frame::data(bytes)))),
+                    Some(Part::End(end)) => end,
+                    Some(Part::Head(_) | Part::Whole(_)) | None => End::Abort,
+                };
+                self.relayed = None;
+            }
             match (self.steps.next(), self.end) {
+                (Some(Step::Pause(Duration::ZERO)), _) => self.waiting = Some(Box::pin(tokio::task::yield_now())),
                 (Some(Step::Send(bytes)), _) => return Poll::Ready(Some(Ok(Frame::data(bytes)))),
                 (Some(Step::Pause(duration)), _) => self.waiting = Some(Box::pin(tokio::time::sleep(duration))),
                 (Some(Step::Hold(gate)), _) => self.waiting = Some(Box::pin(gate.opened())),
@@ -50,6 +63,7 @@ impl Body for Playing {
 
     fn size_hint(&self) -> SizeHint {
         match (self.steps.as_slice(), self.end) {
+            _ if self.relayed.is_some() => SizeHint::default(),
             ([], End::Complete) => SizeHint::with_exact(0),
             ([Step::Send(bytes)], End::Complete) => SizeHint::with_exact(bytes.len() as u64),
             _ => SizeHint::default(),

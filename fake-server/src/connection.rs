@@ -8,7 +8,7 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCode};
+use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCode, Uri};
 use http_body_util::BodyExt;
 use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
@@ -18,6 +18,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 
 use crate::body::Playing;
+use crate::relay::Parts;
 use crate::server::Shared;
 use crate::{Received, Reply};
 
@@ -42,7 +43,7 @@ async fn answer(request: Request<Incoming>, shared: &Shared, abort: &AbortSwitch
     let reply = match read_body(body).await? {
         Some(body) => shared.respond(Received {
             method: head.method.as_str().to_owned(),
-            target: head.uri.path_and_query().map_or("/", |target| target.as_str()).to_owned(),
+            target: target(&head.uri, shared),
             headers: head.headers,
             body,
             at: Instant::now(),
@@ -50,7 +51,20 @@ async fn answer(request: Request<Incoming>, shared: &Shared, abort: &AbortSwitch
         None => Reply::complaint(413, "request_too_large", "the request's body is over the limit of 64 MiB")
             .header("connection", "close"),
     };
-    Ok(response(reply, abort))
+    let (reply, relayed) = match reply.relay {
+        Some(relay) => relay.head().await,
+        None => (reply, None),
+    };
+    Ok(response(reply, relayed, abort))
+}
+
+fn target(uri: &Uri, shared: &Shared) -> String {
+    match uri.path_and_query() {
+        Some(target) if uri.authority().is_none_or(|authority| *authority == *shared.address.to_string()) => {
+            target.as_str().to_owned()
+        }
+        _ => uri.to_string(),
+    }
 }
 
 /// The whole body, or none if it is over the limit.
@@ -73,14 +87,16 @@ async fn read_body(mut body: Incoming) -> hyper::Result<Option<Bytes>> {
     Ok(None)
 }
 
-fn response(reply: Reply, abort: &AbortSwitch) -> Response<Playing> {
+fn response(reply: Reply, relayed: Option<Parts>, abort: &AbortSwitch) -> Response<Playing> {
     match head(reply.status, reply.headers) {
         Ok((status, headers)) => {
-            let mut response = Response::new(Playing::new(reply.steps, reply.end, abort.clone()));
+            let mut response = Response::new(Playing::new(reply.steps, relayed, reply.end, abort.clone()));
             (*response.status_mut(), *response.headers_mut()) = (status, headers);
             response
         }
-        Err(error) => response(Reply::complaint(500, "bad_reply", &format!("the reply can't be sent: {error}")), abort),
+        Err(error) => {
+            response(Reply::complaint(500, "bad_reply", &format!("the reply can't be sent: {error}")), None, abort)
+        }
     }
 }
 

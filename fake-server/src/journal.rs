@@ -9,22 +9,41 @@ const MAX_BYTES: usize = 64 * 1024 * 1024;
 pub(crate) struct Journal<T> {
     entries: VecDeque<(T, usize)>,
     bytes: usize,
+    dropped: u64,
 }
 
 impl<T> Default for Journal<T> {
     fn default() -> Self {
-        Self { entries: VecDeque::new(), bytes: 0 }
+        Self { entries: VecDeque::new(), bytes: 0, dropped: 0 }
     }
 }
 
 impl<T> Journal<T> {
     pub(crate) fn push(&mut self, entry: T, bytes: usize) {
-        while self.entries.len() >= MAX_ENTRIES || self.bytes + bytes > MAX_BYTES {
-            let Some((_, freed)) = self.entries.pop_front() else { break };
-            self.bytes -= freed;
-        }
+        while (self.entries.len() >= MAX_ENTRIES || self.bytes + bytes > MAX_BYTES) && self.drop_oldest().is_some() {}
         self.bytes += bytes;
         self.entries.push_back((entry, bytes));
+    }
+
+    /// Says how many bytes that freed.
+    pub(crate) fn drop_oldest(&mut self) -> Option<usize> {
+        let (_, freed) = self.entries.pop_front()?;
+        self.bytes -= freed;
+        self.dropped += 1;
+        Some(freed)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// How many entries have given way.
+    pub(crate) fn dropped(&self) -> u64 {
+        self.dropped
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.entries.iter().map(|(entry, _)| entry)
     }
 
     pub(crate) fn take(&mut self) -> Vec<T> {

@@ -1,11 +1,16 @@
 //! A request, and the script of its reply.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::HeaderMap;
+use http::header::CONTENT_ENCODING;
 use serde_json::{Value, json};
 use tokio::sync::watch;
+use wireproof_recordings::{Request, decompress};
+
+use crate::relay::Relay;
 
 /// A request as it reached the server.
 #[derive(Debug, Clone)]
@@ -13,7 +18,7 @@ use tokio::sync::watch;
 pub struct Received {
     /// The HTTP method.
     pub method: String,
-    /// The path and query.
+    /// The path and query. A client that takes the server for a proxy names a URL or a host instead.
     pub target: String,
     /// All its headers.
     pub headers: HeaderMap,
@@ -39,6 +44,27 @@ impl Received {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
+
+    /// As a recording keeps it, but not yet scrubbed.
+    pub(crate) fn to_request(&self) -> Request {
+        let mut request = Request::new(&self.method, &self.target);
+        request.headers = joined_headers(&self.headers);
+        request.set_body(&self.plain_body());
+        request
+    }
+
+    /// The body without its `content-encoding`, where that can be undone.
+    pub(crate) fn plain_body(&self) -> Bytes {
+        let encoding = self.headers.get(CONTENT_ENCODING).and_then(|value| value.to_str().ok());
+        let plain = encoding.and_then(|encoding| decompress(encoding, &self.body).ok());
+        plain.map_or_else(|| self.body.clone(), Bytes::from)
+    }
+}
+
+/// Headers by name, with the values of a repeated one joined.
+pub(crate) fn joined_headers(headers: &HeaderMap) -> BTreeMap<String, String> {
+    let values = |name| headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+    headers.keys().map(|name| (name.as_str().to_owned(), Vec::from_iter(values(name)).join(", "))).collect()
 }
 
 /// Decides the reply to each request. It runs on the server's thread, so it waits by [`Step`]s and never blocks.
@@ -72,12 +98,14 @@ pub struct Reply {
     pub steps: Vec<Step>,
     /// What follows the steps.
     pub end: End,
+    /// Stands for all of the above when the reply is still to come from another server.
+    pub(crate) relay: Option<Relay>,
 }
 
 impl Reply {
     /// A complete reply with no headers and no body.
     pub fn new(status: u16) -> Self {
-        Self { status, headers: Vec::new(), steps: Vec::new(), end: End::Complete }
+        Self { status, headers: Vec::new(), steps: Vec::new(), end: End::Complete, relay: None }
     }
 
     /// A complete reply whose body is `body`.
@@ -87,8 +115,13 @@ impl Reply {
 
     /// The server's own complaint, in a shape whose message most clients show, and marked as not worth a retry.
     pub fn complaint(status: u16, code: &str, message: &str) -> Self {
+        Self::detailed_complaint(status, code, message, json!({}))
+    }
+
+    pub(crate) fn detailed_complaint(status: u16, code: &str, message: &str, details: Value) -> Self {
         let message = format!("wireproof: {message}");
-        Self::json(status, &json!({ "error": { "type": code, "code": code, "message": message }, "message": message }))
+        let error = json!({ "type": code, "code": code, "message": message, "details": details });
+        Self::json(status, &json!({ "error": error, "message": message }))
             .header("x-should-retry", "false")
             .header("x-wireproof-error", code)
     }
@@ -135,7 +168,7 @@ impl Reply {
 pub enum Step {
     /// Sends these bytes as an HTTP chunk of their own. Chunks with no wait between them may share a packet.
     Send(Bytes),
-    /// Flushes what came before, and waits this long.
+    /// Flushes what came before, and waits this long, which may be no time at all.
     Pause(Duration),
     /// Flushes what came before, and waits until the gate is open.
     Hold(Gate),

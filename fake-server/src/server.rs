@@ -10,18 +10,18 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
 use crate::journal::Journal;
-use crate::{Gate, Received, Reply, Responder, connection, lock};
+use crate::{Gate, Received, Reply, Responder, Router, connection, lock};
 
 /// An HTTP/1.1 server on a thread of its own, usable from plain and async code alike. Dropping it closes its port
 /// and every connection.
 pub struct FakeServer {
-    address: SocketAddr,
     shared: Arc<Shared>,
     stop: Gate,
     thread: Option<JoinHandle<()>>,
 }
 
 pub(crate) struct Shared {
+    pub(crate) address: SocketAddr,
     responder: Mutex<Arc<dyn Responder>>,
     journal: Option<Mutex<Journal<Received>>>,
 }
@@ -40,14 +40,22 @@ impl Shared {
 impl FakeServer {
     /// Listens on a free loopback port.
     pub fn start(responder: impl Responder) -> io::Result<Self> {
-        let shared = Shared { responder: Mutex::new(Arc::new(responder)), journal: Some(Mutex::default()) };
-        Self::listen((Ipv4Addr::LOCALHOST, 0).into(), shared)
+        Self::listen((Ipv4Addr::LOCALHOST, 0).into(), Arc::new(responder), Some(Mutex::default()))
     }
 
-    fn listen(address: SocketAddr, shared: Shared) -> io::Result<Self> {
+    /// Listens on `address` for `router`, which keeps the journal: [`Self::take_journal`] stays empty.
+    pub fn start_routed(address: SocketAddr, router: Arc<Router>) -> io::Result<Self> {
+        Self::listen(address, router, None)
+    }
+
+    fn listen(
+        address: SocketAddr,
+        responder: Arc<dyn Responder>,
+        journal: Option<Mutex<Journal<Received>>>,
+    ) -> io::Result<Self> {
         let listener = std::net::TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        let address = listener.local_addr()?;
+        let shared = Shared { address: listener.local_addr()?, responder: Mutex::new(responder), journal };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_io().enable_time().build()?;
         let listener = {
             let _context = runtime.enter();
@@ -62,17 +70,17 @@ impl FakeServer {
                 runtime.block_on(stopped);
             }
         })?;
-        Ok(Self { address, shared, stop, thread: Some(thread) })
+        Ok(Self { shared, stop, thread: Some(thread) })
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.shared.address
     }
 
     /// Its URL, without a path: `http://127.0.0.1:PORT`.
     pub fn origin(&self) -> String {
-        format!("http://{}", self.address)
+        format!("http://{}", self.shared.address)
     }
 
     /// Answers later requests with `responder`. Replies under way go on.
@@ -89,7 +97,7 @@ impl FakeServer {
 
 impl std::fmt::Debug for FakeServer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("FakeServer").field("address", &self.address).finish_non_exhaustive()
+        f.debug_struct("FakeServer").field("address", &self.shared.address).finish_non_exhaustive()
     }
 }
 

@@ -83,9 +83,9 @@ impl Scrubber {
         pass.removed.into_iter().collect()
     }
 
-    /// Scrubs a request alone, so that it can be compared with a recorded one or shown.
+    /// Scrubs a request alone, so that it can be compared with a recorded one or shown. Only cookies are dropped.
     pub fn scrub_request(&self, request: &mut Request) {
-        self.pass(request).request(request, false);
+        self.pass(request).request(request, true);
     }
 
     fn pass(&self, request: &Request) -> Pass {

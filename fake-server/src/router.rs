@@ -1,0 +1,248 @@
+//! State for each base-URL prefix, and the HTTP API that controls it.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use bytes::Bytes;
+use http::{HeaderName, HeaderValue};
+use serde_json::{Value, json};
+use wireproof_recordings::{Request, Scrubber};
+
+use crate::journal::Journal;
+use crate::route::Route;
+use crate::{Received, Reply, Responder, lock};
+
+/// Past this many prefixes, the one that has been idle longest is forgotten.
+const MAX_PREFIXES: usize = 10_000;
+/// What the journals of all prefixes may hold together.
+const MAX_JOURNAL_BYTES: usize = 16 * 1024 * 1024;
+
+/// What answers the requests under one prefix.
+pub trait Session: Send + 'static {
+    /// The reply to `request`, whose target has lost its markers. `case` is the one that it asked for.
+    fn respond(&mut self, request: &Received, case: Option<&str>) -> Reply;
+
+    /// Takes one reply, or a list of them, for later requests. The error says what is wrong with it.
+    fn queue(&mut self, replies: Value) -> Result<(), String>;
+}
+
+type Open = dyn Fn(&str) -> Box<dyn Session> + Send + Sync;
+
+/// Gives each base-URL prefix a [`Session`] and a journal of its own.
+///
+/// A prefix is made of `/_test/NAME` and `/_case/NAME`. Under any of them, `POST /_wireproof/queue`,
+/// `GET /_wireproof/requests` and `POST /_wireproof/reset` do what the methods of the same names do.
+pub struct Router {
+    open: Box<Open>,
+    prefixes: Mutex<Prefixes>,
+}
+
+#[derive(Default)]
+struct Prefixes {
+    by_name: HashMap<String, Prefix>,
+    journal_bytes: usize,
+}
+
+struct Prefix {
+    session: Box<dyn Session>,
+    journal: Journal<Packed>,
+    used: Instant,
+}
+
+impl Router {
+    /// `open` makes the session of a new prefix from its test's name, which may be empty.
+    pub fn new(open: impl Fn(&str) -> Box<dyn Session> + Send + Sync + 'static) -> Self {
+        Self { open: Box::new(open), prefixes: Mutex::default() }
+    }
+
+    /// Queues `replies` under `/_test/{test}`, or under no prefix when `test` is empty.
+    pub fn queue(&self, test: &str, replies: Value) -> Result<(), String> {
+        self.queue_at(test, test, replies)
+    }
+
+    /// The requests under that prefix, oldest first, with `{key}` for their credentials.
+    pub fn requests(&self, test: &str) -> Vec<Request> {
+        self.journal(test).0
+    }
+
+    /// Forgets that prefix's queue, journal and place among the recordings.
+    pub fn reset(&self, test: &str) {
+        lock(&self.prefixes).remove(test);
+    }
+
+    fn queue_at(&self, name: &str, test: &str, replies: Value) -> Result<(), String> {
+        lock(&self.prefixes).with(name, || (self.open)(test), |prefix| prefix.session.queue(replies))
+    }
+
+    /// The requests, and how many earlier ones were dropped.
+    fn journal(&self, name: &str) -> (Vec<Request>, u64) {
+        let prefixes = lock(&self.prefixes);
+        let Some(Prefix { journal, .. }) = prefixes.by_name.get(name) else { return Default::default() };
+        (journal.iter().map(Packed::unpack).collect(), journal.dropped())
+    }
+
+    fn control(&self, verb: &str, name: &str, test: &str, request: &Received) -> Reply {
+        let done = || Reply::json(200, &json!({ "ok": true }));
+        match (request.method.as_str(), verb) {
+            ("POST", "queue") => {
+                let replies = serde_json::from_slice(&request.body).map_err(|error| format!("not JSON: {error}"));
+                match replies.and_then(|replies| self.queue_at(name, test, replies)) {
+                    Ok(()) => done(),
+                    Err(why) => Reply::complaint(400, "bad_script", &format!("nothing was queued: {why}")),
+                }
+            }
+            ("GET", "requests") => {
+                let (requests, dropped) = self.journal(name);
+                Reply::json(200, &json!({ "requests": requests, "dropped": dropped }))
+            }
+            ("POST", "reset") => {
+                self.reset(name);
+                done()
+            }
+            (_, "queue" | "reset") => Reply::complaint(405, "bad_control", "use POST").header("allow", "POST"),
+            (_, "requests") => Reply::complaint(405, "bad_control", "use GET").header("allow", "GET"),
+            _ => Reply::complaint(404, "bad_control", "under /_wireproof/ are POST queue, GET requests and POST reset"),
+        }
+    }
+}
+
+impl Responder for Router {
+    fn respond(&self, request: &Received) -> Reply {
+        let route = Route::of(request);
+        let with_case = (!route.case_in_url.is_empty()).then(|| format!("{}/{}", route.test, route.case_in_url));
+        let name = with_case.as_deref().unwrap_or(route.test);
+        if let Some(verb) = route.control {
+            return self.control(verb, name, route.test, request);
+        }
+        let unmarked = route.unmarked.map(|target| Received { target, ..request.clone() });
+        let request = unmarked.as_ref().unwrap_or(request);
+        let packed = Packed::new(request);
+        let size = packed.0.len();
+
+        let mut prefixes = lock(&self.prefixes);
+        prefixes.make_room(size);
+        let (reply, before, after) = prefixes.with(
+            name,
+            || (self.open)(route.test),
+            |prefix| {
+                let before = prefix.journal.bytes();
+                prefix.journal.push(packed, size);
+                prefix.used = request.at;
+                (prefix.session.respond(request, route.case), before, prefix.journal.bytes())
+            },
+        );
+        prefixes.journal_bytes = (prefixes.journal_bytes + after).saturating_sub(before);
+        reply
+    }
+}
+
+impl Prefixes {
+    fn with<T>(
+        &mut self,
+        name: &str,
+        open: impl FnOnce() -> Box<dyn Session>,
+        act: impl FnOnce(&mut Prefix) -> T,
+    ) -> T {
+        if let Some(prefix) = self.by_name.get_mut(name) {
+            return act(prefix);
+        }
+        if self.by_name.len() >= MAX_PREFIXES
+            && let Some((idlest, _)) = self.by_name.iter().min_by_key(|(_, prefix)| prefix.used)
+        {
+            self.remove(&idlest.clone());
+        }
+        let prefix = Prefix { session: open(), journal: Journal::default(), used: Instant::now() };
+        act(self.by_name.entry(name.to_owned()).or_insert(prefix))
+    }
+
+    fn remove(&mut self, name: &str) {
+        let freed = self.by_name.remove(name).map_or(0, |prefix| prefix.journal.bytes());
+        self.journal_bytes = self.journal_bytes.saturating_sub(freed);
+    }
+
+    /// Takes from the fullest journal, so that a busy test costs a quiet one nothing.
+    fn make_room(&mut self, bytes: usize) {
+        while self.journal_bytes + bytes > MAX_JOURNAL_BYTES {
+            let fullest = self.by_name.values_mut().max_by_key(|prefix| prefix.journal.bytes());
+            let Some(freed) = fullest.and_then(|prefix| prefix.journal.drop_oldest()) else { break };
+            self.journal_bytes = self.journal_bytes.saturating_sub(freed);
+        }
+    }
+}
+
+/// A request in one allocation, laid out as in HTTP. A [`Received`] would keep its connection's whole buffer alive.
+struct Packed(Vec<u8>);
+
+impl Packed {
+    fn new(request: &Received) -> Self {
+        let headers = request.headers.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
+        let lines = std::iter::once((request.method.as_str(), request.target.as_bytes())).chain(headers);
+        let head: usize = lines.map(|(name, value)| name.len() + value.len() + 2).sum();
+        let mut bytes = Vec::with_capacity(head + 1 + request.body.len());
+        let mut line = |name: &str, value: &[u8]| {
+            [name.as_bytes(), b" ", value, b"\n"].iter().for_each(|part| bytes.extend_from_slice(part));
+        };
+        line(&request.method, request.target.as_bytes());
+        request.headers.iter().for_each(|(name, value)| line(name.as_str(), value.as_bytes()));
+        bytes.push(b'\n');
+        bytes.extend_from_slice(&request.body);
+        Self(bytes)
+    }
+
+    fn unpack(&self) -> Request {
+        let (head, rest) = self.0.split_at(memchr::memmem::find(&self.0, b"\n\n").unwrap_or_default());
+        let head = String::from_utf8_lossy(head);
+        let mut lines = head.split('\n').filter_map(|line| line.split_once(' '));
+        let (method, target) = lines.next().unwrap_or_default();
+        let mut received = Received::new(method, target, Bytes::copy_from_slice(rest.get(2..).unwrap_or_default()));
+        let header = |(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
+        received.headers.extend(lines.filter_map(header));
+        let mut request = received.to_request();
+        Scrubber::default().scrub_request(&mut request);
+        request
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Silent;
+
+    impl Session for Silent {
+        fn respond(&mut self, _: &Received, _: Option<&str>) -> Reply {
+            Reply::new(204)
+        }
+
+        fn queue(&mut self, _: Value) -> Result<(), String> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_busy_prefix_does_not_crowd_out_a_quiet_one() {
+        let router = Router::new(|_| Box::new(Silent));
+        router.respond(&Received::new("POST", "/_test/quiet/chat", "{}"));
+        let large = Received::new("POST", "/_test/busy/chat", vec![b' '; 1 << 20]);
+        (0..40).for_each(|_| drop(router.respond(&large)));
+        assert_eq!(router.requests("quiet").len(), 1);
+        let prefixes = lock(&router.prefixes);
+        assert_eq!(prefixes.by_name["busy"].journal.dropped(), 25);
+        assert_eq!(
+            prefixes.journal_bytes,
+            prefixes.by_name.values().map(|prefix| prefix.journal.bytes()).sum::<usize>()
+        );
+    }
+
+    #[test]
+    fn the_idlest_prefix_is_forgotten_at_the_limit() {
+        let router = Router::new(|_| Box::new(Silent));
+        let start = Instant::now();
+        for test in 0..=MAX_PREFIXES {
+            let at = start + std::time::Duration::from_micros(test as u64);
+            router.respond(&Received { at, ..Received::new("GET", format!("/_test/{test}/"), "") });
+        }
+        assert_eq!((router.requests("0").len(), router.requests("1").len()), (0, 1));
+    }
+}
