@@ -14,6 +14,7 @@
 //! # Ok::<(), wireproof_recordings::Error>(())
 //! ```
 
+pub mod cassettes;
 mod chunk;
 mod compression;
 mod error;
