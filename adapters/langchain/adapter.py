@@ -1,0 +1,97 @@
+"""LangChain's chat models and embeddings."""
+
+import os
+from typing import Any
+
+import anthropic
+import openai
+from langchain_anthropic import ChatAnthropic
+from langchain_core.exceptions import ModelConnectionError
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_openai import ChatOpenAI, OpenAIEmbeddings
+
+from protocol import Answer, Call, Failure, Outcome, Usage, Vectors, outcome_of, piece, serve
+
+os.environ["LANGSMITH_TRACING"] = "false"
+
+DIALECT = os.environ["WIREPROOF_DIALECT"]
+OUTCOMES: dict[str, Outcome] = {
+    "stop": "answered",
+    "length": "over_budget",
+    "context_exceeded": "over_budget",
+    "refusal": "refused",
+    "content_filter": "refused",
+}
+
+
+def target(call: Call) -> dict[str, Any]:
+    return {"model": call.model, "base_url": call.host, "api_key": call.key}
+
+
+def model(call: Call) -> BaseChatModel:
+    # LangChain turns the last two off for a host that isn't the vendor's.
+    options = target(call) | {"max_tokens": call.max_output, "stream_usage": True, "require_finish_signal": True}
+    return ChatAnthropic(**options) if DIALECT == "anthropic" else ChatOpenAI(**options)
+
+
+def typed(call: Call) -> Any:
+    schema = {"title": "answer", **(call.schema or {})}  # LangChain takes the title for the name.
+    return model(call).with_structured_output(schema, method="json_schema", include_raw=True)
+
+
+def read(message: AIMessage, value: Any = None) -> Answer:
+    usage = None
+    if counts := message.usage_metadata:
+        cached = counts.get("input_token_details", {}).get("cache_read")
+        usage = Usage(counts["input_tokens"], counts["output_tokens"], cached or 0)
+    outcome = outcome_of(message.response_metadata.get("normalized_finish_reason"), OUTCOMES)
+    refusal = message.additional_kwargs.get("refusal")
+    return Answer(outcome, message.text, usage, refusal, value if outcome == "answered" else None)
+
+
+def stopped(error: openai.LengthFinishReasonError | openai.ContentFilterFinishReasonError) -> Answer:
+    """Reads the exceptions by which a typed call on the OpenAI wire reports a cut-off or a filter."""
+    outcome: Outcome = "over_budget" if isinstance(error, openai.LengthFinishReasonError) else "refused"
+    completion = getattr(error, "completion", None)
+    if completion is None:
+        return Answer(outcome, "", None)
+    usage = Usage(completion.usage.prompt_tokens, completion.usage.completion_tokens) if completion.usage else None
+    return Answer(outcome, completion.choices[0].message.content or "", usage)
+
+
+def generate(call: Call) -> Answer:
+    if not call.schema:
+        return read(model(call).invoke(call.conversation()))
+    try:
+        reply = typed(call).invoke(call.conversation())
+    except (openai.LengthFinishReasonError, openai.ContentFilterFinishReasonError) as error:
+        return stopped(error)
+    return read(reply["raw"], reply["parsed"])
+
+
+def stream(call: Call) -> Answer:
+    whole: Any = None
+    try:
+        for item in (typed(call) if call.schema else model(call)).stream(call.conversation()):
+            if (chunk := item.get("raw") if isinstance(item, dict) else item) is not None:
+                piece(chunk.text)
+                whole = chunk if whole is None else whole + chunk
+    except (openai.LengthFinishReasonError, openai.ContentFilterFinishReasonError) as error:
+        return stopped(error)
+    return read(whole)
+
+
+def embed(call: Call) -> Vectors:
+    # Checking lengths would download a tokenizer.
+    embeddings = OpenAIEmbeddings(**target(call), dimensions=call.dimensions, check_embedding_ctx_length=False)
+    return Vectors(embeddings.embed_documents(call.texts or []), None)
+
+
+def explain(error: Exception) -> Failure:
+    if isinstance(error, openai.APIStatusError | anthropic.APIStatusError):
+        return Failure(status=error.status_code, retry_after=error.response.headers.get("retry-after"))
+    return Failure("ai.network") if isinstance(error, ModelConnectionError | openai.APIConnectionError) else Failure()
+
+
+serve(f"langchain-{DIALECT}", explain, generate=generate, stream=stream, embed=embed)

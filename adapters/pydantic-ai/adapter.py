@@ -1,0 +1,86 @@
+"""Pydantic AI, through an agent and an embedder. Its default on the OpenAI wire is the Responses API."""
+
+import os
+from collections.abc import AsyncIterable
+from typing import Any
+
+from pydantic_ai import Agent, Embedder, NativeOutput, StructuredDict, capture_run_messages, exceptions, messages
+from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
+from pydantic_ai.models import Model
+from pydantic_ai.models.anthropic import AnthropicModel
+from pydantic_ai.models.openai import OpenAIResponsesModel
+from pydantic_ai.providers.anthropic import AnthropicProvider
+from pydantic_ai.providers.openai import OpenAIProvider
+
+from protocol import Answer, Call, Failure, Outcome, Usage, Vectors, outcome_of, piece, serve
+
+os.environ.update(PYDANTIC_AI_NO_BANNER="1", PYDANTIC_AI_NO_VERSION_CHECK="1")
+
+DIALECT = os.environ["WIREPROOF_DIALECT"]
+OUTCOMES: dict[str, Outcome] = {"stop": "answered", "length": "over_budget", "content_filter": "refused"}
+
+
+def model(call: Call) -> Model:
+    if DIALECT == "anthropic":
+        return AnthropicModel(call.model, provider=AnthropicProvider(base_url=call.host, api_key=call.key))
+    return OpenAIResponsesModel(call.model, provider=OpenAIProvider(base_url=call.host, api_key=call.key))
+
+
+def history(call: Call) -> list[messages.ModelMessage]:
+    return [
+        messages.ModelResponse([messages.TextPart(message["content"])])
+        if message["role"] == "assistant"
+        else messages.ModelRequest([messages.UserPromptPart(message["content"])])
+        for message in call.messages or []
+    ]
+
+
+async def print_pieces(_context: object, events: AsyncIterable[messages.AgentStreamEvent]) -> None:
+    async for event in events:
+        if isinstance(event, messages.PartStartEvent) and isinstance(event.part, messages.TextPart):
+            piece(event.part.content)
+        elif isinstance(event, messages.PartDeltaEvent) and isinstance(event.delta, messages.TextPartDelta):
+            piece(event.delta.content_delta)
+
+
+def read(response: messages.ModelResponse, value: Any = None) -> Answer:
+    if response.state != "complete":
+        raise ValueError(f"the response is {response.state}")
+    counts = response.usage
+    usage = Usage(counts.input_tokens, counts.output_tokens, counts.cache_read_tokens) if counts.has_values() else None
+    outcome = outcome_of(response.finish_reason, OUTCOMES)
+    refusal = (response.provider_details or {}).get("refusal")
+    return Answer(outcome, response.text or "", usage, refusal, value if outcome == "answered" else None)
+
+
+def run(call: Call) -> Answer:
+    agent: Agent[None, Any] = Agent(
+        model(call),
+        instructions=call.instructions,
+        output_type=NativeOutput(StructuredDict(call.schema)) if call.schema else str,
+        model_settings={"max_tokens": call.max_output} if call.max_output else None,
+    )
+    with capture_run_messages() as exchanged:
+        try:
+            handler = print_pieces if call.op == "stream" else None
+            result = agent.run_sync(message_history=history(call), event_stream_handler=handler)
+        except (exceptions.ContentFilterError, exceptions.OutputTokenLimitExceeded):
+            return read([message for message in exchanged if isinstance(message, messages.ModelResponse)][-1])
+    return read(result.response, result.output if call.schema else None)
+
+
+def embed(call: Call) -> Vectors:
+    embedder = Embedder(OpenAIEmbeddingModel(call.model, provider=OpenAIProvider(base_url=call.host, api_key=call.key)))
+    settings: Any = {"dimensions": call.dimensions} if call.dimensions else None
+    result = embedder.embed_documents_sync(call.texts or [], settings=settings)
+    usage = Usage(result.usage.input_tokens, 0) if result.usage.has_values() else None
+    return Vectors([list(vector) for vector in result.embeddings], usage)
+
+
+def explain(error: Exception) -> Failure:
+    if isinstance(error, exceptions.ModelHTTPError):
+        return Failure(status=error.status_code, retry_after=error.retry_after)
+    return Failure("ai.network") if isinstance(error, exceptions.ModelConnectionError) else Failure()
+
+
+serve("pydantic-ai-slim", explain, generate=run, stream=run, embed=embed)
