@@ -29,7 +29,9 @@ def request(call: Call) -> dict[str, Any]:
         "max_tokens": call.max_output or DEFAULT_LIMIT,
     }
     if call.schema:
-        options["output_config"] = {"format": {"type": "json_schema", "schema": anthropic.transform_schema(call.schema)}}
+        options["output_config"] = {
+            "format": {"type": "json_schema", "schema": anthropic.transform_schema(call.schema)}
+        }
     return options
 
 

@@ -30,9 +30,10 @@ def target(call: Call) -> dict[str, Any]:
 
 
 def model(call: Call) -> BaseChatModel:
-    # LangChain turns the last two off for a host that isn't the vendor's.
-    options = target(call) | {"max_tokens": call.max_output, "stream_usage": True, "require_finish_signal": True}
-    return ChatAnthropic(**options) if DIALECT == "anthropic" else ChatOpenAI(**options)
+    chat = ChatAnthropic if DIALECT == "anthropic" else ChatOpenAI
+    options: dict[str, Any] = {**target(call), "max_tokens": call.max_output}
+    # LangChain turns these two off for a host that isn't the vendor's.
+    return chat(**options, stream_usage=True, require_finish_signal=True)
 
 
 def typed(call: Call) -> Any:

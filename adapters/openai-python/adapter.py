@@ -40,7 +40,7 @@ def generate(call: Call) -> Answer:
 
 
 def stream(call: Call) -> Answer:
-    options = request(call) | {"stream_options": {"include_usage": True}}
+    options: dict[str, Any] = {**request(call), "stream_options": {"include_usage": True}}
     with connect(call) as client, client.chat.completions.stream(**options) as events:
         for event in events:
             if event.type == "content.delta":

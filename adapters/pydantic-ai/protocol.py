@@ -90,7 +90,9 @@ def seconds(delay: str | float | None) -> float | None:
         return None
 
 
-def serve(library: str, explain: Callable[[Exception], Failure], **operations: Callable[[Call], Answer | Vectors]) -> None:
+def serve(
+    library: str, explain: Callable[[Exception], Failure], **operations: Callable[[Call], Answer | Vectors]
+) -> None:
     say({"ready": 1, "library": library, "version": version(library)})
     for line in sys.stdin.buffer:
         given = json.loads(line)

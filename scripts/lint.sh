@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Checks all source that isn't Rust: ruff and mypy on Python, tsc on TypeScript and .mjs, with the tools pinned in
+# scripts/tools. With --fix, ruff first mends and formats what it can.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+tools=$root/scripts/tools
+# Types come from the libraries themselves.
+scripts/install-pins.sh
+
+status=0
+check() {
+  "$@" || status=1
+}
+
+sources() {
+  git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+folders() {
+  sources "$@" | sed 's|/[^/]*$||' | sort -u
+}
+
+if [[ ${1:-} == --fix ]]; then
+  "$tools/.venv/bin/ruff" check --quiet --fix-only
+  "$tools/.venv/bin/ruff" format --quiet
+fi
+check "$tools/.venv/bin/ruff" check --quiet
+check "$tools/.venv/bin/ruff" format --quiet --check
+
+# types ADAPTER FILE...: checks files against the libraries that an adapter has installed.
+types() {
+  local libraries=$root/adapters/$1
+  shift
+  check "$tools/.venv/bin/mypy" --strict --no-error-summary --python-executable "$libraries/.venv/bin/python" \
+    --cache-dir "$libraries/.mypy_cache" "$@"
+}
+
+# Folders are checked one at a time, since each is a program of its own and module names repeat.
+while read -r folder; do
+  name=${folder##*/}
+  [[ -d adapters/$name/.venv ]] || name=openai-python
+  types "$name" "$folder"/*.py
+done < <(folders '*.py')
+
+while read -r folder; do
+  files=()
+  while read -r file; do files+=("$file"); done < <(sources ":(glob)$folder/*.ts" ":(glob)$folder/*.mjs")
+  check "$tools/node_modules/.bin/tsc" --noEmit --strict --noUnusedLocals --allowJs --checkJs --skipLibCheck \
+    --allowImportingTsExtensions --module nodenext --target es2023 --types node \
+    --typeRoots "$tools/node_modules/@types" "${files[@]}"
+done < <(folders '*.ts' '*.mjs')
+
+for copy in adapters/*/protocol.py; do check cmp adapters/openai-python/protocol.py "$copy"; done
+for copy in adapters/*/protocol.ts; do check cmp adapters/openai-node/protocol.ts "$copy"; done
+
+if git grep --line-number --extended-regexp '"resolved":|-index-url|--find-links' -- '*package-lock.json' '*requirements.txt'; then
+  echo "lint: a lockfile must not name a registry" >&2
+  status=1
+fi
+exit "$status"
