@@ -34,6 +34,7 @@ type Open = dyn Fn(&str) -> Box<dyn Session> + Send + Sync;
 /// A prefix is made of `/_test/NAME` and `/_case/NAME`. Under any of them, `POST /_wireproof/queue`,
 /// `GET /_wireproof/requests` and `POST /_wireproof/reset` do what the methods of the same names do.
 pub struct Router {
+    base_path: String,
     open: Box<Open>,
     prefixes: Mutex<Prefixes>,
 }
@@ -51,9 +52,10 @@ struct Prefix {
 }
 
 impl Router {
-    /// `open` makes the session of a new prefix from its test's name, which may be empty.
-    pub fn new(open: impl Fn(&str) -> Box<dyn Session> + Send + Sync + 'static) -> Self {
-        Self { open: Box::new(open), prefixes: Mutex::default() }
+    /// A router for a host whose path is `base_path`. `open` makes the session of a new prefix from its test's name,
+    /// which may be empty.
+    pub fn new(base_path: &str, open: impl Fn(&str) -> Box<dyn Session> + Send + Sync + 'static) -> Self {
+        Self { base_path: base_path.to_owned(), open: Box::new(open), prefixes: Mutex::default() }
     }
 
     /// Queues `replies` under `/_test/{test}`, or under no prefix when `test` is empty.
@@ -113,6 +115,11 @@ impl Responder for Router {
         let with_case = (!route.case_in_url.is_empty()).then(|| format!("{}/{}", route.test, route.case_in_url));
         let name = with_case.as_deref().unwrap_or(route.test);
         if let Some(verb) = route.control {
+            // Taking any other prefix for the plain host would mix tests that believe themselves apart.
+            let host_path = route.unmarked.as_deref().and_then(|target| target.split('?').next()).unwrap_or_default();
+            if !["", self.base_path.as_str()].contains(&host_path.trim_end_matches('/')) {
+                return Reply::complaint(404, "bad_control", "a prefix with a state of its own is written /_test/NAME");
+            }
             return self.control(verb, name, route.test, request);
         }
         let unmarked = route.unmarked.map(|target| Received { target, ..request.clone() });
@@ -222,7 +229,7 @@ mod tests {
 
     #[test]
     fn a_busy_prefix_does_not_crowd_out_a_quiet_one() {
-        let router = Router::new(|_| Box::new(Silent));
+        let router = Router::new("", |_| Box::new(Silent));
         router.respond(&Received::new("POST", "/_test/quiet/chat", "{}"));
         let large = Received::new("POST", "/_test/busy/chat", vec![b' '; 1 << 20]);
         (0..40).for_each(|_| drop(router.respond(&large)));
@@ -237,7 +244,7 @@ mod tests {
 
     #[test]
     fn the_idlest_prefix_is_forgotten_at_the_limit() {
-        let router = Router::new(|_| Box::new(Silent));
+        let router = Router::new("", |_| Box::new(Silent));
         let start = Instant::now();
         for test in 0..=MAX_PREFIXES {
             let at = start + std::time::Duration::from_micros(test as u64);

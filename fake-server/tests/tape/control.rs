@@ -30,6 +30,7 @@ fn misuse_is_explained() {
         ("POST /_wireproof/queue", "{", 400, "not JSON"),
         ("GET /_wireproof/reset", "", 405, "use POST"),
         ("GET /_wireproof/journal", "", 404, "GET requests"),
+        ("POST /mine/_wireproof/reset", "", 404, "is written /_test/NAME"),
         ("POST /_case/refusal/chat", "", 400, "cases come from"),
         ("POST /chat", "", 404, "there are no recordings"),
     ] {

@@ -23,7 +23,7 @@ impl Served {
     fn new(options: TapeOptions) -> Self {
         let tape = Tape::open(options).unwrap();
         let sessions = tape.clone();
-        let router = Arc::new(Router::new(move |test| sessions.session(test)));
+        let router = Arc::new(Router::new("", move |test| sessions.session(test)));
         Self { tape, server: FakeServer::start_routed(([127, 0, 0, 1], 0).into(), router).unwrap() }
     }
 
