@@ -1,0 +1,265 @@
+//! The layer above all drivers: default models, limits, schema validation, the ledger and redaction.
+
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use wireproof_mapping::{Call, Error, Operation, Outcome, Package, Reply, Result};
+
+use crate::config::Models;
+use crate::connection::is_loopback;
+use crate::driver::{AdapterDriver, MappingDriver};
+use crate::meter::{Entry, Meter};
+use crate::redact::{PieceRedactor, Redactor};
+use crate::typed::Expected;
+use crate::{App, Connection, Driven, Driver, Library, Notice, Notify, OnPiece, Typed};
+
+/// Parts of an app's `ai` to replace.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct AiOptions {
+    /// A connection in place of the app's, whose host and key are then never read.
+    pub connection: Option<Connection>,
+    /// The connection's package, already loaded. It is still compared with the lock.
+    pub package: Option<Package>,
+    /// A driver in place of the package's own.
+    pub driver: Option<Arc<dyn Driver>>,
+    /// For a fake provider: only loopback is reached, an adapter gets no proxy or CA, and the ledger skips `fsync`.
+    pub offline: bool,
+    /// Takes in a whole reply even when the mapping can't read it, so that it can be recorded.
+    pub keep_reading: bool,
+    /// Takes messages about calls in progress.
+    pub notify: Option<Notify>,
+}
+
+/// A call's result before and after the layer above the drivers.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Observed {
+    /// As the driver gave it. It may hold the key: show nothing of it without [`Ai::redact`].
+    pub driven: Driven,
+    /// As a caller gets it.
+    pub result: Result<Reply>,
+}
+
+/// An app's `ai` capability. Cheap to clone; clones share their driver and ledger.
+#[derive(Clone)]
+pub struct Ai {
+    shared: Arc<Shared>,
+    connection: Connection,
+}
+
+struct Shared {
+    name: String,
+    package: Package,
+    driver: Arc<dyn Driver>,
+    models: Models,
+    dimensions: Option<u64>,
+    meter: Meter,
+    offline: bool,
+    notify: Option<Notify>,
+}
+
+impl fmt::Debug for Ai {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ai").field("connection", &self.shared.name).finish_non_exhaustive()
+    }
+}
+
+impl Ai {
+    pub(crate) fn new(app: &App, options: AiOptions) -> Result<Self> {
+        let AiOptions { connection, package, driver, offline, keep_reading, notify } = options;
+        let name = app.ai_connection()?;
+        let package = match package {
+            Some(package) => {
+                let plain_name = package.plain_name();
+                app.pin(plain_name)?.iter().try_for_each(|pin| app.check_pin(plain_name, pin, package.digest()))?;
+                package
+            }
+            None => app.package_of(name)?,
+        };
+        let connection = connection.map_or_else(|| app.connection_for(name, &package), Ok)?;
+        let driver = driver.unwrap_or_else(|| match package.manifest().adapter {
+            Some(_) => Arc::new(AdapterDriver::new(package.clone(), offline)),
+            None => Arc::new(MappingDriver::new(package.clone(), keep_reading, notify.clone())),
+        });
+        let ai = app.config().ai.as_ref();
+        let shared = Shared {
+            name: name.to_owned(),
+            models: ai.map(|ai| ai.models.clone()).unwrap_or_default(),
+            dimensions: ai.and_then(|ai| ai.embedding_dimensions),
+            meter: Meter::open(app.dir(), ai.and_then(|ai| ai.limits.daily_tokens), !offline)?,
+            package,
+            driver,
+            offline,
+            notify,
+        };
+        Ok(Self { shared: Arc::new(shared), connection })
+    }
+
+    /// The same capability, driver and adapter process on another connection.
+    pub fn with_connection(&self, connection: Connection) -> Self {
+        Self { shared: self.shared.clone(), connection }
+    }
+
+    /// The connection that it uses.
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    /// The package that it uses.
+    pub fn package(&self) -> &Package {
+        &self.shared.package
+    }
+
+    /// Starts an adapter now, rather than at the first call.
+    pub async fn start(&self) -> Result<()> {
+        self.shared.driver.start(&self.connection).await.map_err(|error| self.redact_error(error))
+    }
+
+    /// The library that an adapter said it uses.
+    pub fn library(&self) -> Option<Library> {
+        self.shared.driver.library()
+    }
+
+    /// `text` without the connection's key, however that is escaped.
+    pub fn redact(&self, text: &str) -> String {
+        self.connection.redact(text)
+    }
+
+    /// `error` without the connection's key.
+    pub fn redact_error(&self, error: Error) -> Error {
+        Redactor::for_messages(&self.connection.secrets()).error(error)
+    }
+
+    /// Asks for an answer of the type `T`, whose schema goes with the call.
+    pub async fn generate<T: JsonSchema + DeserializeOwned>(&self, mut call: Call) -> Result<Typed<T>> {
+        call.op = Operation::Generate;
+        call.schema = Some(schemars::schema_for!(T).to_value());
+        Typed::decode(self.call(&call, &mut |_| ()).await?)
+    }
+
+    /// Asks for an answer in pieces, and gives each to `on_piece` as it arrives.
+    pub async fn stream(&self, mut call: Call, mut on_piece: impl FnMut(&str) + Send) -> Result<Reply> {
+        call.op = Operation::Stream;
+        self.call(&call, &mut on_piece).await
+    }
+
+    /// One vector a text, in the texts' order.
+    pub async fn embed(&self, texts: impl IntoIterator<Item = impl Into<String>>) -> Result<Vec<Vec<f32>>> {
+        let reply = self.call(&Call::embed(texts), &mut |_| ()).await?;
+        reply
+            .vectors
+            .ok_or_else(|| Error::new("ai.provider", format!("no vectors came: the call was {}", reply.outcome)))
+    }
+
+    /// Makes any call.
+    pub async fn call(&self, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
+        let mut redactor = PieceRedactor::new(Redactor::for_answers(&self.connection.secrets()));
+        let mut pass = |piece: String| {
+            if !piece.is_empty() {
+                on_piece(&piece);
+            }
+        };
+        let observed = self.observe(call, &mut |piece| pass(redactor.push(piece))).await;
+        pass(redactor.finish());
+        observed.result
+    }
+
+    /// Makes a call, and keeps what the driver gave too. The pieces are the driver's, unredacted.
+    pub async fn observe(&self, call: &Call, on_piece: OnPiece<'_>) -> Observed {
+        let (call, expected) = match self.admit(call).await {
+            Ok(admitted) => admitted,
+            Err(error) => return Observed { driven: Driven::new(Err(error.clone())), result: Err(error) },
+        };
+        let shared = &self.shared;
+        let driven = shared.driver.call(&self.connection, &call, on_piece).await;
+        driven.log.iter().for_each(|line| self.tell(Notice::Trace, line));
+        let result = driven.result.clone().and_then(|reply| checked(reply, &call, expected.as_deref()));
+        let entry = Entry {
+            connection: shared.name.clone(),
+            package: shared.package.plain_name().to_owned(),
+            model: call.model.unwrap_or_default(),
+            operation: call.op.name(),
+            outcome: result.as_ref().map_or("error", |reply| reply.outcome.name()),
+            usage: driven.result.as_ref().ok().and_then(|reply| reply.usage),
+        };
+        // The answer is paid for, so a ledger that fails now mustn't lose it.
+        if let Err(error) = shared.meter.count(entry).await {
+            self.tell(Notice::Warning, &format!("this call wasn't counted: {error}"));
+        }
+        let result = match result {
+            Ok(reply) => Ok(Redactor::for_answers(&self.connection.secrets()).reply(reply)),
+            Err(error) => Err(self.redact_error(error)),
+        };
+        Observed { driven, result }
+    }
+
+    fn tell(&self, kind: Notice, text: &str) {
+        if let Some(notify) = &self.shared.notify {
+            notify(kind, &self.redact(text));
+        }
+    }
+
+    /// The call with the app's defaults filled in, as a driver gets it.
+    pub fn complete(&self, call: &Call) -> Result<Call> {
+        let (shared, mut call) = (&self.shared, call.clone());
+        let embed = call.op == Operation::Embed;
+        let (key, model) =
+            if embed { ("embedding", &shared.models.embedding) } else { ("default", &shared.models.default) };
+        call.model = call.model.or_else(|| model.clone());
+        if embed {
+            call.dimensions = call.dimensions.or(shared.dimensions);
+        }
+        if call.model.is_none() {
+            return Err(Error::new("app.unset", format!("the app has no {key} model"))
+                .remedy(format!("add `{key} = \"MODEL\"` to `models` under [ai] in wireproof.toml")));
+        }
+        Ok(call)
+    }
+
+    /// Everything that can refuse a call before anything is sent.
+    async fn admit(&self, call: &Call) -> Result<(Call, Option<Arc<Expected>>)> {
+        let (shared, package) = (&self.shared, &self.shared.package);
+        if !package.offers(call.op) {
+            return Err(Error::new(
+                "ai.unsupported",
+                format!("the package `{}` has no {}", package.plain_name(), call.op),
+            )
+            .remedy("use a package that has it: `wireproof package show <package>` lists a package's operations"));
+        }
+        let call = self.complete(call)?;
+        if if call.op == Operation::Embed { call.texts.is_empty() } else { call.messages.is_empty() } {
+            return Err(
+                Error::new("ai.bad_call", "the call has no text to send").remedy("give a prompt, or a text to embed")
+            );
+        }
+        let url = self.connection.url()?;
+        if shared.offline && !is_loopback(&url) {
+            return Err(Error::new("ai.bad_call", "an offline call may reach only loopback"));
+        }
+        let expected = call.schema.as_ref().map(Expected::new).transpose()?;
+        shared.meter.admit().await?;
+        Ok((call, expected))
+    }
+}
+
+/// What holds of every reply that a caller gets, whichever driver made it.
+fn checked(mut reply: Reply, call: &Call, expected: Option<&Expected>) -> Result<Reply> {
+    let answered = reply.outcome == Outcome::Answered;
+    reply.value = expected.filter(|_| answered).map(|expected| expected.value(&reply)).transpose()?;
+    if answered && call.op == Operation::Embed {
+        let vectors = reply.vectors.as_deref().unwrap_or_default();
+        let bad =
+            |fault: String| Err(Error::new("ai.bad_reply", fault).remedy("check that the model and host support this"));
+        if vectors.len() != call.texts.len() {
+            return bad(format!("{} vectors came for {} texts", vectors.len(), call.texts.len()));
+        }
+        let size = call.dimensions.or(vectors.first().map(|vector| vector.len() as u64)).unwrap_or(0);
+        if let Some(odd) = vectors.iter().find(|vector| vector.len() as u64 != size) {
+            return bad(format!("a vector has {} dimensions, not {size}", odd.len()));
+        }
+    }
+    Ok(reply)
+}

@@ -1,0 +1,181 @@
+//! Reads `wireproof.toml`, and refuses what its types alone would let through.
+
+use std::time::Duration;
+
+use reqwest::header::{HeaderName, HeaderValue};
+use url::Url;
+use wireproof_mapping::{Error, Result, TomlSource, nearest};
+
+use super::mask::{looks_like_key, mask, names_a_key};
+use super::setting::LITERAL_KEY;
+use super::{Config, Connection, Credential, Setting};
+
+const INVALID: &str = "app.invalid";
+const KEY_REMEDY: &str = "say where the key is kept: credential = { env = \"NAME\" }, or { keyring = \"ACCOUNT\" } \
+                          after `wireproof key set ACCOUNT`. If this file was shared, replace the key";
+const MOST_RETRIES: u32 = 20;
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
+const MANAGED_HEADERS: [&str; 3] = ["content-length", "transfer-encoding", "connection"];
+
+/// The text of `wireproof.toml`. Errors about it are made here alone, so that none shows a key.
+#[derive(Debug, Clone)]
+pub(crate) struct Source(TomlSource);
+
+impl Source {
+    pub(crate) fn read(label: &str, bytes: &[u8]) -> Result<(Self, Config)> {
+        let source = Self(TomlSource::new(label, bytes, INVALID)?);
+        let config: Config = source.0.parse().map_err(|error| source.parse_error(error))?;
+        for (name, connection) in &config.connections {
+            Check { source: &source, name }.connection(connection)?;
+        }
+        source.check_ai(&config)?;
+        Ok((source, config))
+    }
+
+    pub(crate) fn error(&self, code: &'static str, keys: &[&str], message: impl Into<String>) -> Error {
+        let mut error = mask(Error::new(code, "").at(self.0.locate_keys(keys)), self.0.text());
+        error.message = message.into();
+        error
+    }
+
+    fn parse_error(&self, mut error: Error) -> Error {
+        let unknown = error.message.strip_prefix("unknown key `").and_then(|name| name.strip_suffix('`'));
+        if error.message.ends_with("where the key is kept") || unknown.is_some_and(names_a_key) {
+            error.message = LITERAL_KEY.to_owned();
+            error.remedy = Some(KEY_REMEDY.to_owned());
+        } else if error.message.contains("$__toml_private_datetime") {
+            error.message = "this is a date, where text is expected".to_owned();
+            error.remedy = Some("put it in quotes".to_owned());
+        }
+        mask(error, self.0.text())
+    }
+
+    fn check_ai(&self, config: &Config) -> Result<()> {
+        let Some(ai) = &config.ai else { return Ok(()) };
+        if let Some(name) = ai.connection.as_ref().filter(|name| !config.connections.contains_key(*name)) {
+            let remedy = match nearest(name, config.connections.keys().map(String::as_str)) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "name one of this file's [connections.NAME] tables, or add one".to_owned(),
+            };
+            let error = self.error(INVALID, &["ai", "connection"], format!("there is no connection `{name}`"));
+            return Err(mask(error.remedy(remedy), self.0.text()));
+        }
+        if ai.embedding_dimensions == Some(0) {
+            let error = self.error(INVALID, &["ai", "embedding_dimensions"], "a vector can't have 0 dimensions");
+            return Err(error.remedy("give a size, or leave the key out for the model's own"));
+        }
+        for (key, model) in [("default", &ai.models.default), ("embedding", &ai.models.embedding)] {
+            if model.as_ref().is_some_and(|model| model.trim().is_empty()) {
+                return Err(self.error(INVALID, &["ai", "models", key], "this model has no name").remedy("name it"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A base URL, or what is wrong with it, in words that never repeat it.
+pub(crate) fn host_url(host: &str) -> Result<Url, (&'static str, &'static str)> {
+    const WHOLE: &str = "write a whole base URL, such as https://api.example.com/v1";
+    let url = Url::parse(host.trim()).map_err(|_| ("isn't a URL", WHOLE))?;
+    if !matches!(url.scheme(), "http" | "https") || !url.has_host() {
+        return Err(("doesn't start with https:// or http://", WHOLE));
+    }
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(("holds a user name or password", "take it out, and use `credential` or `headers`"));
+    }
+    if url.query().is_some() || url.fragment().is_some() {
+        return Err(("has a query or fragment", "move the query to `query = { name = \"value\" }`"));
+    }
+    Ok(url)
+}
+
+struct Check<'a> {
+    source: &'a Source,
+    name: &'a str,
+}
+
+impl Check<'_> {
+    fn fail(&self, keys: &[&str], message: &str, remedy: &str) -> Result<()> {
+        Err(self.source.error(INVALID, &[&["connections", self.name], keys].concat(), message).remedy(remedy))
+    }
+
+    fn connection(&self, connection: &Connection) -> Result<()> {
+        match &connection.host {
+            Some(Setting::Text(host)) => {
+                if let Err((fault, remedy)) = host_url(host) {
+                    return self.fail(&["host"], &format!("the host {fault}"), remedy);
+                }
+            }
+            Some(Setting::Env(name)) => self.variable(&["host", "env"], name)?,
+            None => {}
+        }
+        if let Some(credential) = &connection.credential {
+            self.credential(credential)?;
+        }
+        for (table, settings) in [("query", &connection.query), ("headers", &connection.headers)] {
+            for (name, setting) in settings {
+                self.member(table, name, setting)?;
+            }
+        }
+        if connection.retries.is_some_and(|retries| retries > MOST_RETRIES) {
+            return self.fail(&["retries"], "these are too many retries", &format!("give at most {MOST_RETRIES}"));
+        }
+        let given = &connection.timeouts;
+        let all = [("connect", given.connect), ("idle", given.idle), ("total", given.total), ("start", given.start)];
+        for (key, seconds) in all {
+            if seconds.is_some_and(|seconds| !(0.001..=LONGEST_TIMEOUT.as_secs_f64()).contains(&seconds)) {
+                return self.fail(&["timeouts", key], "this timeout is out of range", "give seconds: 0.001 to a week");
+            }
+        }
+        Ok(())
+    }
+
+    fn credential(&self, credential: &Credential) -> Result<()> {
+        match (&credential.env, &credential.keyring) {
+            (Some(name), None) => self.variable(&["credential", "env"], name)?,
+            (None, Some(account)) if looks_like_key(account) => {
+                return self.fail(&["credential", "keyring"], "this looks like a key, not an account", KEY_REMEDY);
+            }
+            (None, Some(account)) if !account.trim().is_empty() => {}
+            _ => return self.fail(&["credential"], "a credential needs one of `env` and `keyring`", KEY_REMEDY),
+        }
+        credential.header.iter().try_for_each(|name| self.header_name(&["credential", "header"], name))
+    }
+
+    fn variable(&self, keys: &[&str], name: &str) -> Result<()> {
+        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        if is_name && !name.is_empty() && !looks_like_key(name) {
+            return Ok(());
+        }
+        let remedy = "write the variable's name alone, such as ACME_API_KEY: no `$`, and never its value";
+        self.fail(keys, "this isn't the name of an environment variable", remedy)
+    }
+
+    fn header_name(&self, keys: &[&str], name: &str) -> Result<()> {
+        match HeaderName::try_from(name) {
+            Ok(name) if MANAGED_HEADERS.contains(&name.as_str()) => {
+                self.fail(keys, "this header is set by the HTTP client", "leave it out")
+            }
+            Ok(_) => Ok(()),
+            Err(_) => self.fail(keys, "this isn't the name of a header", "use letters, digits and `-`"),
+        }
+    }
+
+    fn member(&self, table: &str, name: &str, setting: &Setting) -> Result<()> {
+        if table == "headers" {
+            self.header_name(&[table, name], name)?;
+        }
+        match setting {
+            Setting::Env(variable) => self.variable(&[table, name, "env"], variable),
+            Setting::Text(_) if names_a_key(name) => {
+                self.fail(&[table, name], LITERAL_KEY, "take it from a variable: write { env = \"NAME\" } as its value")
+            }
+            Setting::Text(text) if table == "headers" && HeaderValue::try_from(text).is_err() => self.fail(
+                &[table, name],
+                "a header can't carry this value",
+                "remove line breaks and control characters",
+            ),
+            Setting::Text(_) => Ok(()),
+        }
+    }
+}

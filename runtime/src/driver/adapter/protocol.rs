@@ -1,0 +1,152 @@
+//! The JSON lines that an adapter reads and prints.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use wireproof_mapping::{Call, Error, Message, Operation, Outcome, Reply, Result, Usage};
+use zeroize::Zeroizing;
+
+use super::process::failed;
+use crate::typed::shortened;
+use crate::{Connection, Library, Secret};
+
+const VERSION: u64 = 1;
+
+/// The codes that an adapter's error may keep. Any other is the provider's failure.
+const CODES: [&str; 6] =
+    ["ai.network", "ai.timeout", "ai.bad_reply", "ai.incomplete", "ai.schema_mismatch", "ai.unsupported"];
+
+pub(super) enum Line {
+    Piece(String),
+    Result(Result<Reply>),
+}
+
+#[derive(Serialize)]
+struct CallLine<'a> {
+    op: Operation,
+    host: &'a str,
+    key: Option<&'a str>,
+    model: Option<&'a str>,
+    instructions: Option<&'a str>,
+    messages: Option<&'a [Message]>,
+    schema: Option<&'a Value>,
+    max_output: Option<u64>,
+    texts: Option<&'a [String]>,
+    dimensions: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct ResultLine {
+    outcome: Outcome,
+    text: Option<String>,
+    value: Option<Value>,
+    refusal: Option<String>,
+    vectors: Option<Vec<Vec<f32>>>,
+    usage: Option<UsageLine>,
+}
+
+#[derive(Deserialize)]
+struct UsageLine {
+    input: Option<u64>,
+    output: Option<u64>,
+    cached: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct ErrorLine {
+    code: Option<Value>,
+    message: String,
+    details: Option<Map<String, Value>>,
+}
+
+pub(super) fn call(connection: &Connection, call: &Call) -> Zeroizing<Vec<u8>> {
+    let embed = call.op == Operation::Embed;
+    let line = CallLine {
+        op: call.op,
+        host: &connection.host,
+        key: connection.key.as_ref().map(Secret::expose),
+        model: call.model.as_deref(),
+        instructions: call.instructions.as_deref(),
+        messages: (!embed).then_some(&call.messages),
+        schema: call.schema.as_ref(),
+        max_output: call.max_output,
+        texts: embed.then_some(&call.texts),
+        dimensions: call.dimensions,
+    };
+    // In ASCII, so that the adapter's locale and its idea of a line break don't matter.
+    let text = Zeroizing::new(serde_json::to_string(&line).unwrap_or_default());
+    let mut bytes = Zeroizing::new(Vec::with_capacity(text.len() + 1));
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit).ok().filter(u8::is_ascii) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend(format!("\\u{unit:04x}").bytes()),
+        }
+    }
+    bytes.push(b'\n');
+    bytes
+}
+
+fn trimmed(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+}
+
+fn object(line: &[u8]) -> Option<Map<String, Value>> {
+    Some(trimmed(line)).filter(|line| line.starts_with(b"{")).and_then(|line| serde_json::from_slice(line).ok())
+}
+
+/// The library, if this is the ready line.
+pub(super) fn ready(line: &[u8]) -> Result<Option<Library>> {
+    let Some(members) = object(line).filter(|members| members.contains_key("ready")) else { return Ok(None) };
+    if members.get("ready").and_then(Value::as_u64) != Some(VERSION) {
+        return Err(bad_line(line, &format!("this wireproof speaks protocol {VERSION}")));
+    }
+    let word = |name| members.get(name).and_then(Value::as_str).map_or("unknown".to_owned(), shortened);
+    Ok(Some(Library { name: word("library"), version: word("version") }))
+}
+
+/// What a line says, unless it is only a log line.
+pub(super) fn read(line: &[u8]) -> Result<Option<Line>> {
+    let Some(mut members) = object(line) else {
+        let meant =
+            [r#"{"outcome""#, r#"{"piece""#, r#"{"ok""#].iter().any(|s| trimmed(line).starts_with(s.as_bytes()));
+        return if meant { Err(bad_line(line, "it isn't JSON in UTF-8")) } else { Ok(None) };
+    };
+    let bad = |error: serde_json::Error| bad_line(line, &error.to_string());
+    if let Some(piece) = members.remove("piece") {
+        return serde_json::from_value(piece).map(|piece| Some(Line::Piece(piece))).map_err(bad);
+    }
+    if members.contains_key("outcome") {
+        return serde_json::from_value(members.into()).map(|line| Some(Line::Result(Ok(reply(line))))).map_err(bad);
+    }
+    if members.get("ok") == Some(&Value::Bool(false)) {
+        let document = serde_json::from_value(members.remove("error").unwrap_or_default());
+        return document.map(|line| Some(Line::Result(Err(error(line))))).map_err(bad);
+    }
+    Ok(None)
+}
+
+fn reply(line: ResultLine) -> Reply {
+    let mut reply = Reply::new(line.outcome);
+    reply.text = line.text.unwrap_or_default();
+    reply.value = line.value;
+    reply.refusal = line.refusal;
+    reply.vectors = line.vectors;
+    let reported = line.usage.filter(|usage| usage.input.or(usage.output).is_some());
+    reply.usage = reported.map(|u| Usage::new(u.input.unwrap_or(0), u.output.unwrap_or(0), u.cached.unwrap_or(0)));
+    reply
+}
+
+fn error(line: ErrorLine) -> Error {
+    let known = CODES.into_iter().find(|code| line.code.as_ref().is_some_and(|own| own == code));
+    let mut error = Error::new(known.unwrap_or("ai.provider"), line.message);
+    error.details = line.details.unwrap_or_default();
+    for key in ["status", "retry_after"] {
+        error.details.entry(key).or_insert(Value::Null);
+    }
+    error
+}
+
+fn bad_line(line: &[u8], why: &str) -> Error {
+    failed(format!("the adapter printed a line that can't be read: {}", shortened(why)))
+        .note(format!("it is: {}", shortened(&String::from_utf8_lossy(line))))
+        .remedy("print what `wireproof ai … --json` prints")
+}

@@ -1,0 +1,94 @@
+//! Counts calls in the ledger and enforces the daily limit, in a build that has a ledger.
+
+use wireproof_mapping::Usage;
+
+/// One call, as the ledger keeps it.
+#[cfg_attr(not(feature = "ledger"), allow(dead_code))]
+pub(crate) struct Entry {
+    pub connection: String,
+    pub package: String,
+    pub model: String,
+    pub operation: &'static str,
+    pub outcome: &'static str,
+    pub usage: Option<Usage>,
+}
+
+pub(crate) use imp::Meter;
+
+#[cfg(feature = "ledger")]
+mod imp {
+    use std::path::Path;
+    use std::sync::Arc;
+
+    use wireproof_mapping::{Error, Result};
+
+    use super::Entry;
+    use crate::ledger::Ledger;
+
+    pub(crate) struct Meter {
+        ledger: Arc<Ledger>,
+        daily_tokens: Option<u64>,
+        durable: bool,
+    }
+
+    impl Meter {
+        pub(crate) fn open(app: &Path, daily_tokens: Option<u64>, durable: bool) -> Result<Self> {
+            Ok(Self { ledger: Arc::new(Ledger::open(app, durable)?), daily_tokens, durable })
+        }
+
+        pub(crate) async fn admit(&self) -> Result<()> {
+            let Some(limit) = self.daily_tokens else { return Ok(()) };
+            let spent = self.run(Ledger::tokens_today).await?;
+            if spent < limit {
+                return Ok(());
+            }
+            Err(Error::new("ai.limit", format!("the daily limit is reached: {spent} of {limit} tokens are spent"))
+                .remedy("wait for midnight UTC, or raise `limits.daily_tokens` under [ai] in wireproof.toml")
+                .detail("spent", spent)
+                .detail("limit", limit))
+        }
+
+        pub(crate) async fn count(&self, entry: Entry) -> Result<()> {
+            self.run(move |ledger| ledger.write(&entry)).await
+        }
+
+        /// A durable ledger waits for the disk and for other commands, so it does that off the async threads.
+        async fn run<T: Send + 'static>(&self, job: impl FnOnce(&Ledger) -> Result<T> + Send + 'static) -> Result<T> {
+            if !self.durable {
+                return job(&self.ledger);
+            }
+            let ledger = self.ledger.clone();
+            let done = tokio::task::spawn_blocking(move || job(&ledger)).await;
+            done.map_err(|error| Error::new("app.ledger", format!("the usage ledger wasn't reached: {error}")))?
+        }
+    }
+}
+
+#[cfg(not(feature = "ledger"))]
+mod imp {
+    use std::path::Path;
+
+    use wireproof_mapping::{Error, Result};
+
+    use super::Entry;
+
+    pub(crate) struct Meter;
+
+    impl Meter {
+        pub(crate) fn open(_: &Path, daily_tokens: Option<u64>, _: bool) -> Result<Self> {
+            match daily_tokens {
+                Some(_) => Err(Error::new("app.ledger", "`limits` needs the ledger, which this build leaves out")
+                    .remedy("turn on the `ledger` feature, or remove `limits`")),
+                None => Ok(Self),
+            }
+        }
+
+        pub(crate) async fn admit(&self) -> Result<()> {
+            Ok(())
+        }
+
+        pub(crate) async fn count(&self, _: Entry) -> Result<()> {
+            Ok(())
+        }
+    }
+}

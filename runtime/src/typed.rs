@@ -1,0 +1,89 @@
+//! Typed answers: checked against the caller's own schema, and never repaired.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jsonschema::Validator;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wireproof_mapping::{Error, Outcome, Reply, Result, Usage, drop_optional_nulls, pointer_as_place};
+
+const CACHED_SCHEMAS: usize = 32;
+const SHOWN_CHARS: usize = 200;
+
+/// The reply to a call for a `T`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Typed<T> {
+    /// How the call ended.
+    pub outcome: Outcome,
+    /// The answer. It is there exactly when the outcome is `Answered`.
+    pub value: Option<T>,
+    /// Whatever sat in the answer's place.
+    pub text: String,
+    /// The wording of a refusal, where the wire has one.
+    pub refusal: Option<String>,
+    /// The tokens spent, when the provider reported them.
+    pub usage: Option<Usage>,
+}
+
+impl<T: DeserializeOwned> Typed<T> {
+    pub(crate) fn decode(reply: Reply) -> Result<Self> {
+        let value = reply.value.map(serde_json::from_value).transpose();
+        let value = value.map_err(|error| mismatch(&format!("doesn't decode: {error}"), &reply.text))?;
+        Ok(Self { outcome: reply.outcome, value, text: reply.text, refusal: reply.refusal, usage: reply.usage })
+    }
+}
+
+/// A caller's schema, compiled.
+pub(crate) struct Expected {
+    schema: Value,
+    validator: Validator,
+}
+
+impl Expected {
+    pub(crate) fn new(schema: &Value) -> Result<Arc<Self>> {
+        static CACHE: Mutex<Vec<Arc<Expected>>> = Mutex::new(Vec::new());
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache.iter().find(|known| known.schema == *schema) {
+            return Ok(known.clone());
+        }
+        let validator = jsonschema::options().offline().build(schema).map_err(|error| {
+            let place = pointer_as_place(error.instance_path().as_str());
+            Error::new("ai.bad_call", format!("the schema isn't valid at {place}: {error}"))
+                .remedy("give a JSON Schema that refers only to itself")
+        })?;
+        let expected = Arc::new(Self { schema: schema.clone(), validator });
+        cache.truncate(CACHED_SCHEMAS - 1);
+        cache.insert(0, expected.clone());
+        Ok(expected)
+    }
+
+    /// The answer's value: the driver's own if it decoded one, or else that of the text.
+    pub(crate) fn value(&self, reply: &Reply) -> Result<Value> {
+        let parsed = reply.value.clone().map_or_else(|| serde_json::from_str(&reply.text), Ok);
+        let mut value = parsed.map_err(|error| mismatch(&format!("isn't JSON: {error}"), &reply.text))?;
+        if !self.validator.is_valid(&value) {
+            drop_optional_nulls(&self.schema, &mut value);
+        }
+        if let Err(error) = self.validator.validate(&value) {
+            let place = pointer_as_place(error.instance_path().as_str());
+            let fault = format!("doesn't fit the schema at {place}: {}", shortened(&error.to_string()));
+            return Err(mismatch(&fault, &reply.text));
+        }
+        Ok(value)
+    }
+}
+
+fn mismatch(fault: &str, text: &str) -> Error {
+    Error::new("ai.schema_mismatch", format!("the answer {fault}"))
+        .note(if text.is_empty() { "it is empty".to_owned() } else { format!("it is: {}", shortened(text)) })
+        .remedy("check that this model and host honour a schema: `wireproof package conform <package> ai --live`")
+        .detail("text", text)
+}
+
+pub(crate) fn shortened(text: &str) -> String {
+    match text.char_indices().nth(SHOWN_CHARS) {
+        Some((end, _)) => format!("{}…", text.get(..end).unwrap_or(text)),
+        None => text.to_owned(),
+    }
+}
