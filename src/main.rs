@@ -1,3 +1,28 @@
 //! The `wireproof` command.
 
-fn main() {}
+mod cli;
+mod commands;
+mod context;
+mod exit;
+mod interrupt;
+mod output;
+
+use std::process::ExitCode;
+
+use context::Context;
+use exit::Exit;
+
+fn main() -> ExitCode {
+    let (out, exit) = match cli::parse() {
+        Ok(cli) => {
+            let context = Context::new(&cli.globals);
+            (context.out, interrupt::run(cli.command.run(&context)))
+        }
+        Err((out, ended)) => (out, ended),
+    };
+    let exit = exit.and_then(|exit| out.check_written().map(|()| exit)).unwrap_or_else(|error| {
+        out.error(&error);
+        Exit::of(&error)
+    });
+    exit.into()
+}

@@ -1,0 +1,35 @@
+//! The files that are built into the binary.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use include_dir::{Dir, DirEntry, include_dir};
+use wireproof_mapping::{Files, Shelf};
+
+static PACKAGES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/packages");
+static TEMPLATE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/scratch-app-template");
+
+/// The bundled packages. Each is parsed when it is first asked for.
+pub fn shelf() -> Shelf {
+    static SHELF: LazyLock<Shelf> =
+        LazyLock::new(|| PACKAGES.dirs().map(|dir| (dir.path().to_string_lossy(), files(dir))).collect());
+    SHELF.clone()
+}
+
+/// The app that the suite lays out for each run.
+pub fn scratch_app_template() -> Files {
+    files(&TEMPLATE)
+}
+
+fn files(root: &'static Dir<'static>) -> Files {
+    let name = |path: &Path| path.strip_prefix(root.path()).unwrap_or(path).to_string_lossy().replace('\\', "/");
+    let mut entries: Vec<_> = root.entries().iter().collect();
+    let mut found = Vec::new();
+    while let Some(entry) = entries.pop() {
+        match entry {
+            DirEntry::Dir(dir) => entries.extend(dir.entries()),
+            DirEntry::File(file) => found.push((name(file.path()), file.contents())),
+        }
+    }
+    found.into_iter().collect()
+}

@@ -1,0 +1,113 @@
+//! The command line: global flags, the list of commands, and mistakes in using them.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{ArgAction, Args, Parser, Subcommand};
+use wireproof_mapping::{Error, Result};
+use wireproof_runtime::looks_like_key;
+
+use crate::commands;
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::output::Output;
+
+/// Proves that an AI provider package reads and writes its provider's wire correctly
+#[derive(Parser)]
+#[command(name = "wireproof", bin_name = "wireproof", version, disable_help_subcommand = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub globals: Globals,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Global options")]
+pub struct Globals {
+    /// The app's folder [default: the nearest with a wireproof.toml]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub app: Option<PathBuf>,
+    /// Print JSON alone on stdout
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Print only results and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Say more on stderr; twice for bodies and logs
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+    /// Print no colour, as with NO_COLOR
+    #[arg(long, global = true)]
+    pub no_color: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make an app in this folder
+    Init(commands::init::Args),
+    /// Add, write and prove packages
+    #[command(subcommand)]
+    Package(PackageCommand),
+}
+
+#[derive(Subcommand)]
+pub enum PackageCommand {
+    /// Copy a package into the app, and pin its digest
+    Add(commands::add::Args),
+}
+
+impl Command {
+    pub async fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Init(args) => commands::init::run(args, context),
+            Self::Package(command) => command.run(context).await,
+        }
+    }
+}
+
+impl PackageCommand {
+    async fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Add(args) => commands::add::run(args, context),
+        }
+    }
+}
+
+/// The command to run, or else how the run ends: with help printed, or with a mistake to report.
+pub fn parse() -> Result<Cli, (Output, Result<Exit>)> {
+    Cli::try_parse().map_err(|error| {
+        let given = |flag: &str| std::env::args_os().take_while(|word| word != "--").any(|word| word == flag);
+        let out = Output::new(&Globals { json: given("--json"), no_color: given("--no-color"), ..Globals::default() });
+        let ended = match error.kind() {
+            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+                out.write(error.render().ansi());
+                Ok(Exit::DONE)
+            }
+            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand if !out.json => {
+                out.write_stderr(error.render().ansi());
+                Ok(Exit::COULD_NOT_RUN)
+            }
+            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Err(usage_error("a command is missing")),
+            _ => Err(usage_error(&error.render().to_string())),
+        };
+        (out, ended)
+    })
+}
+
+/// The parser's paragraphs as an error. It quotes what was typed, which may be a key in the wrong place.
+fn usage_error(text: &str) -> Error {
+    let hide = |part| if looks_like_key(part) { "…'" } else { part };
+    let text: String = text.trim_start_matches("error: ").split_inclusive('\'').map(hide).collect();
+    let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    let mut error =
+        Error::new("cli.usage", paragraphs.next().unwrap_or_default()).remedy("add --help to see the options");
+    for paragraph in paragraphs {
+        if let Some(tip) = paragraph.strip_prefix("tip: ") {
+            error = error.remedy(tip);
+        } else if let Some(usage) = paragraph.strip_prefix("Usage: ") {
+            error = error.note(format!("usage: {usage}"));
+        }
+    }
+    error
+}

@@ -1,0 +1,4 @@
+//! One module a command. Each has its `Args` and a `run`, and is listed in `cli.rs`.
+
+pub mod add;
+pub mod init;

@@ -1,0 +1,39 @@
+//! What every command is given.
+
+use std::path::PathBuf;
+
+use wireproof_mapping::{Error, Package, Result};
+use wireproof_runtime::{App, find_package, is_path};
+
+use crate::cli::Globals;
+use crate::output::Output;
+
+pub struct Context {
+    pub out: Output,
+    /// `--app`.
+    pub app_dir: Option<PathBuf>,
+}
+
+impl Context {
+    pub fn new(globals: &Globals) -> Self {
+        Self { out: Output::new(globals), app_dir: globals.app.clone() }
+    }
+
+    /// The app at `--app`, or else the nearest one from the current folder up, if there is one.
+    pub fn find_app(&self) -> Result<Option<App>> {
+        self.app_dir.as_ref().map_or_else(|| App::find("."), |dir| App::open(dir).map(Some))
+    }
+
+    pub fn app(&self) -> Result<App> {
+        self.find_app()?.ok_or_else(|| {
+            Error::new("app.not_found", "there is no wireproof.toml in this folder or above it")
+                .remedy("make an app with `wireproof init --package NAME`, or name one with --app DIR")
+        })
+    }
+
+    /// The package that `<package>` means: a path, else the app's, else a bundled one.
+    pub fn package(&self, spelling: &str) -> Result<Package> {
+        let app = if is_path(spelling) { None } else { self.find_app()? };
+        find_package(spelling, app.as_ref(), &wireproof::shelf())
+    }
+}
