@@ -55,6 +55,14 @@ pub enum Command {
 pub enum PackageCommand {
     /// Copy a package into the app, and pin its digest
     Add(commands::add::Args),
+    /// Start a package of your own
+    New(commands::new::Args),
+    /// Record the standard five calls through the app's connection
+    Record(commands::record::Args),
+    /// Bring in traffic from other tools' cassettes
+    Import(commands::import::Args),
+    /// Write a first types.json from the recordings
+    Infer(commands::infer::Args),
 }
 
 impl Command {
@@ -70,6 +78,10 @@ impl PackageCommand {
     async fn run(self, context: &Context) -> Result<Exit> {
         match self {
             Self::Add(args) => commands::add::run(args, context),
+            Self::New(args) => commands::new::run(args, context),
+            Self::Record(args) => commands::record::run(args, context).await,
+            Self::Import(args) => commands::import::run(args, context),
+            Self::Infer(args) => commands::infer::run(args, context),
         }
     }
 }

@@ -62,10 +62,13 @@ pub const CODES: &[(&str, u8, &str)] = &[
     ("conform.failed", 1, "The package doesn't conform, or won't load into the scratch app"),
     ("conform.refused", 2, "A live run was refused before anything was sent"),
     ("conform.unreachable", 2, "A live run couldn't use the provider, so there is no verdict"),
+    ("import.unreadable", 2, "No file given is a cassette that can be read"),
     ("io.failed", 2, "A file can't be read or written"),
     ("key.invalid", 2, "The key is empty, or a header can't carry it"),
     ("key.keychain", 2, "The OS keychain failed"),
     ("key.no_keychain", 2, "There is no OS keychain"),
+    ("package.exists", 2, "The package or its `types.json` is already there"),
     ("package.invalid", 2, "The package has a mistake"),
+    ("package.read_only", 2, "The package is bundled or pinned, so it can't be written to"),
     ("toolchain.not_built_yet", 2, "The package fills this capability, but there is no suite for it"),
 ];

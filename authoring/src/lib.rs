@@ -1,1 +1,15 @@
 //! Tools for package authors: new, record, import, infer and mutate.
+
+mod batch;
+mod import;
+mod infer;
+mod new;
+mod own;
+mod record;
+mod stored;
+
+pub use import::{Import, ImportOptions, Imported, LeftOut, Present, import};
+pub use infer::{FinishWords, InferOptions, Inferred, TypesLine, infer};
+pub use new::{Language, Start, create};
+pub use own::own_folder;
+pub use record::{Record, RecordOptions, Recorded, record};

@@ -1,4 +1,8 @@
 //! One module a command. Each has its `Args` and a `run`, and is listed in `cli.rs`.
 
 pub mod add;
+pub mod import;
+pub mod infer;
 pub mod init;
+pub mod new;
+pub mod record;

@@ -1,0 +1,123 @@
+//! One exchange of a cassette as a scrubbed recording of one of a package's operations.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use wireproof_framing::{Event, Framing, encode};
+use wireproof_mapping::{Call, Endpoint, Mapping, Operation, is_version};
+use wireproof_recordings::cassettes::Exchange;
+use wireproof_recordings::{Chunk, Origin, Recording, Removed, Request, Response, Scrubber};
+
+use crate::stored;
+
+const CONTENT_TYPE: &str = "content-type";
+
+/// The recording and what was scrubbed from it, or why the exchange is of no use to the package.
+pub(super) fn recording<'a>(
+    mapping: &'a Mapping,
+    exchange: Exchange,
+    note: &str,
+) -> Result<(&'a Endpoint, Recording, Vec<Removed>), String> {
+    let (origin, target) = split_origin(&exchange.url);
+    let mut request = Request::new(&exchange.method, target);
+    request.headers = joined(&exchange.request_headers);
+    request.set_body(&exchange.request_body);
+    let mut response = Response::new(exchange.status);
+    response.headers = joined(&exchange.headers);
+    response.chunks = exchange.chunks.iter().map(Chunk::bytes).collect();
+
+    let endpoint = endpoint(mapping, &request, &response).ok_or_else(|| unmapped(&request))?;
+    match response.status {
+        200..300 if response.chunks.is_empty() => return Err("the cassette holds no body for its reply".to_owned()),
+        300..400 => return Err(format!("its reply is a redirect (HTTP {})", response.status)),
+        _ => {}
+    }
+
+    let (base, path) = split_base(mapping, endpoint, target);
+    request.path = path.to_owned();
+    let mut recording = Recording::new(Origin::Imported, request, response);
+    recording.host = (!origin.is_empty()).then(|| format!("{origin}{base}"));
+    recording.date = exchange.date.clone();
+    recording.operation = Some(stored::recorded_operation(endpoint.operation));
+    recording.note = Some(note.to_owned());
+    if let Some(framing) = endpoint.framing.filter(|_| stored::is_success(exchange.status)) {
+        if frame_list(&mut recording.response, framing) {
+            recording.note = Some(format!("{note} The stream came as one JSON list, and is framed here as {framing}."));
+        }
+        if stored::root(endpoint, &recording.response).is_some() {
+            recording.response.framing = Some(framing);
+        }
+    }
+    mend_content_type(&mut recording.response);
+    let removed = Scrubber::default().scrub(&mut recording);
+    Ok((endpoint, recording, removed))
+}
+
+fn endpoint<'a>(mapping: &'a Mapping, request: &Request, response: &Response) -> Option<&'a Endpoint> {
+    if request.method != "POST" {
+        return None;
+    }
+    let operation = mapping.operation_of(&request.path, request.body.as_ref().unwrap_or(&Value::Null))?;
+    // Some recorders drop the request's body, and only the reply then shows that it asked for a stream.
+    let streamed = operation == Operation::Generate && response.apparent_framing().is_some();
+    mapping.endpoint(if streamed { Operation::Stream } else { operation })
+}
+
+fn unmapped(request: &Request) -> String {
+    let mut shown = Request::new(&request.method, request.path.split('?').next().unwrap_or_default());
+    shown.headers = request.headers.clone();
+    Scrubber::default().scrub_request(&mut shown);
+    let line: String = format!("{} {}", shown.method, shown.path).chars().take(200).collect();
+    format!("{line} is no operation that the package maps")
+}
+
+fn joined(headers: &[(String, String)]) -> BTreeMap<String, String> {
+    let mut joined = stored::joined_headers(headers);
+    // Some projects redact every header's value.
+    joined.retain(|name, value| name != CONTENT_TYPE || value.contains('/'));
+    joined
+}
+
+fn mend_content_type(response: &mut Response) {
+    let is_json = || serde_json::from_slice::<Value>(&response.body(stored::ANY_MODEL).unwrap_or_default()).is_ok();
+    let known = response.framing.map(Framing::content_type).or_else(|| is_json().then_some("application/json"));
+    if let Some(known) = known {
+        response.headers.entry(CONTENT_TYPE.to_owned()).or_insert_with(|| known.to_owned());
+    }
+}
+
+/// Some providers send a stream's events as one JSON list unless they are asked for a framing.
+fn frame_list(response: &mut Response, framing: Framing) -> bool {
+    let body = response.body(stored::ANY_MODEL).unwrap_or_default();
+    let events = serde_json::from_slice::<Vec<Value>>(&body).unwrap_or_default();
+    if events.is_empty() || framing == Framing::AwsEventstream {
+        return false;
+    }
+    let framed = |event: &Value| Chunk::bytes(encode(framing, &Event::new(None, event.to_string())));
+    response.chunks = events.iter().map(framed).collect();
+    response.headers.remove(CONTENT_TYPE);
+    true
+}
+
+/// `https://host/a?b` as `https://host` and `/a?b`.
+fn split_origin(url: &str) -> (&str, &str) {
+    let url = url.split('#').next().unwrap_or_default();
+    match url.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?'])) {
+        Some((_, rest)) => url.split_at(url.len() - rest.len() + rest.find(['/', '?']).unwrap_or(rest.len())),
+        None => ("", url),
+    }
+}
+
+/// Splits a request's target where the package's own path starts. What comes before is a part of the host.
+fn split_base<'a>(mapping: &Mapping, endpoint: &Endpoint, target: &'a str) -> (&'a str, &'a str) {
+    let mut call = Call::default().model(stored::ANY_MODEL);
+    call.op = endpoint.operation;
+    let own = mapping.request(&call).map(|request| request.path).unwrap_or_default();
+    let first = own.split(['/', '?']).nth(1).unwrap_or_default();
+    let path = target.split('?').next().unwrap_or_default();
+    let starts = path.rmatch_indices('/').map(|(at, _)| at).find(|at| {
+        let segment = path.split_at(at + 1).1.split('/').next().unwrap_or_default();
+        segment == first || (is_version(segment) && is_version(first))
+    });
+    target.split_at(starts.unwrap_or(0))
+}

@@ -1,0 +1,220 @@
+//! `package infer`: a first `types.json` from a package's recordings.
+
+mod finish;
+mod manifest;
+mod places;
+mod tree;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use wireproof_mapping::{Call, Endpoint, Error, Files, Mapping, Operation, Package, Result, Standard, write_whole};
+use wireproof_recordings::{Origin, Recording};
+
+pub use finish::FinishWords;
+use manifest::TypeNames;
+use tree::{Style, Tree};
+
+use crate::stored;
+
+const TYPES: &str = "types.json";
+
+/// How to infer.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct InferOptions {
+    /// Whether to replace a `types.json` that is there already.
+    pub force: bool,
+}
+
+/// What was written, and what is left for the author.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Inferred {
+    /// The names of the types.
+    pub types: Vec<String>,
+    /// How many recordings they were taken from.
+    pub recordings: usize,
+    /// The `types` line that each operation's table in `package.toml` still needs.
+    pub lines: Vec<TypesLine>,
+    /// Each operation's finish words.
+    pub finish: Vec<FinishWords>,
+    /// Mapped places that no recording has. The types admit them, so they can't show a misspelling there.
+    pub unseen: Vec<String>,
+    /// Operations with no successful recording, whose reply may be anything.
+    pub unrecorded: Vec<Operation>,
+}
+
+/// A line for `package.toml`.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct TypesLine {
+    /// The operation in whose table it goes.
+    pub operation: Operation,
+    /// The line.
+    pub line: String,
+}
+
+/// Writes `types.json` in the package folder `dir`, once the package is known to load with it.
+///
+/// It takes a folder, because a package that names its types doesn't load until they exist.
+pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
+    let (package, mut files) = load(dir)?;
+    crate::own::refuse_pinned(dir)?;
+    let mapping = stored::mapping(&package, "infer")?;
+    if files.get(TYPES).is_some() && !options.force {
+        return Err(Error::new("package.exists", format!("{} is there already", dir.join(TYPES).display()))
+            .remedy("pass --force to replace it, and with it all that was written by hand"));
+    }
+    let recordings = stored::recordings(&package).map(|(path, recording)| Ok((path, recording?)));
+    let mut recordings: Vec<(&str, Recording)> = recordings.collect::<Result<_>>()?;
+    recordings.retain(|(_, recording)| stored::is_success(recording.response.status));
+
+    let mut manifest = manifest::parse(&files)?;
+    let mut inference = Inference::default();
+    for endpoint in mapping.endpoints() {
+        let names = TypeNames::of(&manifest, endpoint.operation);
+        let operation = Some(stored::recorded_operation(endpoint.operation));
+        let own: Vec<_> = recordings.iter().filter(|(_, recording)| recording.operation == operation).collect();
+        inference.request(mapping, endpoint, &names.request, &own);
+        inference.reply(endpoint, &names.reply, &own);
+        if let Some(line) = names.write(&mut manifest) {
+            inference.report.lines.push(TypesLine { operation: endpoint.operation, line });
+        }
+    }
+    if inference.report.recordings == 0 {
+        return Err(Error::new(
+            "package.invalid",
+            format!("{} has no successful recording to infer from", package.label()),
+        )
+        .remedy("run `wireproof package record` or `wireproof package import` first"));
+    }
+
+    let (types, report) = inference.finish(&field_names(&files), manifest::error_type(&manifest));
+    files.insert(TYPES, types.clone());
+    let stands = |error: Error| error.note("the recordings contradict the mapping here, so types.json wasn't written");
+    package.with_files(files.clone()).map_err(stands)?;
+    // With the lines that the author is about to add. Its layout isn't the author's, so no place in it is shown.
+    package.with_files(manifest::with(files, &manifest)?).map_err(|mut error| {
+        error.location = None;
+        stands(error)
+    })?;
+    write_whole(&dir.join(TYPES), types.as_bytes())?;
+    Ok(report)
+}
+
+/// The package, without its types if it won't load with them, and its files as they are.
+fn load(dir: &Path) -> Result<(Package, Files)> {
+    let error = match Package::open(dir) {
+        Ok(package) => return Ok((package.clone(), package.files().clone())),
+        Err(error) if error.code == "package.invalid" => error,
+        Err(error) => return Err(error),
+    };
+    let untyped = || {
+        let files = Files::read(dir)?;
+        let mut bare = manifest::with(files.clone(), &manifest::without_types(manifest::parse(&files)?))?;
+        bare.remove(TYPES);
+        let name = dir.file_name().unwrap_or_default().to_string_lossy();
+        Result::Ok((Package::from_files(name, dir.display().to_string(), bare)?, files))
+    };
+    untyped().map_err(|_: Error| error)
+}
+
+/// The `x-field` names of the old types, by wire spelling: the mapping's places may use them.
+fn field_names(files: &Files) -> HashMap<String, String> {
+    let old = files.get(TYPES).and_then(|bytes| serde_json::from_slice::<Value>(bytes).ok());
+    let (mut pending, mut fields) = (Vec::from_iter(&old), HashMap::new());
+    while let Some(value) = pending.pop() {
+        pending.extend(value.as_array().into_iter().flatten());
+        for (name, member) in value.as_object().into_iter().flatten() {
+            fields.extend(member.get("x-field").and_then(Value::as_str).map(|field| (name.clone(), field.to_owned())));
+            pending.push(member);
+        }
+    }
+    fields
+}
+
+/// A type in the making. Operations that give one name share it.
+struct Named {
+    name: String,
+    is_request: bool,
+    /// A request's own tree, or that of a list of replies or events.
+    tree: Tree,
+}
+
+#[derive(Default)]
+struct Inference {
+    types: Vec<Named>,
+    report: Inferred,
+}
+
+impl Inference {
+    fn take(&mut self, name: &str, is_request: bool) -> Named {
+        match self.types.iter().position(|named| named.name == name) {
+            Some(index) => self.types.remove(index),
+            None => Named { name: name.to_owned(), is_request, tree: Tree::default() },
+        }
+    }
+
+    /// From the recorded requests and from the fullest and barest that the mapping renders. An imported request
+    /// is another program's, and may have members that the provider merely ignores.
+    fn request(&mut self, mapping: &Mapping, endpoint: &Endpoint, name: &str, own: &[&(&str, Recording)]) {
+        let mut named = self.take(name, true);
+        let recorded = own.iter().filter(|(_, recording)| recording.origin != Origin::Imported);
+        recorded.filter_map(|(_, recording)| recording.request.body.as_ref()).for_each(|body| named.tree.add(body));
+        let embeds = endpoint.operation == Operation::Embed;
+        let bare = if embeds { Call::embed(["text"]) } else { Call::generate("text") };
+        let standard = Standard::ALL.into_iter().filter(|call| (call.operation() == Operation::Embed) == embeds);
+        for mut call in standard.map(Standard::call).chain([bare]) {
+            call.op = endpoint.operation;
+            mapping.request(&call.model(stored::ANY_MODEL)).iter().for_each(|request| named.tree.add(&request.body));
+        }
+        let schema = endpoint.schema.as_ref().and_then(|slot| places::skeleton(slot.at.as_ref()?, Value::Null));
+        schema.iter().for_each(|made| named.tree.graft(made, &mut |leaf| leaf.is_opaque = true));
+        self.types.push(named);
+    }
+
+    fn reply(&mut self, endpoint: &Endpoint, name: &str, own: &[&(&str, Recording)]) {
+        let read = |(path, recording): &&(&str, Recording)| {
+            Some((path.to_string(), stored::root(endpoint, &recording.response)?))
+        };
+        let (paths, roots): (Vec<String>, Vec<Value>) = own.iter().filter_map(read).unzip();
+        let mut named = self.take(name, false);
+        self.report.recordings += roots.len();
+        if roots.is_empty() {
+            self.report.unrecorded.push(endpoint.operation);
+            return self.types.push(named);
+        }
+        let tree = if endpoint.operation == Operation::Stream { &mut named.tree } else { named.tree.items_mut() };
+        roots.iter().for_each(|root| tree.add(root));
+        for place in places::graft(endpoint, &roots, tree) {
+            if !self.report.unseen.contains(&place) {
+                self.report.unseen.push(place);
+            }
+        }
+        let root_of = |call: Standard| roots.get(paths.iter().position(|path| *path == stored::file_of(call.name()))?);
+        let pair = root_of(Standard::TypedAnswer).zip(root_of(Standard::CutOff));
+        let pair = pair.or(root_of(Standard::Stream).zip(root_of(Standard::StreamCutOff)));
+        self.report.finish.extend(finish::close(endpoint, pair, tree));
+        self.types.push(named);
+    }
+
+    /// The text of `types.json`, and the report.
+    fn finish(mut self, fields: &HashMap<String, String>, error_type: Option<&str>) -> (String, Inferred) {
+        let anything = |what: &str| json!({ "description": format!("Not inferred: {what}.") });
+        let mut types = Map::new();
+        for Named { name, is_request, tree } in &self.types {
+            let tree = if *is_request { Some(tree) } else { tree.items() };
+            let schema = tree.map(|tree| tree.schema(Style { closed: *is_request, fields }));
+            types.insert(name.clone(), schema.unwrap_or_else(|| anything("there is no recording of it")));
+        }
+        if let Some(name) = error_type {
+            types.entry(name).or_insert_with(|| anything("error bodies vary too much"));
+        }
+        self.report.types = types.keys().cloned().collect();
+        let document = json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": types });
+        (format!("{document:#}\n"), self.report)
+    }
+}

@@ -1,0 +1,56 @@
+//! `package new --from`: a renamed copy that claims none of its source's evidence.
+
+use std::ops::Range;
+
+use toml::de::DeTable;
+use wireproof_mapping::{Error, Files, Package, Result, Shelf};
+use wireproof_recordings::Origin;
+
+use super::Name;
+use crate::stored;
+
+pub(super) fn files(name: &Name, source: &Package, shelf: &Shelf) -> Result<Files> {
+    let mut files = source.files().clone();
+    files.insert("package.toml", manifest(name, source, shelf)?);
+    if source.mapping().is_some() {
+        let readme = name.fill(include_str!("../../templates/mapping/README.md"));
+        let origin = format!("{} {}", source.manifest().name, source.manifest().version);
+        files.insert("README.md", format!("{readme}\nIt started as a copy of {origin}.\n"));
+    }
+    for (path, recording) in stored::recordings(source) {
+        let mut recording = recording?;
+        // An imported request is some library's own, and an inherited one with a call would be held against the mapping.
+        recording.call.take_if(|_| recording.origin == Origin::Imported);
+        recording.origin = Origin::Inherited;
+        files.insert(path, recording.to_json());
+    }
+    Ok(files)
+}
+
+/// Edits the text, so that the source's comments and layout stay.
+fn manifest(name: &Name, source: &Package, shelf: &Shelf) -> Result<String> {
+    let text = String::from_utf8_lossy(source.files().get("package.toml").unwrap_or_default()).replace("\r\n", "\n");
+    let mut text = text.trim_start_matches('\u{feff}').to_owned();
+    let bundled = shelf.find(source.plain_name())?.filter(|bundled| bundled.digest() == source.digest());
+    let dialect = bundled.filter(|_| source.manifest().dialect.is_none());
+    let dialect = dialect.map(|bundled| format!("\ndialect = \"{}\"", bundled.plain_name())).unwrap_or_default();
+    let lines = [
+        ("name", format!("name = \"{}\"{dialect}", name.in_code())),
+        ("version", "version = \"0.1.0\"".to_owned()),
+        ("description", format!("description = \"The {} API\"", name.plain)),
+        ("publisher", "# publisher = \"Your name\"".to_owned()),
+    ];
+    for (key, line) in lines {
+        if let Some(span) = span_of(&text, key)? {
+            text.replace_range(span, &line);
+        }
+    }
+    Ok(text)
+}
+
+/// Where a top-level key and its value stand.
+fn span_of(text: &str, key: &str) -> Result<Option<Range<usize>>> {
+    let table = DeTable::parse(text).map_err(|error| Error::new("package.invalid", error.to_string()))?;
+    let found = table.get_ref().iter().find(|(name, _)| name.get_ref() == key);
+    Ok(found.map(|(name, value)| name.span().start..value.span().end))
+}

@@ -1,0 +1,69 @@
+//! `wireproof package record`.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+use wireproof_authoring::{Record, RecordOptions, Recorded, record};
+use wireproof_mapping::{Result, Standard, merge};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::output::safe_line;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A package of your own: its name in the app, or its path
+    package: String,
+    /// Record only these calls
+    #[arg(long, value_name = "CALL", value_delimiter = ',', value_parser = standard_call())]
+    only: Vec<Standard>,
+    /// Leave the host's name out of the recordings
+    #[arg(long)]
+    hide_host: bool,
+}
+
+fn standard_call() -> impl TypedValueParser<Value = Standard> {
+    PossibleValuesParser::new(Standard::ALL.map(Standard::name))
+        .try_map(|name| Standard::ALL.into_iter().find(|call| call.name() == name).ok_or("no such call"))
+}
+
+pub async fn run(args: Args, context: &Context) -> Result<Exit> {
+    let package = context.package(&args.package)?;
+    let mut options = RecordOptions::default();
+    (options.only, options.hide_host, options.notify) = (args.only, args.hide_host, Some(context.out.notify()));
+    let record = record(&package, context.find_app()?.as_ref(), &options).await?;
+
+    let mut document = json!({ "ok": true, "package": package.plain_name() });
+    merge(&mut document, json!(record));
+    context.out.done(&document, &screen(package.label(), &record));
+    for recorded in &record.recorded {
+        recorded.warnings.iter().for_each(|warning| context.out.warning(&format!("{}: {warning}", recorded.file)));
+    }
+    let unmapped = package.mapping().is_some_and(|mapping| {
+        mapping.endpoints().iter().any(|endpoint| endpoint.text.is_empty() && endpoint.vector.is_none())
+    });
+    let first = if unmapped { "fill in the reply half of package.toml from these files, then " } else { "" };
+    context.out.progress(&format!("Next: {first}`wireproof package conform {} ai`", args.package));
+    Ok(Exit::DONE)
+}
+
+fn screen(folder: &str, record: &Record) -> String {
+    let from = record.host.as_ref().map(|host| format!(" from {host}")).unwrap_or_default();
+    let spent = record.tokens.map(|tokens| format!(", for {tokens} tokens")).unwrap_or_default();
+    let mut lines = vec![format!("Recorded into {folder}{from}{spent}")];
+    lines.extend(record.recorded.iter().flat_map(describe));
+    lines.extend(record.skipped.iter().map(|(name, reason)| format!("  skipped {name}: {reason}")));
+    lines.iter().map(|line| safe_line(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn describe(recorded: &Recorded) -> Vec<String> {
+    let chunks = if recorded.chunks == 1 { "1 chunk".to_owned() } else { format!("{} chunks", recorded.chunks) };
+    let shape = match (recorded.replaced, recorded.changes.is_empty()) {
+        (None, _) => "new".to_owned(),
+        (Some(origin), true) => format!("the same shape as the {} one that it replaces", origin.name()),
+        (Some(origin), false) => format!("not the shape of the {} one that it replaces", origin.name()),
+    };
+    let mut lines = vec![format!("  {} ({chunks}): {shape}", recorded.file)];
+    lines.extend(recorded.changes.iter().map(|change| format!("      {change}")));
+    lines.extend(recorded.removed.iter().map(|removed| format!("      removed: {removed}")));
+    lines
+}
