@@ -84,11 +84,11 @@ impl Tape {
         self.0.index.as_ref().map_or(0, |index| lock(index).len())
     }
 
-    /// Gives exchanges under way a few seconds to end, then writes those that were held, or discards them. They are
+    /// Gives exchanges under way two seconds to end, then writes those that were held, or discards them. They are
     /// discarded too if there was a fault. Call it while the server still runs, and not from its thread.
     pub fn finish(&self, keep: bool) -> Summary {
         if let Some(recorder) = &self.0.recorder {
-            recorder.wait_until_idle();
+            recorder.wait_until_idle(keep || !self.0.options.hold);
             let keep = keep && lock(&self.0.summary).faults == 0;
             for take in recorder.take_held() {
                 if keep { self.0.write(recorder, &take) } else { lock(&self.0.summary).discarded += 1 }

@@ -13,7 +13,7 @@ use super::{TapeError, TapeOptions, folder};
 use crate::{Gate, lock};
 
 /// How long exchanges under way may go on once the tape is finishing.
-const GRACE: Duration = Duration::from_secs(3);
+const GRACE: Duration = Duration::from_secs(2);
 
 /// The file that an exchange will be written to. It is chosen as the request arrives, so that repeats keep their order.
 pub(super) struct Slot {
@@ -114,9 +114,9 @@ impl Recorder {
         UnderWay(Arc::clone(&self.under_way))
     }
 
-    pub(super) fn wait_until_idle(&self) {
+    pub(super) fn wait_until_idle(&self, patient: bool) {
         let (count, changed) = &*self.under_way;
-        drop(changed.wait_timeout_while(lock(count), GRACE, |count| *count > 0));
+        drop(changed.wait_timeout_while(lock(count), if patient { GRACE } else { Duration::ZERO }, |count| *count > 0));
         self.stopping.open();
         drop(changed.wait_while(lock(count), |count| *count > 0));
     }
