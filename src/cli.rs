@@ -49,12 +49,26 @@ pub enum Command {
     /// Add, write and prove packages
     #[command(subcommand)]
     Package(PackageCommand),
+    /// Call the app's provider
+    #[command(subcommand)]
+    Ai(commands::ai::Command),
+    /// Keep keys in the OS keychain
+    #[command(subcommand)]
+    Key(commands::key::Command),
+    /// Describe a command, or all of them
+    Help(commands::help::Args),
+    /// Print a shell's completion script
+    Completions(commands::completions::Args),
 }
 
 #[derive(Subcommand)]
 pub enum PackageCommand {
     /// Copy a package into the app, and pin its digest
     Add(commands::add::Args),
+    /// List the app's packages and the bundled ones
+    List,
+    /// Describe a package
+    Show(commands::show::Args),
     /// Start a package of your own
     New(commands::new::Args),
     /// Record the standard five calls through the app's connection
@@ -70,6 +84,10 @@ impl Command {
         match self {
             Self::Init(args) => commands::init::run(args, context),
             Self::Package(command) => command.run(context).await,
+            Self::Ai(command) => commands::ai::run(command, context).await,
+            Self::Key(command) => commands::key::run(command, context).await,
+            Self::Help(args) => commands::help::run(args, context),
+            Self::Completions(args) => commands::completions::run(args, context),
         }
     }
 }
@@ -78,6 +96,8 @@ impl PackageCommand {
     async fn run(self, context: &Context) -> Result<Exit> {
         match self {
             Self::Add(args) => commands::add::run(args, context),
+            Self::List => commands::list::run(context),
+            Self::Show(args) => commands::show::run(args, context),
             Self::New(args) => commands::new::run(args, context),
             Self::Record(args) => commands::record::run(args, context).await,
             Self::Import(args) => commands::import::run(args, context),

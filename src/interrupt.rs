@@ -29,6 +29,11 @@ pub fn run(command: impl Future<Output = Result<Exit>>) -> Result<Exit> {
     exit
 }
 
+/// Does blocking work on another thread, so that the command can be interrupted meanwhile.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::new("io.failed", error.to_string()))
+}
+
 fn runtime() -> io::Result<Runtime> {
     Builder::new_current_thread().enable_all().build()
 }

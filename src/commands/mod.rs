@@ -1,8 +1,14 @@
 //! One module a command. Each has its `Args` and a `run`, and is listed in `cli.rs`.
 
 pub mod add;
+pub mod ai;
+pub mod completions;
+pub mod help;
 pub mod import;
 pub mod infer;
 pub mod init;
+pub mod key;
+pub mod list;
 pub mod new;
 pub mod record;
+pub mod show;

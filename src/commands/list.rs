@@ -1,0 +1,70 @@
+//! `wireproof package list`.
+
+use serde_json::{Value, json};
+use wireproof_mapping::{Operation, Package, Result};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::output::error_document;
+
+/// Where a package comes from.
+pub fn source(pinned: bool) -> &'static str {
+    if pinned { "pinned" } else { "own" }
+}
+
+pub fn operations(package: &Package) -> Vec<&'static str> {
+    Operation::ALL.into_iter().filter(|&operation| package.offers(operation)).map(Operation::name).collect()
+}
+
+/// What `list` and `show` both say of a package.
+pub fn summary(package: &Package, source: &str) -> Value {
+    let manifest = package.manifest();
+    json!({
+        "package": package.plain_name(),
+        "source": source,
+        "name": manifest.name,
+        "version": manifest.version,
+        "description": manifest.description,
+        "kind": if manifest.adapter.is_some() { "adapter" } else { "mapping" },
+        "fills": manifest.fills,
+        "level": manifest.level,
+        "operations": operations(package),
+        "digest": package.digest(),
+    })
+}
+
+pub fn run(context: &Context) -> Result<Exit> {
+    let held = context.find_app()?.map(|app| app.packages()).transpose()?.unwrap_or_default();
+    let mut all: Vec<_> = held.into_iter().map(|held| (held.name, source(held.pin.is_some()), held.package)).collect();
+    let shelf = wireproof::shelf();
+    for name in shelf.names() {
+        all.extend(shelf.find(name).transpose().map(|package| (name.to_owned(), "bundled", package)));
+    }
+    let out = context.out;
+    if out.json {
+        let entry = |(name, source, package): &(String, &str, Result<Package>)| match package {
+            Ok(package) => summary(package, source),
+            Err(error) => json!({ "package": name, "source": source, "error": error_document(error).get("error") }),
+        };
+        out.json_line(&json!({ "ok": true, "packages": all.iter().map(entry).collect::<Vec<_>>() }));
+        return Ok(Exit::DONE);
+    }
+    let rows = all.iter().map(|(name, source, package)| {
+        let [version, level, operations] = match package {
+            Ok(package) => {
+                let manifest = package.manifest();
+                [manifest.version.clone(), manifest.level.to_string(), operations(package).join(", ")]
+            }
+            Err(error) if error.code == "app.package_changed" => ["-", "-", "none: it has changed"].map(Into::into),
+            Err(_) => ["-", "-", "none: it doesn't load"].map(Into::into),
+        };
+        [name.clone(), version, (*source).to_owned(), level, operations]
+    });
+    out.table(["Package", "Version", "Source", "Declares", "Operations"], rows);
+    for (name, _, package) in &all {
+        if let Err(error) = package {
+            out.warning(&format!("{error}; see `wireproof package show {name}`"));
+        }
+    }
+    Ok(Exit::DONE)
+}
