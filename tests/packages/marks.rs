@@ -9,7 +9,12 @@ use crate::bundled::{package, recording};
 /// A package, the word in its cut-off recordings, its cut-off words and its refusal words.
 const WORDS: [(&str, &str, &[&str], &[&str]); 8] = [
     ("openai", "length", &["length"], &["content_filter"]),
-    ("openai-compatible", "length", &["length", "model_length"], &["content_filter", "sensitive"]),
+    (
+        "openai-compatible",
+        "length",
+        &["length", "model_length", "max_tokens"],
+        &["content_filter", "sensitive", "refusal"],
+    ),
     ("openai-responses", "max_output_tokens", &["max_output_tokens"], &["content_filter"]),
     ("anthropic", "max_tokens", &["max_tokens", "model_context_window_exceeded"], &["refusal"]),
     (
