@@ -30,7 +30,7 @@ pub use mapping::{Endpoint, Finish, Mapping, Mark, SchemaSlot, UsagePlaces, Wire
 pub use nearest::nearest;
 pub use package::Package;
 pub use place::{Place, pointer_as_place, pointers_to};
-pub use read::{DONE, REPLY_LIMIT, Reader, whole_number};
+pub use read::{DONE, REPLY_LIMIT, Reader, decode_vector, whole_number};
 pub use request::{Request, drop_optional_nulls, is_version, merge};
 pub use shape::Shape;
 pub use shelf::Shelf;

@@ -21,7 +21,7 @@ struct Loaded {
     digest: String,
     source: TomlSource,
     manifest: Manifest,
-    mapping: Option<Mapping>,
+    mapping: Option<Arc<Mapping>>,
 }
 
 impl Package {
@@ -55,7 +55,7 @@ impl Package {
         let bytes = files.get(MANIFEST).ok_or_else(|| no_manifest(&label))?;
         let source = TomlSource::new(format!("{label}/{MANIFEST}"), bytes, "package.invalid")?;
         let manifest = manifest::read(&source)?;
-        let mapping = compile::mapping(&manifest, &source, &files, &label)?;
+        let mapping = compile::mapping(&manifest, &source, &files, &label)?.map(Arc::new);
         Ok(Self(Arc::new(Loaded { digest: files.digest(), plain_name, label, dir, files, source, manifest, mapping })))
     }
 
@@ -96,7 +96,12 @@ impl Package {
 
     /// The mapping, unless this is an adapter or doesn't fill `ai`.
     pub fn mapping(&self) -> Option<&Mapping> {
-        self.0.mapping.as_ref()
+        self.0.mapping.as_deref()
+    }
+
+    /// The same mapping, to keep apart from the package.
+    pub fn shared_mapping(&self) -> Option<Arc<Mapping>> {
+        self.0.mapping.clone()
     }
 
     /// Whether the mapping or adapter offers an operation.

@@ -79,6 +79,23 @@ impl Place {
         self.typed.words.iter().filter_map(Value::as_str)
     }
 
+    /// Whether both end at the same member, if perhaps through other filters or indexes.
+    pub fn reaches_same_member(&self, other: &Self) -> bool {
+        self.names().eq(other.names())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.query.segments.iter().filter_map(|segment| match segment {
+            Segment::Selector(Selector::Name(name)) => Some(name),
+            _ => None,
+        })
+    }
+
+    /// Whether the package's types allow a value of this kind here.
+    pub fn admits(&self, value: &Value) -> bool {
+        self.typed.kinds.is_none_or(|kinds| kinds.admit(value))
+    }
+
     /// This place, pointed at each other member that the package's types give the same object.
     pub fn siblings(&self) -> Vec<String> {
         let Some((own, others)) = &self.typed.siblings else { return vec![] };

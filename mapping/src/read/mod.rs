@@ -8,6 +8,7 @@ use failure::{bad_reply, provider_failure, shortened};
 use serde_json::Value;
 use tally::Tally;
 pub use tally::whole_number;
+pub use vectors::decode_vector;
 use vectors::{Wanted, vectors};
 use wireproof_framing::{Decoder, Event};
 
@@ -128,9 +129,16 @@ impl Reader<'_> {
             return Err(provider_failure(self.mapping, self.status, body));
         }
         self.tally.add(&root)?;
-        let mut reply = self.tally.into_reply(self.status)?;
+        // What came in place of an answer often says why, in a shape that the package has no mark for.
+        let quoting = |error: Error| match error.code {
+            "ai.bad_reply" => error.note(format!("the reply is: {}", shortened(body.trim()))),
+            _ => error,
+        };
+        let mut reply = self.tally.into_reply(self.status).map_err(quoting)?;
         if let Some(at) = &self.endpoint.vector {
-            reply.vectors = Some(vectors(at, self.endpoint.index.as_ref(), &root, self.wanted)?);
+            let found = vectors(at, self.endpoint.index.as_ref(), &root, self.wanted);
+            reply.vectors =
+                Some(found.map_err(|error| if at.select(&root).is_empty() { quoting(error) } else { error })?);
         }
         Ok(reply)
     }

@@ -18,7 +18,7 @@ pub(super) struct Wanted {
 pub(super) fn vectors(at: &Place, index: Option<&Place>, root: &Value, wanted: Wanted) -> Result<Vec<Vec<f32>>> {
     let unreadable = || bad_reply(format!("{at} is neither a list of numbers nor base64 of float32 numbers"));
     let mut vectors: Vec<Vec<f32>> =
-        read(at, root)?.into_iter().map(|value| decode(value).ok_or_else(unreadable)).collect::<Result<_>>()?;
+        read(at, root)?.into_iter().map(|value| decode_vector(value).ok_or_else(unreadable)).collect::<Result<_>>()?;
     if vectors.len() != wanted.count {
         return Err(bad_reply(format!("the reply has {} vectors at {at} for {} texts", vectors.len(), wanted.count)));
     }
@@ -33,12 +33,14 @@ pub(super) fn vectors(at: &Place, index: Option<&Place>, root: &Value, wanted: W
         Some(_) => {
             bad_reply(format!("asked for {size} dimensions and got {}: the provider ignored the size", odd.len()))
                 .remedy("use a model and host that can shorten vectors, or ask for the model's own size")
+                .detail("dimensions", odd.len())
         }
         None => bad_reply(format!("the vectors have different sizes: {size} and {}", odd.len())),
     })
 }
 
-fn decode(value: &Value) -> Option<Vec<f32>> {
+/// A vector from a list of numbers, or from base64 of little-endian float32.
+pub fn decode_vector(value: &Value) -> Option<Vec<f32>> {
     let numbers: Vec<f32> = match value {
         Value::Array(numbers) => numbers.iter().map(|n| Some(n.as_f64()? as f32)).collect::<Option<_>>()?,
         Value::String(text) => {

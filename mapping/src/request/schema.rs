@@ -302,7 +302,9 @@ fn absorb(node: &mut Object, part: Value) {
     for (keyword, value) in part {
         match (keyword.as_str(), node.get_mut(&keyword), value) {
             ("properties", Some(Value::Object(own)), Value::Object(more)) => {
-                more.into_iter().for_each(|(name, schema)| drop(own.entry(name).or_insert(schema)));
+                for (name, schema) in more {
+                    own.entry(name).or_insert(schema);
+                }
             }
             ("required", Some(Value::Array(own)), Value::Array(mut more)) => {
                 more.retain(|name| !own.contains(name));

@@ -67,6 +67,11 @@ impl Types {
         required().into_iter().flatten().filter_map(Value::as_str).collect()
     }
 
+    /// Whether the named type is a valid JSON Schema. Loading doesn't tell, since that is slow and few runs need it.
+    pub fn check(&self, name: &str) -> Result<()> {
+        self.validator(name).map(drop)
+    }
+
     /// The first way in which `value` breaks the named type, if it does.
     pub fn violation(&self, name: &str, value: &Value) -> Result<Option<String>> {
         let validator = self.validator(name)?;
@@ -83,6 +88,7 @@ impl Types {
         }
         let validator = jsonschema::draft202012::options().offline().build(&self.alone(name)).map_err(|error| {
             Error::new(CODE, format!("the type `{name}` in {} isn't a JSON Schema: {error}", self.file))
+                .note(format!("it is at {}", pointer_as_place(error.instance_path().as_str())))
                 .remedy("mend it by JSON Schema draft 2020-12")
         })?;
         Ok(validators.entry(name.to_owned()).or_insert(Arc::new(validator)).clone())
