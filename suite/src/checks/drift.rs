@@ -1,0 +1,46 @@
+//! How the provider's replies have moved since they were recorded.
+
+use wireproof_mapping::Level::Minimum;
+use wireproof_mapping::Shape;
+
+use crate::catalogue::Check;
+use crate::finding::{Verdict, finding, several, skip};
+use crate::live::Session;
+
+const MOST_NOTES_A_REPLY: usize = 12;
+
+pub(super) const CHECKS: &[Check] = &[Check::new("ai.drift.types", Minimum)
+    .because("No mapped member of a live reply breaks the package's types. Any other change of shape since the recording is a note.")
+    .mend("mend types.json and the mapping, then record again with `wireproof package record`")
+    .live(|session| Box::pin(async { types(session) }))];
+
+fn types(session: &Session) -> Verdict {
+    let Some(own) = &session.subject.own else { return skip("an adapter's replies aren't seen") };
+    let mut count = 0;
+    let mut broken = None;
+    for (standard, heard) in session.heard() {
+        let wrong_type =
+            heard.result.as_ref().err().and_then(|error| Some((error, error.details.get("wrong_type_at")?.as_str()?)));
+        broken = broken.or(wrong_type.map(|(error, key)| {
+            finding(
+                format!("in the {} reply, {}", standard.name(), error.message),
+                "the type in types.json",
+                &error.message,
+            )
+            .at(key)
+        }));
+        let recorded = own
+            .standard(standard)
+            .zip(own.endpoint(standard.operation()))
+            .and_then(|(sample, endpoint)| sample.doc(endpoint));
+        let Some((old, new)) = recorded.zip(heard.doc.as_ref()) else { continue };
+        let changes = Shape::changes(&Shape::of(old.values()), &Shape::of(new.values()));
+        let more = changes.len().checked_sub(MOST_NOTES_A_REPLY + 1).map(|more| format!("and {} more", more + 1));
+        for change in changes.iter().take(MOST_NOTES_A_REPLY).chain(&more) {
+            session.note(format!("drift in {}: {change}", standard.name()));
+        }
+        count += changes.len();
+    }
+    broken
+        .map_or_else(|| Ok(format!("mapped members fit the types; {} in other shapes", several(count, "change"))), Err)
+}

@@ -1,0 +1,39 @@
+//! The checks, one file for each case or area. To add one, add it to its file's `CHECKS`.
+
+mod calls;
+mod cut_off;
+mod dialect;
+mod drift;
+mod embedding;
+mod errors;
+mod finish;
+mod key;
+mod package;
+mod recordings;
+mod refusal;
+mod reply;
+mod request;
+mod stream;
+mod typed_answer;
+mod usage;
+mod words;
+
+use crate::catalogue::Check;
+
+pub(crate) static AREAS: [&[Check]; 15] = [
+    typed_answer::CHECKS,
+    refusal::CHECKS,
+    cut_off::CHECKS,
+    stream::CHECKS,
+    embedding::CHECKS,
+    usage::CHECKS,
+    request::CHECKS,
+    recordings::CHECKS,
+    finish::CHECKS,
+    dialect::CHECKS,
+    package::CHECKS,
+    reply::CHECKS,
+    errors::CHECKS,
+    key::CHECKS,
+    drift::CHECKS,
+];

@@ -1,0 +1,92 @@
+//! What a level asks a package to have, so that leaving things out never buys it.
+
+use wireproof_mapping::Level::{Standard as StandardLevel, Strict};
+use wireproof_mapping::{Endpoint, Operation, Standard};
+
+use crate::catalogue::Check;
+use crate::finding::{RECORD, Verdict, finding};
+use crate::reference::standard_file;
+use crate::rig::Rig;
+
+pub(super) const CHECKS: &[Check] = &[
+    Check::new("ai.package.stream", StandardLevel)
+        .because("The package can stream. Most of this level is about streams.")
+        .mend("add [ai.stream], or \"stream\" to the adapter's `operations`")
+        .offline(|rig| Box::pin(async { stream(rig) })),
+    Check::new("ai.package.types", StandardLevel)
+        .because("A mapping has types for its requests and replies, with an enum of finish words. Without them a misspelt member or a forgotten word can't be seen.")
+        .mend("write types.json, starting with `wireproof package infer`, and name its types under `types`")
+        .offline(|rig| Box::pin(async { types(rig) })),
+    Check::new("ai.package.refusal", StandardLevel)
+        .because("A mapping has a refusal mark, or says why its wire has none.")
+        .mend("add `refused_when`, or `no_refusal = \"why the wire has none\"`")
+        .offline(|rig| Box::pin(async { refusal(rig) })),
+    Check::new("ai.package.recordings", Strict)
+        .because("A mapping has the standard recordings of its operations, each with its call. They are most of the evidence that it didn't supply itself.")
+        .mend(RECORD)
+        .offline(|rig| Box::pin(async { recordings(rig) })),
+];
+
+fn stream(rig: &Rig) -> Verdict {
+    if !rig.subject.package.offers(Operation::Stream) {
+        return Err(finding("the package can't stream", "the operation stream", "none").at("level"));
+    }
+    Ok("the package can stream".to_owned())
+}
+
+fn types(rig: &Rig) -> Verdict {
+    for endpoint in rig.mapping()?.endpoints() {
+        let table = format!("ai.{}", endpoint.operation);
+        let lacks = |what: &str, key: &str| {
+            Err(finding(format!("[{table}] has no {what}"), what, "none").at(format!("{table}.{key}")))
+        };
+        if endpoint.request_type.is_none() {
+            return lacks("type for its request", "types");
+        }
+        if endpoint.reply_type.is_none() {
+            return lacks("type for its reply", "types");
+        }
+        let has_enum = endpoint.finish.as_ref().is_some_and(|finish| finish.at.words().next().is_some());
+        if endpoint.operation != Operation::Embed && !has_enum {
+            return lacks("`finish` whose type is an enum", "finish");
+        }
+    }
+    Ok("requests and replies have types".to_owned())
+}
+
+fn refusal(rig: &Rig) -> Verdict {
+    let is_silent = |endpoint: &&Endpoint| {
+        endpoint.operation != Operation::Embed && endpoint.refused_when.is_empty() && endpoint.no_refusal.is_none()
+    };
+    match rig.mapping()?.endpoints().iter().find(is_silent) {
+        Some(endpoint) => {
+            let table = format!("ai.{}", endpoint.operation);
+            Err(finding(
+                format!("[{table}] has neither a refusal mark nor a reason for none"),
+                "one of them",
+                "neither",
+            )
+            .at(table))
+        }
+        None => Ok("refusals are mapped or accounted for".to_owned()),
+    }
+}
+
+fn recordings(rig: &Rig) -> Verdict {
+    rig.mapping()?;
+    for standard in Standard::ALL.into_iter().filter(|standard| rig.subject.package.offers(standard.operation())) {
+        let sample = rig.wire(standard.operation()).standard(standard);
+        // An imported one is exempt from the comparison of requests.
+        if sample.is_none_or(|sample| {
+            sample.call.is_none() || sample.recording.origin == wireproof_recordings::Origin::Imported
+        }) {
+            let actual = sample.map_or("no such file", |_| "an imported one, or one without its call");
+            return Err(finding(
+                format!("the package has no standard {}", standard_file(standard)),
+                "a recording of the standard call",
+                actual,
+            ));
+        }
+    }
+    Ok("the standard recordings are there".to_owned())
+}

@@ -1,0 +1,116 @@
+//! What recordings say that they should be read as.
+
+use serde_json::Value;
+use wireproof_mapping::Level::Minimum;
+use wireproof_mapping::{Error, Operation, Outcome, Reply, Usage};
+use wireproof_recordings::{Expect, ExpectedOutcome};
+
+use super::embedding::{are_same, sketch};
+use crate::catalogue::Check;
+use crate::finding::{Stop, Verdict, counted, quoted, several, skip};
+use crate::reference::Sample;
+use crate::rig::Rig;
+use crate::seen::Seen;
+
+pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum)
+    .because("Every recording reads as its `expect` says. This is how a bug report stays fixed.")
+    .mend("mend the mapping, or the `expect` if that is what is wrong")
+    .offline(|rig| Box::pin(expectations(rig)))];
+
+async fn expectations(rig: &Rig) -> Verdict {
+    let mut count = 0;
+    for sample in rig.subject.samples() {
+        let Some(expect) = sample.recording.expect.as_ref().filter(|_| rig.endpoint(sample.operation).is_ok()) else {
+            continue;
+        };
+        match rig.replay(rig.wire(sample.operation), sample).await {
+            Err(Stop::Skip(_)) => continue,
+            seen => meets(&*seen?, sample, expect)?,
+        }
+        count += 1;
+    }
+    if count == 0 {
+        skip("no recording has an `expect`")
+    } else {
+        Ok(format!("{} read as expected", several(count, "recording")))
+    }
+}
+
+/// Whether a replay came out as `expect` says.
+pub(super) fn meets(seen: &Seen, sample: &Sample, expect: &Expect) -> Verdict<()> {
+    let is_about_error = expect.message.is_some() || expect.code.is_some();
+    let outcome = match expect.outcome {
+        Some(ExpectedOutcome::Answered) => Outcome::Answered,
+        Some(ExpectedOutcome::Refused) => Outcome::Refused,
+        Some(ExpectedOutcome::OverBudget) => Outcome::OverBudget,
+        None if !is_about_error => seen.result.as_ref().map_or(Outcome::Answered, |reply| reply.outcome),
+        _ => {
+            let error =
+                seen.fails(&sample.file).map_err(|stop| stop.at(format!("ai.{}.failed_when", sample.operation)))?;
+            return error_meets(seen, &sample.file, error, expect);
+        }
+    };
+    let marks = if outcome == Outcome::OverBudget { "cut_off_when" } else { "refused_when" };
+    let reply =
+        seen.reads(outcome, &sample.file).map_err(|stop| stop.at(format!("ai.{}.{marks}", sample.operation)))?;
+    reply_meets(seen, &sample.file, reply, expect)
+}
+
+fn reply_meets(seen: &Seen, file: &str, reply: &Reply, expect: &Expect) -> Verdict<()> {
+    let wrong = |part: &str, key: &str, expected: String, actual: String| {
+        Err(seen
+            .finding(format!("the {part} in {file} reads as {actual}"), expected, actual)
+            .at(format!("ai.{}.{key}", seen.operation)))
+    };
+    if let Some(text) = expect.text.as_ref().filter(|text| **text != reply.text) {
+        let key = if seen.operation == Operation::Stream { "pieces" } else { "answer" };
+        return wrong("text", key, quoted(text), quoted(&reply.text));
+    }
+    let refusal = reply.refusal.as_deref().unwrap_or_default();
+    if let Some(wording) = expect.refusal.as_ref().filter(|wording| *wording != refusal) {
+        return wrong("refusal", "refused_when", quoted(wording), quoted(refusal));
+    }
+    let vectors = reply.vectors.as_deref().unwrap_or_default();
+    if let Some(wanted) = expect.vectors.as_ref().filter(|wanted| !are_same(wanted, vectors)) {
+        return wrong("embedding", "vector", sketch(wanted), sketch(vectors));
+    }
+    match &expect.usage {
+        Some(Some(usage)) => seen.reads_usage(
+            reply,
+            Usage::new(usage.input, usage.output, usage.cached),
+            &format!("the usage in {file}"),
+        ),
+        Some(None) if reply.usage.is_some() => wrong("usage", "usage", counted(None), counted(reply.usage)),
+        _ => Ok(()),
+    }
+}
+
+fn error_meets(seen: &Seen, file: &str, error: &Error, expect: &Expect) -> Verdict<()> {
+    let detail = |name: &str| error.details.get(name).and_then(Value::as_str);
+    if let Some(wanted) = &expect.message {
+        let mapped = detail("provider_message").or(seen.raw.as_ref().map(|_| error.message.as_str()));
+        let message = mapped.unwrap_or(&error.message);
+        // With no place for it, the message is the whole body, which holds any part of it.
+        let is_whole_body = mapped.is_some() && message.starts_with(['{', '[']) && !wanted.starts_with(['{', '[']);
+        if !message.contains(wanted) || is_whole_body {
+            let key = if mapped.is_some() {
+                "provider.error.message".to_owned()
+            } else {
+                format!("ai.{}.failed_when", seen.operation)
+            };
+            return Err(seen
+                .finding(format!("the error in {file} lacks the provider's message"), quoted(wanted), quoted(message))
+                .at(key));
+        }
+    }
+    // An adapter's protocol has no member for the provider's code.
+    match expect.code.as_ref().filter(|code| seen.raw.is_none() && detail("provider_code") != Some(code)) {
+        Some(code) => {
+            let actual = detail("provider_code").map_or_else(|| "none".to_owned(), quoted);
+            Err(seen
+                .finding(format!("the error in {file} lacks the provider's code"), quoted(code), actual)
+                .at("provider.error.code"))
+        }
+        None => Ok(()),
+    }
+}

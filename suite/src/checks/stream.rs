@@ -1,0 +1,214 @@
+//! The case `stream`.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use wireproof_fake_server::Gate;
+use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
+use wireproof_mapping::Operation::Stream;
+use wireproof_mapping::{Outcome, Standard, Usage};
+
+use super::calls::{PIECES, nonce, ordinary, plain, replay_standard};
+use crate::catalogue::Check;
+use crate::finding::{Parts, Verdict, finding, quoted, several, skip};
+use crate::live::Session;
+use crate::rig::Rig;
+use crate::stage::{Script, Twist};
+
+/// How long a stream is held back for a caller that has seen no piece. Only a failing driver waits it out.
+const PATIENCE: Duration = Duration::from_secs(10);
+const PARSE_BY_SPEC: &str = "read the stream with a parser that follows the framing's specification";
+
+pub(super) const CHECKS: &[Check] = &[
+    Check::new("ai.stream.pieces", Minimum)
+        .because("Three pieces placed at `pieces` arrive in order, and the result is their join, twice with different text. Live, some text does.")
+        .mend("point `pieces` at each event's new text, and `done_when` at the stream's end")
+        .offline(|rig| Box::pin(pieces(rig)))
+        .live(|session| Box::pin(pieces_live(session)))
+        .decides_case()
+        .on_dialect(),
+    Check::new("ai.stream.recorded", Minimum)
+        .because("The recorded stream reads as an answer as it is, and its text isn't a member that names or repeats something else.")
+        .mend("point `pieces` at each event's new text, and classify the word that the recording ends with")
+        .offline(|rig| Box::pin(recorded(rig))),
+    Check::new("ai.stream.split", StandardLevel)
+        .because("A stream reads the same when its bytes are cut anywhere, inside a character too, as networks do.")
+        .mend("decode text and events across chunks, not chunk by chunk")
+        .offline(|rig| Box::pin(twisted(rig, Twist::Split, "a stream cut inside characters"))),
+    Check::new("ai.stream.crlf", StandardLevel)
+        .because("A stream reads the same with CRLF line endings.")
+        .mend(PARSE_BY_SPEC)
+        .offline(|rig| Box::pin(twisted(rig, Twist::Crlf, "a stream with CRLF"))),
+    Check::new("ai.stream.comments", StandardLevel)
+        .because("SSE comments, which gateways send to keep a connection open, are ignored.")
+        .mend(PARSE_BY_SPEC)
+        .offline(|rig| Box::pin(twisted(rig, Twist::Comments, "a stream with comments"))),
+    Check::new("ai.stream.no_space", StandardLevel)
+        .because("The space after `data:` is optional in SSE, and a stream reads the same without it.")
+        .mend(PARSE_BY_SPEC)
+        .offline(|rig| Box::pin(twisted(rig, Twist::NoSpace, "a stream without a space after `data:`"))),
+    Check::new("ai.stream.empty_events", StandardLevel)
+        .because("An event without text neither ends the stream nor adds to it.")
+        .mend("read on after an event without text")
+        .offline(|rig| Box::pin(twisted(rig, Twist::EmptyEvents, "a stream with empty events"))),
+    Check::new("ai.stream.last_event", StandardLevel)
+        .because("Text in the event that finishes the answer is part of the answer.")
+        .mend("take an event's text before looking at its finish word")
+        .offline(|rig| Box::pin(twisted(rig, Twist::TextInLastEvent, "a stream with text in its last event"))),
+    Check::new("ai.stream.incremental", StandardLevel)
+        .because("A piece reaches the caller while the fake still holds the rest back, with either line ending.")
+        .mend("deliver each piece as its event arrives, without buffering the body")
+        .offline(|rig| Box::pin(incremental(rig))),
+    Check::new("ai.stream.early_end", Strict)
+        .because("A stream that closes or breaks before its end is an error. The text so far must not pass for the answer.")
+        .mend("require the provider's mark of the end: `done_when`, or a finish word")
+        .offline(|rig| Box::pin(early_end(rig)))
+        .on_dialect(),
+    Check::new("ai.stream.no_done_line", Strict)
+        .because("A stream that is complete but lacks `data: [DONE]` is an answer, with its usage. Several hosts never send that line.")
+        .mend("map the event that ends the answer under `done_when`")
+        .offline(|rig| Box::pin(no_done_line(rig))),
+    Check::new("ai.stream.end_mark", Strict)
+        .because("Each recorded answer sets a `done_when` mark, and none before its last piece or its finish word.")
+        .mend("point `done_when` at what only the end of a stream has")
+        .offline(|rig| Box::pin(async { end_mark(rig) })),
+];
+
+async fn pieces(rig: &Rig) -> Verdict {
+    let mut random = rig.random();
+    let seeded = [nonce(&mut random), "\n data: [DONE]\n".to_owned(), format!(" \"{}\" ", nonce(&mut random))];
+    for wanted in [PIECES.map(str::to_owned), seeded] {
+        let seen = rig.ask(&Standard::Stream.call(), &Script::pieces(&wanted)).await?;
+        seen.reads_text(Outcome::Answered, "the stream")?;
+        let arrived: Vec<&String> = seen.pieces.iter().filter(|piece| !piece.is_empty()).collect();
+        // A library may regroup pieces. That it doesn't wait for all of them is another check's matter.
+        if !rig.is_adapter() && !arrived.iter().copied().eq(&wanted) {
+            let detail = format!("{} arrived where 3 were sent", several(arrived.len(), "piece"));
+            return Err(seen.finding(detail, format!("{wanted:?}"), format!("{arrived:?}")).at("ai.stream.pieces"));
+        }
+    }
+    Ok("3 pieces arrived in order".to_owned())
+}
+
+async fn pieces_live(session: &Session) -> Verdict {
+    if !session.subject.package.offers(Stream) {
+        return skip("the package maps no stream");
+    }
+    let heard = session.hear(Standard::Stream).await?;
+    let reply = heard.reads(Outcome::Answered, "the stream")?;
+    if reply.text.trim().is_empty() || !heard.pieces_join {
+        let detail = if heard.pieces_join { "no piece of text arrived" } else { "the pieces don't join to the text" };
+        return Err(finding(detail, "pieces that join to an answer", quoted(&reply.text)).at("ai.stream.pieces"));
+    }
+    Ok(format!("{} arrived", several(heard.pieces, "piece")))
+}
+
+async fn recorded(rig: &Rig) -> Verdict {
+    let (sample, seen) = replay_standard(rig, Standard::Stream).await?;
+    let reply = seen
+        .reads_text(Outcome::Answered, "the recorded stream")
+        .map_err(|stop| stop.note(format!("see {}", sample.file)))?;
+    let pieces: Vec<&str> = seen.pieces.iter().map(String::as_str).filter(|piece| !piece.is_empty()).collect();
+    // Without an `expect` the text itself is unknown, but a role, an id or a type is told by its form.
+    let is_a_word_of_the_wire =
+        |text: &str| !text.contains(char::is_whitespace) && text.is_ascii() && !text.ends_with(['.', '!']);
+    let asked_standard = sample.call.as_ref().is_some_and(|call| call.messages == Standard::Stream.call().messages);
+    let is_not_an_answer =
+        asked_standard && is_a_word_of_the_wire(&reply.text) && !reply.text.to_lowercase().contains("paris");
+    let repeats_itself = pieces.len() > 2 && pieces.windows(2).all(|pair| pair.first() == pair.last());
+    let echoes = pieces.split_last().is_some_and(|(last, rest)| rest.len() > 1 && *last == rest.concat());
+    let vouched = sample
+        .recording
+        .expect
+        .as_ref()
+        .is_some_and(|expect| expect.confirmed && expect.text.as_ref() == Some(&reply.text));
+    if reply.text.is_empty() || (!vouched && (is_not_an_answer || repeats_itself || echoes)) {
+        let detail = format!("the recorded stream reads as {}, which isn't the model's answer", quoted(&reply.text));
+        let stop = seen.finding(detail, "the answer's text", quoted(&reply.text)).at("ai.stream.pieces");
+        return Err(stop.note(format!("if it is, say so with `expect.text` in {}", sample.file)));
+    }
+    Ok(format!("{} reads as an answer as it is", sample.file))
+}
+
+async fn twisted(rig: &Rig, twist: Twist, what: &str) -> Verdict {
+    rig.ask(&plain(Stream), &ordinary(Stream).twist(twist)).await?.reads_text(Outcome::Answered, what)?;
+    Ok(format!("{what} reads the same"))
+}
+
+async fn incremental(rig: &Rig) -> Verdict {
+    // A stream that yields no piece even when whole would only wait out the patience.
+    rig.ask(&plain(Stream), &ordinary(Stream)).await?.reads_text(Outcome::Answered, "the stream")?;
+    let mut parts = Parts::default();
+    for (twist, what) in [(None, "a stream"), (Some(Twist::Crlf), "a stream with CRLF")] {
+        parts.add(held_back(rig, twist, what).await)?;
+    }
+    parts.verdict()
+}
+
+async fn held_back(rig: &Rig, twist: Option<Twist>, what: &str) -> Verdict {
+    let (gate, gave_up) = (Gate::new(), AtomicBool::new(false));
+    let (call, script) = (plain(Stream), Script { hold: Some(gate.clone()), twist, ..ordinary(Stream) });
+    let mut release = |piece: &str| {
+        if !piece.is_empty() {
+            gate.open();
+        }
+    };
+    let give_up = async {
+        tokio::time::sleep(PATIENCE).await;
+        gave_up.store(!gate.is_open(), Ordering::Relaxed);
+        gate.open();
+        std::future::pending().await
+    };
+    let seen = tokio::select! { biased; seen = rig.ask_watching(&call, &script, &mut release) => seen?, never = give_up => never };
+    if gave_up.load(Ordering::Relaxed) {
+        let detail = format!("no piece of {what} was delivered until all of it had been sent");
+        return Err(seen.finding(detail, "the first piece while the last is held back", "no piece"));
+    }
+    seen.reads_text(Outcome::Answered, what)?;
+    Ok("a piece arrived while the rest was held back".to_owned())
+}
+
+async fn early_end(rig: &Rig) -> Verdict {
+    for (twist, what) in [(Twist::StopEarly, "a stream that closes early"), (Twist::Abort, "a stream that breaks")] {
+        let seen = rig.ask(&plain(Stream), &ordinary(Stream).twist(twist)).await?;
+        seen.fails(what).map_err(|stop| stop.at("ai.stream.done_when"))?;
+    }
+    Ok("a stream that stops early is an error".to_owned())
+}
+
+async fn no_done_line(rig: &Rig) -> Verdict {
+    let what = "a complete stream without [DONE]";
+    let script = ordinary(Stream).usage(Usage::new(12, 7, 0));
+    let without = rig.ask(&plain(Stream), &script.clone().twist(Twist::NoDone)).await?;
+    let reply = without.reads_text(Outcome::Answered, what)?;
+    let with = rig.ask(&plain(Stream), &script).await?;
+    if let Some(usage) = with.reads(Outcome::Answered, "the stream")?.usage {
+        without.reads_usage(reply, usage, what)?;
+    }
+    Ok(format!("{what} is an answer"))
+}
+
+fn end_mark(rig: &Rig) -> Verdict {
+    rig.mapping()?;
+    let endpoint = rig.endpoint(Stream)?;
+    let Some(first) = endpoint.done_when.first() else { return skip("the package maps no `done_when`") };
+    let finish = endpoint.finish.iter().map(|finish| finish.at.clone()).collect::<Vec<_>>();
+    let mut parts = Parts::default();
+    for (sample, doc) in rig.wire(Stream).bases(endpoint).filter(|(sample, _)| sample.standard.is_some()) {
+        let set_at = |mark: &wireproof_mapping::Mark| doc.frames.iter().position(|frame| mark.is_set(&frame.root));
+        let Some((position, mark)) =
+            endpoint.done_when.iter().filter_map(|mark| Some((set_at(mark)?, mark))).min_by_key(|(at, _)| *at)
+        else {
+            return Err(finding(format!("{} sets no `done_when` mark", sample.file), "a mark of the end", "none")
+                .at(&first.key));
+        };
+        let needed = doc.with_text(&endpoint.text).last().copied().max(doc.with_text(&finish).first().copied());
+        if let Some(needed) = needed.filter(|needed| *needed > position) {
+            let detail = format!("{} is set before the answer in {} is over", mark.at, sample.file);
+            return Err(finding(detail, format!("event {} or later", needed + 1), format!("event {}", position + 1))
+                .at(&mark.key));
+        }
+        parts.add(Ok("the mark of the end comes after the answer".to_owned()))?;
+    }
+    parts.verdict()
+}

@@ -1,0 +1,212 @@
+//! The case `usage`.
+
+use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
+use wireproof_mapping::Operation::{Embed, Generate, Stream};
+use wireproof_mapping::{Endpoint, Operation, Outcome, Standard, Usage};
+
+use super::calls::{ordinary, plain, replay_standard, typed_script};
+use crate::catalogue::Check;
+use crate::doc::Doc;
+use crate::finding::{Parts, Stop, Verdict, counted, finding, several, skip};
+use crate::live::Session;
+use crate::rig::Rig;
+use crate::stage::Script;
+
+pub(super) const CHECKS: &[Check] = &[
+    Check::new("ai.usage.counts", Minimum)
+        .because("Input 12, output 7 and cached 3 come back exactly, and so do other counts. Live, input and output are positive.")
+        .mend("map `usage` so that input counts all prompt tokens and output all generated ones")
+        .offline(|rig| Box::pin(counts(rig, Generate)))
+        .live(|session| Box::pin(counts_live(session, Standard::TypedAnswer)))
+        .decides_case()
+        .on_dialect(),
+    Check::new("ai.usage.cut_off", Minimum)
+        .because("The recorded cut-off had a long prompt and a limit of 16, so its input is above 16 and its output isn't. Swapped members show here.")
+        .mend("point `usage.input` at the prompt's tokens and `usage.output` at the generated ones")
+        .offline(|rig| Box::pin(cut_off(rig))),
+    Check::new("ai.usage.arithmetic", Minimum)
+        .because("In every recording, cached is at most input, and input plus output is the provider's own total. A missing summand shows here.")
+        .mend("add the members that the provider counts apart, such as cache reads or reasoning, to `input` or `output`")
+        .offline(|rig| Box::pin(arithmetic(rig)))
+        .live(|session| Box::pin(arithmetic_live(session))),
+    Check::new("ai.usage.embedding", Minimum)
+        .because("An embedding's input count comes back exactly, where it is reported at all.")
+        .mend("point `usage.input` in [ai.embed] at the texts' tokens")
+        .offline(|rig| Box::pin(embedding(rig))),
+    Check::new("ai.usage.streamed", StandardLevel)
+        .because("Counts come back exactly from a stream too. The fake sends them only when they are asked for, where the provider does.")
+        .mend("map `usage` in [ai.stream], ask for it in the request, and read on after the last piece")
+        .offline(|rig| Box::pin(counts(rig, Stream)))
+        .live(|session| Box::pin(counts_live(session, Standard::Stream)))
+        .on_dialect(),
+    Check::new("ai.usage.vouched", Strict)
+        .because("Each usage member is above zero in some recording whose `expect` gives the counts. A member that is always zero proves nothing.")
+        .mend("add a recording in which the member is above zero, with `expect.usage`")
+        .offline(|rig| Box::pin(async { vouched(rig) })),
+];
+
+async fn counts(rig: &Rig, operation: Operation) -> Verdict {
+    let Some(places) = &rig.endpoint(operation)?.usage else {
+        return Err(finding(format!("[ai.{operation}] maps no `usage`"), "usage", "none").at(format!("ai.{operation}")));
+    };
+    let own = rig.subject.endpoint(operation).and_then(|own| own.usage.as_ref());
+    let has_cached = !places.cached.is_empty() && own.is_none_or(|own| !own.cached.is_empty());
+    let mut random = rig.random();
+    let seeded = Usage::new(random.u64(2000..9000), random.u64(100..900), random.u64(1000..1900));
+    let (call, script) = if operation == Generate {
+        (Standard::TypedAnswer.call(), typed_script())
+    } else {
+        (plain(operation), ordinary(operation))
+    };
+    let rounds = [Usage::new(12, 7, 3), seeded]
+        .map(|usage| Usage::new(usage.input, usage.output, if has_cached { usage.cached } else { 0 }));
+    for usage in rounds {
+        let seen = rig.ask(&call, &Script { spread_usage: true, ..script.clone().usage(usage) }).await?;
+        let what = format!("a {operation} reply with {usage}");
+        seen.reads_usage(seen.reads(Outcome::Answered, &what)?, usage, &what)?;
+    }
+    Ok(counted(rounds.first().copied()))
+}
+
+async fn counts_live(session: &Session, standard: Standard) -> Verdict {
+    let operation = standard.operation();
+    if !session.subject.package.offers(operation) {
+        return skip(format!("the package maps no {operation}"));
+    }
+    let heard = session.hear(standard).await?;
+    match heard.reply(&format!("the {operation} reply"))?.usage {
+        Some(usage) if usage.input > 0 && usage.output > 0 => Ok(usage.to_string()),
+        other => {
+            let detail = format!("the {operation} reply reads as {}", counted(other));
+            Err(finding(detail, "input and output above zero", counted(other)).at(format!("ai.{operation}.usage")))
+        }
+    }
+}
+
+async fn cut_off(rig: &Rig) -> Verdict {
+    let mut parts = Parts::default();
+    parts.add(cut_off_counts(rig, Standard::CutOff).await)?;
+    // An adapter's streamed usage is a matter for `standard`.
+    if !rig.is_adapter() {
+        parts.add(cut_off_counts(rig, Standard::StreamCutOff).await)?;
+    }
+    parts.verdict()
+}
+
+async fn cut_off_counts(rig: &Rig, standard: Standard) -> Verdict {
+    const LIMIT: u64 = Standard::CUT_OFF_BUDGET;
+    let (sample, seen) = replay_standard(rig, standard).await?;
+    let Some((reply, usage)) = seen.result.as_ref().ok().and_then(|reply| Some((reply, reply.usage?))) else {
+        return skip(format!("{} gives no usage", sample.file));
+    };
+    let (member, expected) = if usage.input <= LIMIT {
+        ("input", format!("input above {LIMIT}, since the prompt is long"))
+    } else if usage.output > LIMIT {
+        ("output", format!("output of at most {LIMIT}, the call's limit"))
+    } else if usage.output == 0 && !reply.text.is_empty() {
+        ("output", "output above 0, since there is text".to_owned())
+    } else {
+        return Ok(format!("{} has {usage}", sample.file));
+    };
+    let stop = seen.finding(format!("the usage in {} reads as {usage}", sample.file), expected, usage);
+    let swapped = usage.input <= LIMIT && usage.output > LIMIT;
+    let stop = if swapped { stop.note("input and output look swapped") } else { stop };
+    Err(stop.at(format!("ai.{}.usage.{member}", sample.operation)))
+}
+
+/// Whether the counts that were read agree with each other, and with the reply's own total.
+fn adds_up(usage: Usage, doc: Option<&Doc>, endpoint: Option<&Endpoint>, name: &str) -> Result<(), Stop> {
+    let key = |member: &str| format!("ai.{}.usage.{member}", endpoint.map_or(Generate, |endpoint| endpoint.operation));
+    if usage.cached > usage.input {
+        let detail =
+            format!("the usage arithmetic fails in {name}: cached {} is more than input {}", usage.cached, usage.input);
+        return Err(finding(detail, "input that includes the cached tokens", usage).at(key("input")));
+    }
+    let place = endpoint.and_then(|endpoint| endpoint.usage.as_ref()?.total.as_ref());
+    let total = doc.zip(endpoint).zip(place).and_then(|((doc, endpoint), place)| doc.count(endpoint, place));
+    let sum = usage.input.saturating_add(usage.output);
+    let Some(total) = total.filter(|total| *total != sum) else { return Ok(()) };
+    let (input, output) = (usage.input, usage.output);
+    let detail = format!(
+        "the usage arithmetic fails in {name}: input {input} + output {output} is {sum}, but the total is {total}"
+    );
+    let stop = finding(detail, total, sum).at(key("total"));
+    Err(if total > sum {
+        stop.note(format!("{} counted in neither", several((total - sum) as usize, "token")))
+    } else {
+        stop
+    })
+}
+
+async fn arithmetic(rig: &Rig) -> Verdict {
+    rig.mapping()?;
+    let mut count = 0;
+    for sample in rig.subject.samples().iter().filter(|sample| sample.has_success_status()) {
+        let Ok(endpoint) = rig.endpoint(sample.operation) else { continue };
+        let seen = rig.replay(rig.wire(sample.operation), sample).await?;
+        if let Some(usage) = seen.result.as_ref().ok().and_then(|reply| reply.usage) {
+            adds_up(usage, sample.doc(endpoint), Some(endpoint), &sample.file)?;
+            count += 1;
+        }
+    }
+    if count == 0 {
+        skip("no recording gives usage")
+    } else {
+        Ok(format!("the counts add up in {}", several(count, "recording")))
+    }
+}
+
+async fn arithmetic_live(session: &Session) -> Verdict {
+    let mut parts = Parts::default();
+    for (standard, heard) in session.heard() {
+        if let Some(usage) = heard.result.as_ref().ok().and_then(|reply| reply.usage) {
+            let endpoint = session.subject.endpoint(standard.operation());
+            let name = format!("the {} reply", standard.name());
+            parts.add(adds_up(usage, heard.doc.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()))?;
+        }
+    }
+    parts.verdict()
+}
+
+async fn embedding(rig: &Rig) -> Verdict {
+    let endpoint = rig.endpoint(Embed)?;
+    let Some(places) = &endpoint.usage else { return skip("the package maps no usage for embed") };
+    let reports = |doc: &Doc| places.input.iter().any(|member| doc.count(endpoint, member).is_some());
+    if !rig.wire(Embed).bases(endpoint).any(|(_, doc)| reports(doc)) {
+        return skip("no recording of embed gives usage");
+    }
+    let usage = Usage::new(rig.random().u64(20..900), 0, 0);
+    let seen = rig.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
+    let reply = seen.reads(Outcome::Answered, "the embedding")?;
+    if rig.is_adapter() && reply.usage.is_none() {
+        return skip("the library reports no usage for embed");
+    }
+    seen.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
+    Ok("an embedding's input count comes back".to_owned())
+}
+
+fn vouched(rig: &Rig) -> Verdict {
+    let mut count = 0;
+    for endpoint in rig.mapping()?.endpoints() {
+        for member in endpoint.usage.iter().flat_map(|usage| usage.members()) {
+            let gives_counts = |sample: &crate::reference::Sample| {
+                sample
+                    .recording
+                    .expect
+                    .as_ref()
+                    .is_some_and(|expect| expect.confirmed && matches!(expect.usage, Some(Some(_))))
+            };
+            let mut docs = rig.wire(endpoint.operation).docs(endpoint);
+            if !docs
+                .any(|(sample, doc)| gives_counts(sample) && doc.count(endpoint, member).is_some_and(|count| count > 0))
+            {
+                let detail = format!("no recording of {} vouches for {member}", endpoint.operation);
+                return Err(
+                    finding(detail, "a confirmed `expect.usage`, with the member above zero", "none").at(member.key())
+                );
+            }
+            count += 1;
+        }
+    }
+    Ok(format!("recordings vouch for {}", several(count, "usage member")))
+}

@@ -1,0 +1,139 @@
+//! How a check says that it didn't pass.
+
+use std::fmt::Display;
+
+use wireproof_mapping::{Error, Reply, Result, Usage};
+
+use crate::report::Transcript;
+use crate::stage::Unstaged;
+
+pub(crate) const RECORD: &str = "record the provider's replies with `wireproof package record`";
+
+/// A pass, with what was seen, or why not.
+pub(crate) type Verdict<T = String> = Result<T, Stop>;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Stop {
+    /// The check can't apply.
+    Skip(String),
+    Fail(Box<Finding>),
+    /// The run can't go on, and has no verdict.
+    Abort(Error),
+}
+
+/// A failure.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Finding {
+    pub detail: String,
+    pub expected: String,
+    pub actual: String,
+    /// In place of the check's own remedy.
+    pub remedy: Option<String>,
+    pub notes: Vec<String>,
+    /// The dotted key of `package.toml` at fault.
+    pub key: Option<String>,
+    pub transcript: Option<Transcript>,
+}
+
+pub(crate) fn skip<T>(reason: impl Into<String>) -> Verdict<T> {
+    Err(Stop::Skip(reason.into()))
+}
+
+pub(crate) fn finding(detail: impl Into<String>, expected: impl Display, actual: impl Display) -> Stop {
+    let (expected, actual) = (expected.to_string(), actual.to_string());
+    Stop::Fail(Box::new(Finding { detail: detail.into(), expected, actual, ..Finding::default() }))
+}
+
+impl Stop {
+    pub fn edit(mut self, edit: impl FnOnce(&mut Finding)) -> Self {
+        if let Self::Fail(finding) = &mut self {
+            edit(finding);
+        }
+        self
+    }
+
+    /// Blames a key, unless a more exact one is blamed already.
+    pub fn at(self, key: impl Into<String>) -> Self {
+        self.edit(|finding| finding.key = finding.key.take().or(Some(key.into())))
+    }
+
+    pub fn note(self, note: impl Into<String>) -> Self {
+        self.edit(|finding| finding.notes.push(note.into()))
+    }
+
+    pub fn remedy(self, remedy: impl Into<String>) -> Self {
+        self.edit(|finding| finding.remedy = Some(remedy.into()))
+    }
+}
+
+impl From<Unstaged> for Stop {
+    fn from(unstaged: Unstaged) -> Self {
+        match unstaged {
+            Unstaged::NotOnThisWire(reason) => Self::Skip(reason),
+            Unstaged::Missing { message, key, note } => {
+                let remedy = if key.is_some() { format!("mend the mapping, or {RECORD}") } else { RECORD.to_owned() };
+                finding(message, "a recording to stage the reply from", "none").remedy(remedy).edit(|finding| {
+                    finding.key = key;
+                    finding.notes.extend(note);
+                })
+            }
+        }
+    }
+}
+
+/// Joins the verdicts of a check's parts: the first failure, else the first pass, else the first skip.
+#[derive(Default)]
+pub(crate) struct Parts {
+    passed: Option<String>,
+    skipped: Option<String>,
+}
+
+impl Parts {
+    pub fn add(&mut self, verdict: Verdict) -> Verdict<()> {
+        match verdict {
+            Ok(detail) => self.passed = self.passed.take().or(Some(detail)),
+            Err(Stop::Skip(reason)) => self.skipped = self.skipped.take().or(Some(reason)),
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
+    pub fn verdict(self) -> Verdict {
+        self.passed.ok_or_else(|| Stop::Skip(self.skipped.unwrap_or_else(|| "there is nothing to check".to_owned())))
+    }
+}
+
+/// A text in quotes, cut to fit a line.
+pub(crate) fn quoted(text: &str) -> String {
+    shown(&text.into())
+}
+
+/// A JSON value, cut between words to fit a line. Half a key must never be left for redaction to miss.
+pub(crate) fn shown(value: &serde_json::Value) -> String {
+    clipped(&value.to_string(), 160)
+}
+
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.to_owned();
+    }
+    let (head, _) = text.split_at(text.floor_char_boundary(most));
+    format!("{}…", head.trim_end_matches(|c: char| c.is_ascii_graphic() && !"\",[{".contains(c)))
+}
+
+/// A result in a few words.
+pub(crate) fn described(result: &Result<Reply>) -> String {
+    match result {
+        Ok(reply) => reply.outcome.to_string(),
+        Err(error) => format!("an error: {}", clipped(&error.message, 400)),
+    }
+}
+
+pub(crate) fn counted(usage: Option<Usage>) -> String {
+    usage.map_or_else(|| "no usage".to_owned(), |usage| usage.to_string())
+}
+
+/// `count` and a noun that takes an s.
+pub(crate) fn several(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

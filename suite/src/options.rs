@@ -1,0 +1,60 @@
+//! How to run the suite.
+
+use std::fmt;
+use std::sync::Arc;
+
+use wireproof_mapping::{Files, Level, Shelf};
+use wireproof_runtime::{App, Driver, Notify};
+
+/// How to run the suite. The default is offline, at the package's declared level.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// The bundled packages, among which dialects are found.
+    pub shelf: Shelf,
+    /// The files of the scratch app.
+    pub template: Files,
+    /// The level to test, in place of the declared one.
+    pub level: Option<Level>,
+    /// Run only the checks that one of these [patterns](crate::Check::matches) names.
+    pub only: Vec<String>,
+    /// Leave out the checks that one of these patterns names.
+    pub skip: Vec<String>,
+    /// Which of an adapter's dialects to grade it on.
+    pub dialect: Option<String>,
+    /// The user's app, for its model names and, when live, its connection. It is never written to.
+    pub app: Option<App>,
+    /// Call the real provider through the app's connection.
+    pub live: bool,
+    /// Leave out every check after the first that fails.
+    pub stop_at_first_failure: bool,
+    /// A driver in place of the package's own, to grade one written in Rust.
+    pub driver: Option<Arc<dyn Driver>>,
+    /// Takes progress, and the driver's messages.
+    pub notify: Option<Notify>,
+}
+
+impl Options {
+    /// An offline run.
+    pub fn new(shelf: Shelf, template: Files) -> Self {
+        Self {
+            shelf,
+            template,
+            level: None,
+            only: vec![],
+            skip: vec![],
+            dialect: None,
+            app: None,
+            live: false,
+            stop_at_first_failure: false,
+            driver: None,
+            notify: None,
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options").field("level", &self.level).field("live", &self.live).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! Stages an embedding reply.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+use wireproof_mapping::{Endpoint, Place};
+
+use super::answer::no_recording;
+use super::{Script, Staged, Twist, Unstaged, usage};
+use crate::doc::{Doc, Frame};
+use crate::reference::Reference;
+
+/// Numbers that float32 and decimal text both hold exactly, and that differ by `seed`.
+pub(crate) fn vector(seed: u64, size: usize) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..size).map(|_| f32::from(random.i16(-127..=127)) / 1024.0).collect()
+}
+
+fn slots(frame: &Frame, place: &Place) -> Vec<String> {
+    frame.find(std::slice::from_ref(place), |value| value.is_string() || value.get(0).is_some_and(Value::is_number))
+}
+
+/// A pointer to the list that has one item a text: the nearest list around a vector.
+fn batch(frame: &Frame, place: &Place) -> Option<String> {
+    let mut pointer = slots(frame, place).into_iter().next()?;
+    loop {
+        pointer.truncate(pointer.rfind('/')?);
+        if frame.root.pointer(&pointer)?.is_array() {
+            return Some(pointer);
+        }
+    }
+}
+
+/// The items of a reply's batch.
+pub(crate) fn batch_items<'a>(doc: &'a Doc, place: &Place) -> &'a [Value] {
+    let items = doc.frames.first().and_then(|frame| frame.root.pointer(&batch(frame, place)?)?.as_array());
+    items.map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn stage(reference: &Reference, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
+    let Some(place) = &endpoint.vector else {
+        return Err(Unstaged::missing("[ai.embed] maps no `vector`".into(), "ai.embed"));
+    };
+    let lacks = |place: &Place| Unstaged::missing(format!("no recording of embed has the member {place}"), place.key());
+    reference.bases(endpoint).next().ok_or_else(|| no_recording(reference, endpoint))?;
+    let has_vector = |doc: &Doc| doc.frames.iter().any(|frame| !slots(frame, place).is_empty());
+    let mut bases: Vec<_> = reference.bases(endpoint).filter(|(_, doc)| has_vector(doc)).collect();
+    if let Some(index) = endpoint.index.as_ref().filter(|_| !bases.is_empty()) {
+        bases.retain(|(_, doc)| doc.has(index));
+        bases.first().ok_or_else(|| lacks(index))?;
+    }
+    let with_usage = bases.iter().find(|(_, doc)| script.usage.is_none() || usage::lacking(doc, endpoint).is_none());
+    let (_, recorded) = with_usage.or(bases.first()).ok_or_else(|| lacks(place))?;
+    let mut doc = Doc::clone(recorded);
+    if let Some((frame, vectors)) = doc.frames.first_mut().zip(script.vectors.as_ref()) {
+        place_vectors(frame, endpoint, place, vectors, script.twist)?;
+    }
+    Ok(Staged { operation: endpoint.operation, status: 200, doc, text: None, script: script.clone() })
+}
+
+fn place_vectors(
+    frame: &mut Frame,
+    endpoint: &Endpoint,
+    place: &Place,
+    vectors: &[Vec<f32>],
+    twist: Option<Twist>,
+) -> Result<(), Unstaged> {
+    let mut order: Vec<(usize, &Vec<f32>)> = vectors.iter().enumerate().collect();
+    match twist {
+        Some(Twist::Shuffled) if endpoint.index.is_none() => {
+            return Err(Unstaged::not_here("the wire doesn't number its vectors"));
+        }
+        Some(Twist::Shuffled) => order.rotate_right(usize::from(!vectors.is_empty())),
+        Some(Twist::ShortBatch) => order.truncate(vectors.len().saturating_sub(1)),
+        _ => {}
+    }
+    if let Some(Value::Array(items)) = batch(frame, place).and_then(|pointer| frame.root.pointer_mut(&pointer)) {
+        *items = vec![items.first().cloned().unwrap_or_default(); order.len()];
+    }
+    let slots = slots(frame, place);
+    if slots.len() != order.len() {
+        let message = format!("{place} matches {} vectors in a batch of {}", slots.len(), order.len());
+        return Err(Unstaged::missing(message, place.key()));
+    }
+    let indexes = frame.find(endpoint.index.as_slice(), |_| true);
+    for (position, (slot, (index, vector))) in slots.iter().zip(order).enumerate() {
+        let packed = frame.root.pointer(slot).is_some_and(Value::is_string);
+        frame.set(slot, encoded(vector, packed));
+        if let Some(pointer) = indexes.get(position) {
+            frame.set(pointer, index);
+        }
+    }
+    Ok(())
+}
+
+fn encoded(vector: &[f32], packed: bool) -> Value {
+    if packed {
+        BASE64_STANDARD.encode(vector.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>()).into()
+    } else {
+        vector.into()
+    }
+}
+
+/// Writes every vector as base64, or as numbers.
+pub(super) fn recode(frame: &mut Frame, place: &Place, packed: bool) {
+    for slot in slots(frame, place) {
+        let Some(value) = frame.root.pointer(&slot).filter(|value| value.is_string() != packed) else { continue };
+        if let Some(vector) = wireproof_mapping::decode_vector(value) {
+            frame.set(&slot, encoded(&vector, packed));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! From what each check found to the report.
+
+use wireproof_mapping::Level;
+
+use crate::catalogue::Check;
+use crate::finding::Finding;
+use crate::report::{
+    Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, State, Summary, Transcript,
+};
+use crate::subject::Subject;
+
+/// How one check ended.
+pub(crate) enum Ran {
+    Passed(String),
+    /// It can't apply.
+    Skipped(String),
+    /// A flag left it out.
+    LeftOut(&'static str),
+    Failed(Box<Finding>),
+}
+
+/// What a run was.
+pub(crate) struct Setting {
+    pub against: Against,
+    pub level: Level,
+    pub models: Models,
+    pub library: Option<Library>,
+}
+
+/// Takes out of a text what must not be in a report.
+type Clean<'a> = &'a dyn Fn(&str) -> String;
+
+pub(crate) fn compose(
+    subject: &Subject,
+    setting: Setting,
+    ran: Vec<(&'static Check, Ran)>,
+    clean: Clean<'_>,
+) -> Report {
+    let narrowed = ran.iter().any(|(_, ran)| matches!(ran, Ran::LeftOut(_)));
+    let deciding: Vec<&str> = ran.iter().filter(|(check, _)| check.decides_case).map(|(check, _)| check.id).collect();
+    let checks: Vec<CheckResult> = ran.into_iter().map(|(check, ran)| result(subject, check, ran, clean)).collect();
+    let cases = Case::ALL.map(|case| case_result(case, &checks, &deciding)).to_vec();
+    let failed = || checks.iter().filter(|check| check.state == State::Failed);
+    // The levels above minimum are about replies that only the fake can be made to send.
+    let highest = if setting.against == Against::Live { Level::Minimum } else { setting.level };
+    let is_verified = |level: &Level| !narrowed && *level <= highest && failed().all(|check| check.level > *level);
+    let count_cases = |state| cases.iter().filter(|case| case.state == state).count();
+    let count_checks = |state| checks.iter().filter(|check| check.state == state).count();
+    let package = &subject.package;
+    Report {
+        format: REPORT_FORMAT,
+        package: package.plain_name().to_owned(),
+        version: package.manifest().version.clone(),
+        digest: package.digest().to_owned(),
+        capability: "ai".to_owned(),
+        suite_version: env!("CARGO_PKG_VERSION").to_owned(),
+        against: setting.against,
+        host: None,
+        ran_at: None,
+        dialect: subject.dialect_name.clone(),
+        library: setting.library.map(|own| Library { name: clean(&own.name), version: clean(&own.version) }),
+        models: setting.models,
+        conforms: !narrowed && failed().next().is_none(),
+        narrowed,
+        declared_level: package.manifest().level,
+        tested_level: setting.level,
+        verified_level: Level::ALL.into_iter().rfind(is_verified),
+        evidence: subject.evidence(),
+        tokens: None,
+        summary: Summary {
+            passed: count_cases(State::Passed),
+            failed: count_cases(State::Failed),
+            skipped: count_cases(State::Skipped),
+            checks_passed: count_checks(State::Passed),
+            checks_failed: count_checks(State::Failed),
+            checks_skipped: count_checks(State::Skipped),
+            known_failures: failed().filter(|check| check.known_failure.is_some()).count(),
+        },
+        cases,
+        checks,
+        notes: vec![],
+    }
+}
+
+fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> CheckResult {
+    let plain = |state, detail: &str| CheckResult {
+        id: check.id.to_owned(),
+        case: check.case(),
+        level: check.level,
+        state,
+        detail: clean(detail),
+        expected: None,
+        actual: None,
+        remedy: None,
+        notes: vec![],
+        at: None,
+        known_failure: None,
+        transcript: None,
+        location: None,
+    };
+    let known = subject.known_failure(check.id);
+    let (finding, known) = match (ran, known) {
+        (Ran::Passed(_), Some((index, _))) => (unexpected_pass(index), None),
+        (Ran::Passed(detail), None) => return plain(State::Passed, &detail),
+        (Ran::Skipped(reason), _) => return plain(State::Skipped, &reason),
+        (Ran::LeftOut(why), _) => return plain(State::Skipped, why),
+        (Ran::Failed(finding), known) => (*finding, known),
+    };
+    // An adapter's manifest has none of a mapping's keys.
+    let key = finding.key.filter(|key| subject.own.is_some() || key.starts_with("known_failures") || key == "level");
+    let location = key.map(|key| crate::secrets::masked_location(subject.package.locate(&key)));
+    let clean_all = |texts: &[String]| texts.iter().map(|text| clean(text)).collect();
+    CheckResult {
+        expected: Some(clean(&finding.expected)),
+        actual: Some(clean(&finding.actual)),
+        remedy: Some(clean(finding.remedy.as_deref().unwrap_or(check.remedy))),
+        notes: clean_all(&finding.notes),
+        at: location.as_ref().map(|location| format!("package.toml:{}", location.line)),
+        known_failure: known.map(|(_, known)| known.reason.clone()),
+        transcript: finding.transcript.map(|seen| Transcript {
+            request: seen.request.as_deref().map(clean),
+            reply: seen.reply.as_deref().map(clean),
+            result: clean(&seen.result),
+            log: clean_all(&seen.log),
+        }),
+        location,
+        ..plain(State::Failed, &finding.detail)
+    }
+}
+
+/// A known failure that passes fails the run, so that the list can't go stale.
+fn unexpected_pass(index: usize) -> Finding {
+    Finding {
+        detail: "it passes, but the package lists it as a known failure".to_owned(),
+        expected: "a failure".to_owned(),
+        actual: "a pass".to_owned(),
+        remedy: Some("remove it from `known_failures`".to_owned()),
+        key: Some(format!("known_failures.{index}.id")),
+        ..Finding::default()
+    }
+}
+
+fn case_result(case: Case, checks: &[CheckResult], deciding: &[&str]) -> CaseResult {
+    let own = || checks.iter().filter(|check| check.case == Some(case));
+    let failed = own().filter(|check| check.state == State::Failed).min_by_key(|check| check.known_failure.is_some());
+    match failed.or_else(|| own().find(|check| deciding.contains(&check.id.as_str()))) {
+        Some(check) => CaseResult { case, state: check.state, detail: check.detail.clone() },
+        None => CaseResult { case, state: State::Skipped, detail: "it has no check in this run".to_owned() },
+    }
+}
