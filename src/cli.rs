@@ -71,6 +71,10 @@ pub enum PackageCommand {
     Show(commands::show::Args),
     /// Start a package of your own
     New(commands::new::Args),
+    /// Check a package's files before publishing it
+    Check(commands::check::Args),
+    /// Prove that a package reads and writes its provider's wire correctly
+    Conform(commands::conform::Args),
     /// Record the standard five calls through the app's connection
     Record(commands::record::Args),
     /// Bring in traffic from other tools' cassettes
@@ -99,6 +103,8 @@ impl PackageCommand {
             Self::List => commands::list::run(context),
             Self::Show(args) => commands::show::run(args, context),
             Self::New(args) => commands::new::run(args, context),
+            Self::Check(args) => commands::check::run(args, context),
+            Self::Conform(args) => commands::conform::run(args, context).await,
             Self::Record(args) => commands::record::run(args, context).await,
             Self::Import(args) => commands::import::run(args, context),
             Self::Infer(args) => commands::infer::run(args, context),

@@ -2,7 +2,9 @@
 
 pub mod add;
 pub mod ai;
+pub mod check;
 pub mod completions;
+pub mod conform;
 pub mod help;
 pub mod import;
 pub mod infer;

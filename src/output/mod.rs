@@ -2,6 +2,7 @@
 
 mod errors;
 mod safe;
+mod states;
 pub mod style;
 
 use std::fmt::Display;
@@ -12,6 +13,7 @@ use anstream::{AutoStream, ColorChoice};
 pub use errors::{error_document, render_error};
 pub use safe::{safe, safe_line};
 use serde::Serialize;
+pub use states::{Row, states};
 use tabled::settings::{Padding, Style};
 use wireproof_mapping::{Error, Result};
 use wireproof_runtime::{Notice, Notify};

@@ -1,0 +1,96 @@
+//! `wireproof package conform`.
+
+mod explain;
+mod save;
+mod screen;
+
+use wireproof_mapping::{Error, Level, Result};
+use wireproof_runtime::{find_package, is_path};
+use wireproof_suite::{Options, not_loaded, require_capability};
+
+use crate::context::Context;
+use crate::exit::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A path, or the name of a package that the app holds or that is bundled
+    #[arg(required_unless_present = "explain")]
+    package: Option<String>,
+    /// The capability to test: ai
+    #[arg(required_unless_present = "explain")]
+    capability: Option<String>,
+    /// Call the real provider, with the app's own connection and key
+    #[arg(long)]
+    live: bool,
+    /// The level to test: minimum, standard or strict [default: the declared one]
+    #[arg(long)]
+    level: Option<Level>,
+    /// Run only these checks: an id, a case or area, or the start of an id and `*`
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Leave these checks out
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    skip: Vec<String>,
+    /// Which of an adapter's dialects to grade it on
+    #[arg(long)]
+    dialect: Option<String>,
+    /// Write the report to the package's conformance/ folder
+    #[arg(long)]
+    save: bool,
+    /// Leave the host's name out of the report
+    #[arg(long, requires = "live")]
+    hide_host: bool,
+    /// Say what a check asserts and how to mend it, and run nothing
+    #[arg(long, value_name = "CHECK")]
+    explain: Option<String>,
+}
+
+pub async fn run(args: Args, context: &Context) -> Result<Exit> {
+    if let Some(pattern) = &args.explain {
+        return explain::run(pattern, context.out);
+    }
+    let Some((spelling, capability)) = args.package.as_deref().zip(args.capability.as_deref()) else {
+        return Err(
+            Error::new("cli.usage", "a package and a capability are needed").remedy("add --help to see the options")
+        );
+    };
+    let mut options = Options::new(wireproof::shelf(), wireproof::scratch_app_template());
+    options.app = match context.find_app() {
+        // Offline, a package at a path needs nothing of an app that happens to be around it.
+        Err(error) if is_path(spelling) && !args.live && context.app_dir.is_none() => {
+            context.out.warning(&format!("the app's models aren't used: {error}"));
+            None
+        }
+        app => app?,
+    };
+    let package = find_package(spelling, options.app.as_ref(), &options.shelf).map_err(not_loaded)?;
+    require_capability(&package, capability)?;
+    let folder = args.save.then(|| save::folder(&package)).transpose()?;
+    options.live = args.live;
+    options.level = args.level;
+    options.only = args.only;
+    options.skip = args.skip;
+    options.dialect = args.dialect;
+    options.notify = Some(context.out.notify());
+
+    let mut report = wireproof_suite::run(&package, &options).await?;
+    if args.hide_host {
+        report = save::without_host(report);
+    }
+    // The verdict may have cost tokens, so it is printed even when it can't be saved.
+    let saved = folder.map(|folder| save::write(&folder, &package, &report));
+    if context.out.json {
+        context.out.json_pretty(&report);
+    } else {
+        screen::print(&report, &package, spelling, context.out);
+    }
+    match saved {
+        Some(Ok(path)) => context.out.progress(&format!("Saved the report as {}", path.display())),
+        Some(Err(error)) => {
+            context.out.write_stderr(format_args!("{}\n", crate::output::render_error(&error)));
+            return Ok(Exit::COULD_NOT_RUN);
+        }
+        None => {}
+    }
+    Ok(Exit::verdict(report.is_as_declared()))
+}

@@ -1,0 +1,173 @@
+//! A report as a screen: failures first, then the cases, then the verdict.
+
+use wireproof_mapping::{Error, Package};
+use wireproof_suite::{Against, CheckResult, Report, State, Transcript};
+
+use crate::output::style::{BAD, DIM, GOOD, WARNING, paint};
+use crate::output::{Output, Row, render_error, safe, safe_line, states};
+
+/// More of a call than this is in the JSON report.
+const MOST_TRANSCRIPT_LINES: usize = 40;
+
+pub fn print(report: &Report, package: &Package, spelling: &str, out: Output) {
+    let is_adapter = package.manifest().adapter.is_some();
+    let unexpected: Vec<&CheckResult> = report.failures().filter(|check| check.known_failure.is_none()).collect();
+    for (index, check) in unexpected.iter().enumerate() {
+        // One fault, such as a missing recording, often fails many checks in the same words.
+        let is_twin = |other: &&&CheckResult| other.detail == check.detail && other.at == check.at;
+        if unexpected.iter().take(index).any(|other| is_twin(&other)) {
+            continue;
+        }
+        let twins: Vec<&str> = unexpected.iter().filter(is_twin).map(|twin| twin.id.as_str()).collect();
+        out.line(render_error(&as_error(check, &twins)));
+        if let Some(transcript) = check.transcript.as_ref().filter(|_| is_adapter || out.verbose > 0) {
+            out.line(paint(DIM, transcribed(transcript)));
+        }
+        out.line("");
+    }
+    if !out.quiet {
+        out.line(states(&heading(report), rows(report, out.verbose > 0)));
+        for note in &report.notes {
+            out.line(format!("  {} {}", paint(WARNING, "note:"), safe_line(note)));
+        }
+    }
+    out.line(verdict(report));
+    if report.conforms && report.against == Against::Recordings && !out.quiet {
+        let command = format!("wireproof package conform {} ai --live", safe_line(&shell_word(spelling)));
+        out.line(paint(DIM, format!("hint: recordings go stale; to test the real API with your key, run `{command}`")));
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    if word.chars().all(|c| c.is_alphanumeric() || "-_./@:\\".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', "'\\''"))
+}
+
+fn area(check: &CheckResult) -> &str {
+    check.id.split('.').nth(1).unwrap_or(&check.id)
+}
+
+fn as_error(check: &CheckResult, ids: &[&str]) -> Error {
+    let mut error = Error::new("conform.failed", format!("{}: {}", area(check), check.detail));
+    error.location = check.location.clone();
+    error.notes = check.notes.clone();
+    if let Some((expected, actual)) = check.expected.as_ref().zip(check.actual.as_ref()) {
+        let is_said = |part: &str| check.detail.contains(part) || part == "none";
+        error.notes.extend((check.notes.is_empty() && actual != "none").then(|| format!("expected: {expected}")));
+        error.notes.extend((check.notes.is_empty() && !is_said(actual)).then(|| format!("actual: {actual}")));
+    }
+    let others = match ids {
+        [] | [_] => String::new(),
+        [_, other] => format!(", and {other}"),
+        [_, others @ ..] => format!(", and {} more", others.len()),
+    };
+    error.notes.push(format!("check: {} ({}){others}", check.id, check.level));
+    error.remedy = check.remedy.clone();
+    error
+}
+
+fn transcribed(transcript: &Transcript) -> String {
+    let log = (!transcript.log.is_empty()).then(|| transcript.log.join("\n"));
+    let parts = [
+        ("request", transcript.request.as_ref()),
+        ("reply", transcript.reply.as_ref()),
+        ("result", Some(&transcript.result)),
+        ("log", log.as_ref()),
+    ];
+    let mut lines = vec![];
+    for (name, text) in parts.into_iter().filter_map(|(name, text)| Some((name, safe(text?)))) {
+        let own: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
+        let label = |index: usize| if index == 0 { name } else { "" };
+        lines.extend(
+            own.iter()
+                .take(MOST_TRANSCRIPT_LINES)
+                .enumerate()
+                .map(|(index, line)| format!("  {:>7} | {line}", label(index))),
+        );
+        lines.extend((own.len() > MOST_TRANSCRIPT_LINES).then(|| format!("  {:>7} | … --json has the rest", "")));
+    }
+    lines.join("\n")
+}
+
+fn heading(report: &Report) -> String {
+    let library = report.library.iter().map(|library| format!("{} {}", library.name, library.version));
+    let dialect =
+        report.dialect.iter().filter(|_| report.library.is_some()).map(|dialect| format!("dialect {dialect}"));
+    let parts = ["Conformance suite".to_owned()]
+        .into_iter()
+        .chain(library)
+        .chain(dialect)
+        .chain([format!("model {}", report.models.default)]);
+    parts.collect::<Vec<_>>().join(" · ")
+}
+
+/// The six cases, then the checks that they don't show: with `-v` all, or else the failures and a count.
+fn rows<'a>(report: &'a Report, verbose: bool) -> Vec<Row> {
+    let mut rows: Vec<Row> =
+        report.cases.iter().map(|case| Row::new(case.state, case.case.title(), &case.detail)).collect();
+    let is_listed = |check: &&CheckResult| {
+        verbose || check.known_failure.is_some() || (check.state == State::Failed && check.case.is_none())
+    };
+    if !verbose {
+        let others = || report.checks.iter().filter(|check| check.case.is_none());
+        let count = |state| others().filter(|check| check.state == state).count();
+        let mut areas: Vec<&str> = vec![];
+        others()
+            .filter(|check| check.state == State::Passed)
+            .map(area)
+            .for_each(|area| areas.extend((!areas.contains(&area)).then_some(area)));
+        if !areas.is_empty() {
+            rows.push(Row::new(
+                State::Passed,
+                "other checks",
+                &format!("{} on {}", count(State::Passed), areas.join(", ")),
+            ));
+        }
+    }
+    let mut told: Vec<&str> = report.cases.iter().map(|case| case.detail.as_str()).collect();
+    let is_news = |check: &&'a CheckResult| {
+        let is_twin = !verbose && check.known_failure.is_none() && told.contains(&check.detail.as_str());
+        told.push(&check.detail);
+        !is_twin
+    };
+    rows.extend(report.checks.iter().filter(is_listed).filter(is_news).map(|check| match &check.known_failure {
+        Some(reason) => Row::known(&check.id, reason),
+        None => Row::new(check.state, &check.id, &check.detail),
+    }));
+    rows
+}
+
+fn verdict(report: &Report) -> String {
+    let summary = report.summary;
+    let word = match (report.conforms, report.failures().next()) {
+        (true, _) => paint(GOOD.bold(), "ai conforms"),
+        (false, None) => paint(WARNING, "ai wasn't tested whole"),
+        (false, Some(_)) if report.is_as_declared() => paint(WARNING, "ai doesn't conform, as declared"),
+        (false, Some(_)) => paint(BAD, "ai doesn't conform"),
+    };
+    let level = match report.verified_level {
+        Some(verified) if verified != report.tested_level => format!("{} (verifies {verified})", report.tested_level),
+        _ if report.narrowed => format!("{} (verifies no level)", report.tested_level),
+        _ => report.tested_level.to_string(),
+    };
+    let mut counts = format!("{} passed, {} failed, {} skipped", summary.passed, summary.failed, summary.skipped);
+    match report.failures().filter(|check| check.case.is_none()).count() {
+        0 => {}
+        1 => counts.push_str("; 1 other check failed"),
+        others => counts.push_str(&format!("; {others} other checks failed")),
+    }
+    let against = match (report.against, &report.host) {
+        (Against::Live, Some(host)) => format!("live against {host}"),
+        (Against::Live, None) => "live".to_owned(),
+        _ if report.evidence.is_empty() => "against no recordings".to_owned(),
+        _ => format!(
+            "against recordings ({})",
+            report.evidence.keys().map(String::as_str).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    let spent = report.tokens.map(|tokens| format!("spent {} input and {} output tokens", tokens.input, tokens.output));
+    let parts = [format!("{} {}", report.package, report.version), level, counts, against].into_iter().chain(spent);
+    format!("{word} · {}", safe_line(&parts.collect::<Vec<_>>().join(" · ")))
+}
