@@ -5,6 +5,7 @@ mod import;
 mod infer;
 mod new;
 mod own;
+mod propose;
 mod record;
 mod stored;
 

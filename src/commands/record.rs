@@ -41,7 +41,11 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let unmapped = package.mapping().is_some_and(|mapping| {
         mapping.endpoints().iter().any(|endpoint| endpoint.text.is_empty() && endpoint.vector.is_none())
     });
-    let first = if unmapped { "fill in the reply half of package.toml from these files, then " } else { "" };
+    let first = match (unmapped, record.recorded.iter().any(|recorded| recorded.expect.is_some())) {
+        (true, _) => "fill in the reply half of package.toml from these files, then ",
+        (_, true) => "check each new `expect` against its reply and delete its \"confirmed\": false, then ",
+        _ => "",
+    };
     context.out.progress(&format!("Next: {first}`wireproof package conform {} ai`", args.package));
     Ok(Exit::DONE)
 }

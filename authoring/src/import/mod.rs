@@ -1,7 +1,6 @@
 //! `package import`: other tools' cassettes as a package's recordings.
 
 mod convert;
-mod propose;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,7 +11,7 @@ use wireproof_recordings::cassettes::{Cassette, CassetteError, Exchange};
 use wireproof_recordings::{Expect, Recording};
 
 use crate::batch::Batch;
-use crate::stored;
+use crate::{propose, stored};
 
 /// A package past either limit would no longer load.
 const MOST_BYTES: usize = 64 << 20;

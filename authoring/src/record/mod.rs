@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, Standard};
-use wireproof_recordings::{Chunk, Origin, Recording, Request, Response, Scrubber};
+use wireproof_recordings::{Chunk, Expect, Origin, Recording, Request, Response, Scrubber};
 use wireproof_runtime::{Ai, AiOptions, App, Ending, Exchange, Notice, Notify, Secret};
 
 use crate::batch::Batch;
-use crate::stored;
+use crate::{propose, stored};
 
 /// How to record.
 #[derive(Clone, Default)]
@@ -53,6 +53,8 @@ pub struct Recorded {
     pub changes: Vec<String>,
     /// What scrubbing took out, besides the key in its own header.
     pub removed: Vec<String>,
+    /// Where the old recording had an `expect`: how the package reads the new reply, for the author to confirm.
+    pub expect: Option<Expect>,
     /// What the author should look at.
     pub warnings: Vec<String>,
 }
@@ -164,7 +166,10 @@ impl Recorder<'_> {
         let file = stored::file_of(standard.name());
         let old = self.package.files().get(&file).and_then(|bytes| Recording::parse(bytes).ok());
         if old.as_ref().is_some_and(|old| old.expect.is_some()) {
-            warnings.push("the `expect` of the old reply is gone: write one for the new".to_owned());
+            // The old one described the old reply, so the author gets a new one to confirm.
+            recording.expect = propose::expect(self.mapping, endpoint, &recording).ok();
+            let gone = "its `expect` described the old reply, and is gone: write one for the new";
+            warnings.extend(recording.expect.is_none().then(|| gone.to_owned()));
         }
         record.recorded.push(Recorded {
             file,
@@ -172,6 +177,7 @@ impl Recorder<'_> {
             replaced: old.as_ref().map(|old| old.origin),
             changes: old.map(|old| review::changes(endpoint, &old, &recording)).unwrap_or_default(),
             removed: removed.iter().map(ToString::to_string).collect(),
+            expect: recording.expect.clone(),
             warnings,
         });
         Ok(recording)

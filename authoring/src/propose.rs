@@ -1,4 +1,4 @@
-//! The `expect` that an imported recording is offered: how the package reads it today.
+//! The `expect` that a new recording is offered: how the package reads it today.
 
 use serde_json::Value;
 use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Outcome, Reply};
@@ -12,7 +12,7 @@ const TOOL_CALLS: [&str; 5] = ["toolcall", "toolcalls", "tooluse", "functioncall
 const MESSAGE_PART: usize = 120;
 
 /// An unconfirmed expectation, or why the recording gets none.
-pub(super) fn expect(mapping: &Mapping, endpoint: &Endpoint, recording: &Recording) -> Result<Expect, String> {
+pub(crate) fn expect(mapping: &Mapping, endpoint: &Endpoint, recording: &Recording) -> Result<Expect, String> {
     let response = &recording.response;
     let root = stored::root(endpoint, response).filter(|_| stored::is_success(response.status));
     if root.as_ref().is_some_and(calls_a_tool) {

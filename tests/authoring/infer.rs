@@ -1,0 +1,111 @@
+use serde_json::{Value, json};
+use wireproof_fake_server::FakeServer;
+
+use crate::provider::*;
+use crate::support::Sandbox;
+
+const TYPES: &str = "packages/acme/types.json";
+
+fn recorded() -> Sandbox {
+    let server = FakeServer::start(answer).unwrap();
+    let sandbox = workshop(&server, "");
+    sandbox.run(&["package", "record", "acme"]).exits(0);
+    sandbox
+}
+
+fn infer(sandbox: &Sandbox, flags: &[&str]) -> Value {
+    sandbox.run(&[&["package", "infer", "acme", "--json"], flags].concat()).exits(0).json()
+}
+
+fn add_lines(sandbox: &Sandbox, report: &Value) {
+    for line in report["lines"].as_array().unwrap() {
+        let table = format!("\n[ai.{}]\n", line["operation"].as_str().unwrap());
+        sandbox.edit(MANIFEST, &table, &format!("{table}{}\n", line["line"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn the_inferred_types_load_and_then_catch_mistakes() {
+    let sandbox = recorded();
+    map_replies(&sandbox);
+    let manifest = sandbox.read(MANIFEST);
+    let report = infer(&sandbox, &[]);
+    assert_eq!(sandbox.read(MANIFEST), manifest);
+    assert_eq!(report["unseen"], json!(["$.error", "$[*].error"]));
+    add_lines(&sandbox, &report);
+    sandbox.run(&["package", "conform", "acme", "ai"]).exits(0);
+
+    let typed = sandbox.read(MANIFEST);
+    for (right, wrong, said) in [
+        ("message.content\"", "message.contnet\"", "did you mean `content`?"),
+        ("equals = \"length\"", "equals = \"lenght\"", "did you mean `length`?"),
+        ("max_tokens = ", "max_token = ", "max_token"),
+    ] {
+        sandbox.write(MANIFEST, typed.replace(right, wrong));
+        sandbox.run(&["package", "conform", "acme", "ai"]).exits(1).says(said);
+    }
+}
+
+#[test]
+fn before_the_reply_is_mapped_it_finds_the_finish_word() {
+    let sandbox = recorded();
+    let report = infer(&sandbox, &[]);
+    let suggested = json!([
+        r#"finish = { at = "$[*].choices[0].finish_reason", normal = ["stop"] }"#,
+        r#"cut_off_when = [{ at = "$[*].choices[0].finish_reason", equals = "length" }]"#,
+    ]);
+    assert_eq!(report["finish"][1]["suggested"], suggested);
+    let types: Value = serde_json::from_str(&sandbox.read(TYPES)).unwrap();
+    let finish = &types["$defs"]["StreamEvent"]["properties"]["choices"]["items"]["properties"]["finish_reason"];
+    assert_eq!(*finish, json!({ "type": ["string", "null"], "enum": ["stop", "length", null] }));
+}
+
+#[test]
+fn a_word_that_the_mapping_doesnt_classify_is_named() {
+    let sandbox = recorded();
+    map_replies(&sandbox);
+    sandbox.edit(MANIFEST, "\ncut_off_when", "\n# cut_off_when");
+    assert_eq!(infer(&sandbox, &[])["finish"][0]["unclassified"], json!(["length"]));
+}
+
+#[test]
+fn types_are_replaced_only_by_force_and_may_be_named_before_they_exist() {
+    let sandbox = recorded();
+    sandbox.edit(MANIFEST, "\n[ai.generate]\n", "\n[ai.generate]\ntypes = { request = \"Ask\", reply = \"Said\" }\n");
+    let report = infer(&sandbox, &[]);
+    assert_eq!(report["types"], json!(["Ask", "Said", "StreamRequest", "StreamEvent"]));
+    assert_eq!(report["lines"].as_array().unwrap().len(), 1);
+
+    sandbox.write(TYPES, "by hand");
+    sandbox.run(&["package", "infer", "acme"]).exits(2).says("--force");
+    assert_eq!(sandbox.read(TYPES), "by hand");
+    assert_eq!(infer(&sandbox, &["--force"]), report);
+}
+
+#[test]
+fn nothing_is_written_without_recordings_or_against_the_mapping() {
+    let sandbox = recorded();
+    sandbox.edit(MANIFEST, "# answer = \"$.choices[0].message.content\"", "answer = \"$.usage.total_tokens\"");
+    sandbox.run(&["package", "infer", "acme"]).exits(2).says("$.usage.total_tokens").says("wasn't written");
+    std::fs::remove_dir_all(sandbox.path("packages/acme/recordings")).unwrap();
+    sandbox.run(&["package", "infer", "acme"]).exits(2).says("wireproof package record");
+    assert!(!sandbox.path(TYPES).exists());
+}
+
+#[test]
+fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
+    for name in wireproof::shelf().names() {
+        let sandbox = Sandbox::new();
+        sandbox.copy_package(name, "acme", &[]);
+        sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
+        sandbox.run(&["package", "conform", "./acme", "ai"]).exits(0);
+
+        // With only the standard recordings, most marks are in none, and must still be admitted.
+        for (path, _) in sandbox.files().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("recordings")) {
+            if wireproof_mapping::Standard::ALL.iter().all(|call| path.file_stem().unwrap() != call.name()) {
+                std::fs::remove_file(path).unwrap();
+            }
+        }
+        sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
+    }
+}

@@ -1,0 +1,13 @@
+//! `package new`, `record`, `import` and `infer`, through the real binary.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod import;
+mod infer;
+mod new;
+mod provider;
+mod record;
+mod shared;
+mod starters;
+#[path = "../support/mod.rs"]
+mod support;
+mod tutorial;

@@ -1,0 +1,46 @@
+//! The adapters that `package new --adapter` writes.
+
+use serde_json::Value;
+use wireproof_mapping::Package;
+
+use crate::support::Sandbox;
+
+fn start(language: &str, dialect: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["package", "new", "mine", "--adapter", language, "--dialect", dialect]).exits(0);
+    sandbox
+}
+
+fn verifies_on_every_dialect(language: &str) {
+    for dialect in wireproof::shelf().names() {
+        let report = start(language, dialect).run(&["package", "conform", "./mine", "ai", "--level", "strict", "--json"]);
+        let report = report.json();
+        let failed: Vec<_> = report["checks"].as_array().unwrap().iter().filter(|check| check["state"] == "failed").collect();
+        assert_eq!(report["verified_level"], "strict", "{language} on {dialect}: {failed:#?}");
+    }
+}
+
+#[test]
+fn a_starter_has_its_dialects_operations_and_wire() {
+    let sandbox = start("python", "anthropic");
+    let package = Package::open(sandbox.path("mine")).unwrap();
+    let adapter = package.manifest().adapter.as_ref().unwrap();
+    assert_eq!(adapter.operations.iter().map(|operation| operation.name()).collect::<Vec<_>>(), ["generate", "stream"]);
+    assert!(package.files().get(&adapter.command[1]).is_some());
+    let wire: Value = serde_json::from_str(&sandbox.read("mine/wire.json")).unwrap();
+    assert_eq!(wire["stream"]["body"], wire["generate"]["body"]);
+    assert_eq!(wire["credential"]["header"], "x-api-key");
+    sandbox.run(&["package", "check", "./mine"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_starter_verifies_on_every_dialect() {
+    verifies_on_every_dialect("python");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn the_node_starter_verifies_on_every_dialect() {
+    verifies_on_every_dialect("node");
+}
