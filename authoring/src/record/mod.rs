@@ -1,6 +1,5 @@
 //! `package record`: the standard five calls, made through the app's connection and kept as recordings.
 
-mod connect;
 mod review;
 
 use std::collections::BTreeMap;
@@ -9,6 +8,7 @@ use serde::Serialize;
 use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, Standard};
 use wireproof_recordings::{Chunk, Expect, Origin, Recording, Request, Response, Scrubber};
 use wireproof_runtime::{Ai, AiOptions, App, Ending, Exchange, Notice, Notify, Secret};
+use wireproof_suite::live_connection;
 
 use crate::batch::Batch;
 use crate::{propose, stored};
@@ -65,12 +65,10 @@ pub struct Recorded {
 pub async fn record(package: &Package, app: Option<&App>, options: &RecordOptions) -> Result<Record> {
     let mapping = stored::mapping(package, "record")?;
     let dir = crate::own::folder(package)?;
-    let app = app.ok_or_else(|| {
-        Error::new("conform.refused", "recording goes through an app's connection, and there is no app here")
-            .remedy("make one with `wireproof init`, or name one with --app DIR")
-    })?;
+    let (connection, _) = live_connection(app, package)?;
+    let app = app.ok_or_else(|| Error::new("conform.refused", "there is no app to record through"))?;
     let mut ai_options = AiOptions::default();
-    ai_options.connection = Some(connect::connection(package, app)?);
+    ai_options.connection = Some(connection);
     ai_options.package = Some(package.clone());
     ai_options.keep_reading = true;
     ai_options.notify = options.notify.clone();
