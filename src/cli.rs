@@ -55,6 +55,8 @@ pub enum Command {
     /// Keep keys in the OS keychain
     #[command(subcommand)]
     Key(commands::key::Command),
+    /// Stand in for a provider on loopback: scripted, or recorded and replayed
+    Serve(Box<commands::serve::Args>),
     /// Describe a command, or all of them
     Help(commands::help::Args),
     /// Print a shell's completion script
@@ -90,6 +92,7 @@ impl Command {
             Self::Package(command) => command.run(context).await,
             Self::Ai(command) => commands::ai::run(command, context).await,
             Self::Key(command) => commands::key::run(command, context).await,
+            Self::Serve(args) => commands::serve::run(*args, context).await,
             Self::Help(args) => commands::help::run(args, context),
             Self::Completions(args) => commands::completions::run(args, context),
         }

@@ -70,5 +70,11 @@ pub const CODES: &[(&str, u8, &str)] = &[
     ("package.exists", 2, "The package or its `types.json` is already there"),
     ("package.invalid", 2, "The package has a mistake"),
     ("package.read_only", 2, "The package is bundled or pinned, so it can't be written to"),
+    ("serve.bad_recording", 2, "A file among the recordings is not one"),
+    ("serve.bad_reply", 2, "There is no such case, or a scripted reply has a mistake"),
+    ("serve.command", 2, "The command after `--` can't be started"),
+    ("serve.listen", 2, "The address or port can't be used"),
+    ("serve.miss", 1, "A request was neither replayed nor recorded"),
+    ("serve.unused", 1, "The command made no request to a server that has recordings"),
     ("toolchain.not_built_yet", 2, "The package fills this capability, but there is no suite for it"),
 ];

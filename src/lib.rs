@@ -20,6 +20,7 @@
 //! ```
 
 mod bundled;
+pub mod serve;
 
 pub use bundled::{scratch_app_template, shelf};
 pub use wireproof_mapping::{Call, Error, Files, Level, Message, Outcome, Package, Reply, Result, Role, Shelf, Usage};

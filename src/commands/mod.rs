@@ -13,4 +13,5 @@ pub mod key;
 pub mod list;
 pub mod new;
 pub mod record;
+pub mod serve;
 pub mod show;

@@ -17,6 +17,7 @@ mod run;
 mod scratch;
 mod secrets;
 mod seen;
+mod serve;
 mod stage;
 mod subject;
 mod verdict;
@@ -29,4 +30,5 @@ pub use report::{
     Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, State, Summary, Transcript,
 };
 pub use run::{not_loaded, require_capability, run};
+pub use serve::StandIn;
 pub use stage::{Failure, Script, Stage, Twist};

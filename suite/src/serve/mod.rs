@@ -1,0 +1,135 @@
+//! A package's wire as a server for any client: named cases, and replies queued by a test.
+
+mod cache;
+mod cases;
+mod cue;
+mod example;
+mod queued;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::Value;
+use wireproof_fake_server::{Received, Reply, Session};
+use wireproof_mapping::{Error, Package, Place, Result, Shelf};
+
+use self::cache::Cache;
+use self::cue::Cue;
+use crate::Stage;
+
+/// How many replies one prefix may have waiting.
+const MAX_QUEUED: usize = 10_000;
+
+/// Answers as a package's provider would. Clones share their staged replies.
+#[derive(Debug, Clone)]
+pub struct StandIn(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    stage: Stage,
+    /// Where a request to any of the wires has its schema.
+    schema_at: Vec<Place>,
+    /// The reply when none is queued or named.
+    standing: Cue,
+    pace: Option<Duration>,
+    cache: Mutex<Cache>,
+}
+
+impl StandIn {
+    /// A stand-in that gives `standing`, a case's name or a reply as a test would queue it, unless a request says
+    /// otherwise. It waits `pace` between a stream's chunks.
+    pub fn new(package: &Package, shelf: &Shelf, standing: Option<Value>, pace: Option<Duration>) -> Result<Self> {
+        let standing = match standing {
+            None => Cue::default(),
+            Some(Value::String(case)) => cases::cue(&case)?,
+            Some(reply) => queued::cue(reply).map_err(|why| Error::new("serve.bad_reply", why))?,
+        };
+        let stage = Stage::new(package, shelf)?;
+        let mut wires = Vec::from_iter(stage.package().cloned());
+        for name in stage.package().iter().flat_map(|package| &package.manifest().wire.also) {
+            wires.extend(shelf.find(name)?);
+        }
+        let schema_at = wires.iter().filter_map(Package::mapping).flat_map(|mapping| {
+            let own = mapping.endpoints().iter().filter_map(|endpoint| endpoint.schema.as_ref()?.at.as_ref());
+            own.chain(&mapping.wire.schema_at).cloned()
+        });
+        let schema_at = schema_at.collect();
+        Ok(Self(Arc::new(Shared { stage, schema_at, standing, pace, cache: Mutex::default() })))
+    }
+
+    /// The stage that it takes its replies from.
+    pub fn stage(&self) -> &Stage {
+        &self.0.stage
+    }
+
+    /// A session for a router, with nothing queued.
+    pub fn session(&self) -> Box<dyn Session> {
+        Box::new(Queue { shared: Arc::clone(&self.0), cues: VecDeque::new() })
+    }
+}
+
+impl Shared {
+    fn perform(&self, cue: &Cue, request: &Received) -> Reply {
+        let operation = self.stage.operation_of(request).filter(|_| request.method == "POST");
+        let Some(operation) = operation else { return self.unknown_path(request) };
+        let schema = || example::schema_in(&request.body, &self.schema_at);
+        let reply = self.stage.reply(&cue.script_for(operation, schema), request);
+        reply.map_or_else(|error| complaint("cannot_stage", &error), |reply| cue.deliver(reply, operation, self.pace))
+    }
+
+    fn unknown_path(&self, request: &Received) -> Reply {
+        let name = self.stage.package().map_or("the package", Package::plain_name);
+        let message = format!(
+            "{} {} is not a generate, stream or embed request of {name}; for other requests use --record and --replay",
+            request.method,
+            request.path().rsplit('@').next().unwrap_or_default(),
+        );
+        Reply::complaint(404, "unknown_path", &message)
+    }
+
+    fn perform_case(&self, case: &str, request: &Received) -> Reply {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.get_or_make(case, request, || match cases::cue(case) {
+            _ if case.is_empty() => self.perform(&self.standing, request),
+            Ok(cue) => self.perform(&cue, request),
+            Err(error) => complaint("bad_case", &error),
+        })
+    }
+}
+
+fn complaint(code: &str, error: &Error) -> Reply {
+    Reply::complaint(
+        400,
+        code,
+        &error.remedy.iter().fold(error.to_string(), |text, remedy| format!("{text}; {remedy}")),
+    )
+}
+
+struct Queue {
+    shared: Arc<Shared>,
+    cues: VecDeque<Cue>,
+}
+
+impl Session for Queue {
+    fn respond(&mut self, request: &Received, case: Option<&str>) -> Reply {
+        let Some(cue) = self.cues.front() else {
+            return self.shared.perform_case(case.unwrap_or_default(), request);
+        };
+        let reply = self.shared.perform(cue, request);
+        // A client's look at some other path must not use up the reply meant for its call.
+        if request.method == "POST" && self.shared.stage.operation_of(request).is_some() {
+            self.cues.pop_front();
+        }
+        reply
+    }
+
+    fn queue(&mut self, replies: Value) -> Result<(), String> {
+        let cues = queued::cues(replies)?;
+        if self.cues.len() + cues.len() > MAX_QUEUED {
+            return Err(format!("a queue holds at most {MAX_QUEUED} replies"));
+        }
+        self.cues.extend(cues);
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! `wireproof serve`, and the same server from Rust. Matching and the proxy are tested in fake-server/.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cases;
+mod client;
+mod command;
+mod queue;
+mod real_traffic;
+mod standalone;
