@@ -155,7 +155,17 @@ async fn key(rig: &Rig) -> Verdict {
 async fn recorded(rig: &Rig) -> Verdict {
     rig.mapping()?;
     let mut count = 0;
-    for sample in rig.subject.samples().iter().filter(|sample| sample.recording.origin != Origin::Imported) {
+    let samples = rig.subject.samples();
+    // A copy's further recordings hold the request of the package that it came from, until it has recorded its own.
+    let is_outdated = |sample: &Sample| {
+        let is_newer = |other: &Sample| {
+            other.standard.is_some()
+                && other.operation == sample.operation
+                && other.recording.origin == Origin::Recorded
+        };
+        sample.recording.origin == Origin::Inherited && sample.standard.is_none() && samples.iter().any(is_newer)
+    };
+    for sample in samples.iter().filter(|sample| sample.recording.origin != Origin::Imported && !is_outdated(sample)) {
         if rig.endpoint(sample.operation).is_err() || (sample.call.is_none() && sample.standard.is_none()) {
             continue;
         }
