@@ -83,6 +83,8 @@ pub enum PackageCommand {
     Import(commands::import::Args),
     /// Write a first types.json from the recordings
     Infer(commands::infer::Args),
+    /// Make small mistakes in a mapping, and list those that its recordings let through
+    Mutate(commands::mutate::Args),
 }
 
 impl Command {
@@ -110,6 +112,7 @@ impl PackageCommand {
             Self::Conform(args) => commands::conform::run(args, context).await,
             Self::Record(args) => commands::record::run(args, context).await,
             Self::Import(args) => commands::import::run(args, context),
+            Self::Mutate(args) => commands::mutate::run(args, context).await,
             Self::Infer(args) => commands::infer::run(args, context),
         }
     }

@@ -11,6 +11,7 @@ pub mod infer;
 pub mod init;
 pub mod key;
 pub mod list;
+pub mod mutate;
 pub mod new;
 pub mod record;
 pub mod serve;

@@ -1,0 +1,177 @@
+//! Mistakes in how a mapping reads replies.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use wireproof_framing::Framing;
+use wireproof_mapping::{Endpoint, Mapping, Mark, Operation, Package, Place, UsagePlaces};
+use wireproof_recordings::Recording;
+
+use super::mutant::{Maker, Manifest, MistakeKind, Mutant, near_miss};
+use crate::stored;
+
+struct Mutator<'a> {
+    manifest: &'a Manifest,
+    made: Vec<Mutant>,
+    /// What the places at hand are read from in the recordings, for a package without types.
+    roots: Vec<Value>,
+}
+
+pub(super) fn mutants(manifest: &Manifest, package: &Package, mapping: &Mapping) -> Vec<Mutant> {
+    let recordings: Vec<Recording> = stored::recordings(package).filter_map(|(_, recording)| recording.ok()).collect();
+    let mut mutator = Mutator { manifest, made: vec![], roots: vec![] };
+    for endpoint in mapping.endpoints() {
+        let is_own =
+            |recording: &&Recording| recording.operation == Some(stored::recorded_operation(endpoint.operation));
+        mutator.roots = recordings.iter().filter(is_own).flat_map(|recording| roots(recording, endpoint)).collect();
+        mutator.endpoint(endpoint);
+    }
+    let errors = recordings.iter().filter(|recording| recording.response.status >= 400);
+    mutator.roots = errors
+        .filter_map(|recording| stored::root(mapping.endpoint(Operation::Generate)?, &recording.response))
+        .collect();
+    for (places, member) in [(&mapping.error_message, "message"), (&mapping.error_code, "code")] {
+        for place in places {
+            mutator.place(place, format!("an error that has its {member} only at {place}, with `expect.{member}`"));
+        }
+    }
+    let mut errors = mutator.killed_by("an error with `expect.code` and `expect.message`".to_owned());
+    errors.swap("provider.error.code", "provider.error.message", "the error's code and message");
+    mutator.made
+}
+
+/// A recording's body, or each of its events as a list of one.
+fn roots(recording: &Recording, endpoint: &Endpoint) -> Vec<Value> {
+    match stored::root(endpoint, &recording.response) {
+        Some(Value::Array(events)) if endpoint.framing.is_some() => {
+            events.into_iter().map(|event| vec![event].into()).collect()
+        }
+        body => body.into_iter().collect(),
+    }
+}
+
+impl Mutator<'_> {
+    fn killed_by(&mut self, would_kill: String) -> Maker<'_> {
+        Maker { manifest: self.manifest, made: &mut self.made, would_kill }
+    }
+
+    /// The place pointed at each other member of its object: by the types, or else by the recordings.
+    fn siblings(&self, place: &Place) -> Vec<String> {
+        let typed = place.siblings();
+        let text = place.to_string();
+        let Some((stem, own)) = text.rsplit_once('.').filter(|_| typed.is_empty()) else { return typed };
+        let Ok(parent) = stem.replacen('@', "$", usize::from(stem.starts_with('@'))).parse::<Place>() else {
+            return vec![];
+        };
+        let objects = self.roots.iter().flat_map(|root| parent.select(root)).filter_map(Value::as_object);
+        let names: BTreeSet<&String> =
+            objects.filter(|members| members.contains_key(own)).flat_map(|members| members.keys()).collect();
+        names.into_iter().filter(|name| *name != own).map(|name| format!("{stem}.{name}")).collect()
+    }
+
+    fn point_elsewhere(&mut self, place: &Place, would_kill: String) -> Maker<'_> {
+        let siblings = self.siblings(place);
+        let mut maker = self.killed_by(would_kill);
+        for sibling in siblings {
+            let mutated = maker.manifest.with(place.key(), sibling.as_str().into());
+            maker.add(MistakeKind::Sibling, place.key(), format!("point {place} at {sibling}"), mutated);
+        }
+        maker
+    }
+
+    fn place(&mut self, place: &Place, would_kill: String) {
+        self.point_elsewhere(place, would_kill).drop(place.key(), &place.to_string());
+    }
+
+    fn endpoint(&mut self, endpoint: &Endpoint) {
+        let operation = endpoint.operation;
+        let table = format!("ai.{operation}");
+        for place in &endpoint.text {
+            self.place(
+                place,
+                format!("a recording of {operation} with its text at {place} and nowhere else, with `expect.text`"),
+            );
+        }
+        for place in endpoint.vector.iter().chain(&endpoint.index) {
+            self.place(place, "a batch whose vectors are out of order, with `expect.vectors`".to_owned());
+        }
+        let lists = [
+            (&endpoint.refused_when, "`expect.outcome` \"refused\""),
+            (&endpoint.cut_off_when, "`expect.outcome` \"over_budget\""),
+            (&endpoint.failed_when, "`expect.outcome` \"error\" and `expect.message`"),
+            (&endpoint.done_when, "an `expect.outcome`, and one that stops just before it, with \"error\""),
+        ];
+        for (marks, expect) in lists {
+            marks.iter().for_each(|mark| self.mark(endpoint, mark, expect));
+        }
+        let mut both = self.killed_by(format!("a refusal and a cut-off of {operation}, each with `expect.outcome`"));
+        both.swap(
+            &format!("{table}.refused_when"),
+            &format!("{table}.cut_off_when"),
+            "the marks of a refusal and a cut-off",
+        );
+        if let Some(finish) = &endpoint.finish {
+            let would_kill =
+                format!("a recording of {operation} that ends with a failed word, with `expect.outcome` \"error\"");
+            self.point_elsewhere(&finish.at, would_kill).drop(&format!("{table}.finish"), "`finish`");
+            for (index, word) in finish.normal.iter().enumerate() {
+                let key = format!("{table}.finish.normal.{index}");
+                let mut maker = self.killed_by(format!(
+                    "a recording of {operation} that ends with \"{word}\", with `expect.outcome` \"answered\""
+                ));
+                maker.drop(&key, &format!("the normal word \"{word}\""));
+                maker.change(&key, super::mutant::misspelt(word).into());
+            }
+        }
+        if let Some(framing) = endpoint.framing {
+            let other = if framing == Framing::Sse { Framing::Ndjson } else { Framing::Sse };
+            self.killed_by("any recording of stream".to_owned())
+                .change(&format!("{table}.framing"), other.name().into());
+        }
+        if let Some(usage) = &endpoint.usage {
+            self.usage(operation, usage);
+        }
+    }
+
+    fn mark(&mut self, endpoint: &Endpoint, mark: &Mark, expect: &str) {
+        let operation = endpoint.operation;
+        let alone = |what: String| format!("a recording of {operation} whose only mark is {what}, with {expect}");
+        self.point_elsewhere(&mark.at, alone(mark.at.to_string())).drop(&mark.key, &format!("the mark at {}", mark.at));
+        for (index, value) in mark.equals.iter().enumerate() {
+            let key = format!("{}.equals.{index}", mark.key);
+            let mut maker = self.killed_by(alone(format!("{value} at {}", mark.at)));
+            if mark.equals.len() > 1 {
+                maker.drop(&key, &format!("{value} from the mark at {}", mark.at));
+            }
+            // Its neighbours in the enum, and a word that isn't in it.
+            let words: Vec<&str> = mark.at.words().collect();
+            let position = words.iter().position(|word| value == word).unwrap_or(0);
+            let neighbours = [position.checked_sub(1), Some(position + 1)].into_iter().filter_map(|at| words.get(at?));
+            let others = neighbours.map(|word| Value::from(*word)).chain(near_miss(value));
+            others.filter(|other| !mark.equals.contains(other)).for_each(|other| maker.change(&key, other));
+        }
+    }
+
+    fn usage(&mut self, operation: Operation, usage: &UsagePlaces) {
+        for place in &usage.at {
+            self.place(
+                place,
+                format!("a recording of {operation} with counts that only {place} has, with `expect.usage`"),
+            );
+        }
+        self.roots = self.roots.iter().filter_map(|root| usage.holder(root)).cloned().collect();
+        for member in usage.members() {
+            self.place(member, format!("a recording of {operation} in which {member} is above zero and unlike every other count, with `expect.usage`"));
+        }
+        let sums = [("input", usage.input.first()), ("output", usage.output.first()), ("cached", usage.cached.first())];
+        let mut maker =
+            self.killed_by(format!("a recording of {operation} whose counts all differ, with `expect.usage`"));
+        for (index, (name, place)) in sums.iter().enumerate() {
+            for (other_name, other) in sums.iter().skip(index + 1) {
+                if let Some((place, other)) = place.zip(*other) {
+                    maker.swap(place.key(), other.key(), &format!("usage {name} and {other_name}"));
+                }
+            }
+        }
+    }
+}
