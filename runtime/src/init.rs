@@ -7,8 +7,8 @@ use wireproof_mapping::manifest::Scheme;
 use wireproof_mapping::{Error, Operation, Package, Result, Shelf, write_whole};
 
 use crate::app::{absolute, shown};
-use crate::config::{FILE, host_url};
-use crate::{App, looks_like_key, state};
+use crate::config::{FILE, host_url, is_variable_name};
+use crate::{App, state};
 
 const USAGE: &str = "cli.usage";
 
@@ -92,9 +92,9 @@ fn text(package: &Package, options: &InitOptions, shelf: &Shelf) -> Result<Strin
     if needs_key && key_env.is_none() {
         return Err(missing("--key-env NAME", "the name of the variable that holds its key"));
     }
-    if key_env.is_some_and(|name| looks_like_key(name)) {
-        return Err(Error::new(USAGE, "--key-env was given what looks like a key")
-            .remedy("give the name of the variable that holds it, such as ACME_API_KEY"));
+    if key_env.is_some_and(|name| !is_variable_name(name)) {
+        return Err(Error::new(USAGE, "--key-env isn't the name of a variable")
+            .remedy("give the name alone, such as ACME_API_KEY: no `$`, and never the key itself"));
     }
 
     let quoted = |text: &str| toml::Value::from(text).to_string();

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 pub use setting::{Credential, Setting};
-pub(crate) use validate::{Source, host_url};
+pub(crate) use validate::{Source, host_url, is_variable_name};
 
 /// The name of an app's file.
 pub const FILE: &str = "wireproof.toml";

@@ -13,6 +13,9 @@ use super::{Config, Connection, Credential, Setting};
 const INVALID: &str = "app.invalid";
 const KEY_REMEDY: &str = "say where the key is kept: credential = { env = \"NAME\" }, or { keyring = \"ACCOUNT\" } \
                           after `wireproof key set ACCOUNT`. If this file was shared, replace the key";
+/// The member under which the TOML parser hands over a bare date, which JSON has no type for.
+const DATE: &str = "$__toml_private_datetime";
+const DATE_FAULT: &str = "this is a date, where text is expected";
 const MOST_RETRIES: u32 = 20;
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 const MANAGED_HEADERS: [&str; 3] = ["content-length", "transfer-encoding", "connection"];
@@ -43,9 +46,11 @@ impl Source {
         if error.message.ends_with("where the key is kept") || unknown.is_some_and(names_a_key) {
             error.message = LITERAL_KEY.to_owned();
             error.remedy = Some(KEY_REMEDY.to_owned());
-        } else if error.message.contains("$__toml_private_datetime") {
-            error.message = "this is a date, where text is expected".to_owned();
+        } else if error.message.contains(DATE) {
+            error.message = DATE_FAULT.to_owned();
             error.remedy = Some("put it in quotes".to_owned());
+        } else if let Some(head) = error.message.strip_suffix("expected f64") {
+            error.message = format!("{head}expected a number of seconds");
         }
         mask(error, self.0.text())
     }
@@ -89,6 +94,11 @@ pub(crate) fn host_url(host: &str) -> Result<Url, (&'static str, &'static str)> 
     Ok(url)
 }
 
+/// A key pasted in place of its variable's name is not one.
+pub(crate) fn is_variable_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') && !looks_like_key(name)
+}
+
 struct Check<'a> {
     source: &'a Source,
     name: &'a str,
@@ -117,6 +127,9 @@ impl Check<'_> {
                 self.member(table, name, setting)?;
             }
         }
+        if let Some((name, _)) = connection.extra_body.iter().find(|(_, value)| value.to_string().contains(DATE)) {
+            return self.fail(&["extra_body", name], DATE_FAULT, "put it in quotes");
+        }
         if connection.retries.is_some_and(|retries| retries > MOST_RETRIES) {
             return self.fail(&["retries"], "these are too many retries", &format!("give at most {MOST_RETRIES}"));
         }
@@ -143,8 +156,7 @@ impl Check<'_> {
     }
 
     fn variable(&self, keys: &[&str], name: &str) -> Result<()> {
-        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        if is_name && !name.is_empty() && !looks_like_key(name) {
+        if is_variable_name(name) {
             return Ok(());
         }
         let remedy = "write the variable's name alone, such as ACME_API_KEY: no `$`, and never its value";

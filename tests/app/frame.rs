@@ -1,0 +1,91 @@
+//! What holds for every command: help, usage errors, colour and closed pipes.
+
+use std::path::Path;
+
+use crate::support::{Run, Sandbox};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+#[test]
+fn the_reference_in_the_docs_is_current() {
+    let (path, made) = (Path::new(ROOT).join("docs/cli.md"), Sandbox::new().run(&["help", "--format", "md"]).exits(0).stdout);
+    if std::env::var_os("WIREPROOF_BLESS").is_some() {
+        std::fs::write(&path, &made).unwrap();
+    }
+    let kept = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(kept == made, "docs/cli.md is stale: run `WIREPROOF_BLESS=1 cargo test --test app reference`");
+}
+
+#[test]
+fn every_error_code_in_the_source_is_in_the_reference() {
+    fn sources(dir: &Path) -> String {
+        let read = |path: std::path::PathBuf| match path.is_dir() {
+            true => sources(&path),
+            false => std::fs::read_to_string(path).unwrap_or_default(),
+        };
+        std::fs::read_dir(dir).into_iter().flatten().map(|entry| read(entry.unwrap().path())).collect()
+    }
+    let crates = ["", "authoring", "registry", "suite", "runtime", "mapping"];
+    let text: String = crates.iter().map(|name| sources(&Path::new(ROOT).join(name).join("src"))).collect();
+    let help = Sandbox::new().run(&["help", "--json"]).exits(0).json();
+    let listed = |code: &str| help["codes"].as_array().unwrap().iter().any(|entry| entry["code"] == code);
+    let calls = text.split("Error::new(").chain(text.split("with_code(")).filter_map(|rest| rest.trim_start().strip_prefix('"'));
+    let codes: std::collections::BTreeSet<_> = calls.filter_map(|rest| rest.split('"').next()).collect();
+    assert!(codes.contains("app.not_found"));
+    let missing: Vec<_> = codes.into_iter().filter(|code| !listed(code)).collect();
+    assert!(missing.is_empty(), "add these to src/exit.rs: {missing:?}");
+}
+
+#[test]
+fn help_describes_one_command_in_each_format() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["help", "ai", "embed"]).exits(0).says("Usage: wireproof ai embed").says("--dimensions");
+    sandbox.run(&["help", "ai", "embed", "--format", "md"]).exits(0).says("| `--dimensions N` |");
+    let page = sandbox.run(&["help", "ai", "embed", "--format", "json"]).exits(0).json();
+    assert!(page["name"] == "wireproof ai embed" && page["arguments"][1]["long"] == "--dimensions", "{page}");
+    sandbox.run(&["help", "ai", "embd"]).exits(2).says("did you mean `embed`?");
+}
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        Sandbox::new().run(&["completions", shell]).exits(0).says("max-output");
+    }
+}
+
+#[test]
+fn a_usage_mistake_is_an_error_document_with_json() {
+    for args in [&["--json"][..], &["ai", "--json"], &["ai", "genrate", "--json"], &["ai", "generate", "x", "--max-output", "0", "--json"]] {
+        let run = Sandbox::new().run(args).exits(2);
+        assert_eq!((run.json()["error"]["code"].as_str(), &*run.stderr), (Some("cli.usage"), ""));
+    }
+}
+
+#[test]
+fn colour_is_off_unless_a_terminal_or_forced_and_can_be_refused() {
+    let coloured = |sandbox: &Sandbox, args: &[&str]| sandbox.run(args).text().contains('\u{1b}');
+    for args in [&["package", "list"][..], &["package", "show", "none"], &["--help"], &["nonsense"]] {
+        let forced = Sandbox::new().env("CLICOLOR_FORCE", "1");
+        assert!(coloured(&forced, args) && !coloured(&Sandbox::new(), args), "{args:?}");
+        assert!(!coloured(&forced, &[&["--no-color"], args].concat()), "{args:?}");
+        assert!(!coloured(&forced.env("NO_COLOR", "1"), args), "{args:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let sandbox = Sandbox::new();
+    for args in [&["completions", "bash"][..], &["help", "--json"], &["--help"], &["package", "list"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(Run::from(sandbox.command(args).stdout(writer).output().unwrap()).exits(0).stderr, "");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_a_failure() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = Sandbox::new().command(&["package", "list", "--json"]).stdout(full).output().unwrap();
+    Run::from(output).exits(2).says("can't write to stdout");
+}

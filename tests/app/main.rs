@@ -1,0 +1,21 @@
+//! The app and its runtime, through the real binary and as a library.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+#[cfg(unix)]
+mod adapter;
+mod calls;
+mod config;
+mod connections;
+mod frame;
+mod init;
+mod keychain;
+#[cfg(feature = "ledger")]
+mod ledger;
+mod library;
+mod packages;
+mod provider;
+mod secrets;
+#[path = "../support/mod.rs"]
+mod support;
+mod tls;

@@ -1,0 +1,54 @@
+//! Replies on the chat completions wire, and an app that is connected to them.
+
+use serde_json::{Value, json};
+use wireproof_fake_server::{FakeServer, Received, Reply};
+
+use crate::support::{Sandbox, scripted};
+
+pub fn completion(message: Value, finish: &str) -> Value {
+    json!({
+        "choices": [{ "index": 0, "message": message, "finish_reason": finish }],
+        "usage": { "prompt_tokens": 12, "completion_tokens": 7, "prompt_tokens_details": { "cached_tokens": 3 } },
+    })
+}
+
+pub fn answer(text: &str) -> Reply {
+    Reply::json(200, &completion(json!({ "content": text }), "stop"))
+}
+
+pub fn failure(status: u16, message: &str) -> Reply {
+    Reply::json(status, &json!({ "error": { "message": message, "code": "some_code" } }))
+}
+
+pub fn piece(text: &str) -> String {
+    format!("data: {}\n\n", json!({ "choices": [{ "index": 0, "delta": { "content": text } }] }))
+}
+
+pub const END: &str = "data: {\"choices\":[{\"index\":0,\"delta\":{},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n";
+
+/// A stream with these pieces, not yet ended.
+pub fn pieces(texts: &[&str]) -> Reply {
+    texts.iter().fold(Reply::new(200).header("content-type", "text/event-stream"), |reply, text| reply.send(piece(text)))
+}
+
+pub fn vectors(items: &[(usize, &[f32])]) -> Reply {
+    let data: Vec<_> = items.iter().map(|(index, vector)| json!({ "index": index, "embedding": vector })).collect();
+    Reply::json(200, &json!({ "data": data, "usage": { "prompt_tokens": 2, "total_tokens": 2 } }))
+}
+
+/// An app whose connection has these further `options`, and the server that it points at.
+pub fn connected(options: &str, replies: impl IntoIterator<Item = Reply>) -> (Sandbox, FakeServer) {
+    let server = scripted(replies);
+    (Sandbox::app("openai", &format!("{}/v1", server.origin()), options), server)
+}
+
+#[track_caller]
+pub fn only_request(server: &FakeServer) -> Received {
+    let mut journal = server.take_journal();
+    assert_eq!(journal.len(), 1);
+    journal.remove(0)
+}
+
+pub fn body(request: &Received) -> Value {
+    serde_json::from_slice(&request.body).unwrap()
+}
