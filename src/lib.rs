@@ -25,3 +25,8 @@ pub mod serve;
 pub use bundled::{scratch_app_template, shelf};
 pub use wireproof_mapping::{Call, Error, Files, Level, Message, Outcome, Package, Reply, Result, Role, Shelf, Usage};
 pub use wireproof_runtime::{Ai, AiOptions, App, Connection, Typed, find_package};
+
+/// The guide's examples are compiled as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;

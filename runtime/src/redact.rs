@@ -135,9 +135,15 @@ impl Run {
         if matched == key.len() {
             return literal;
         }
+        // A key's own `%25` reads two ways.
+        let escaped = [false, true].map(|percent| Self::escaped(key, text, percent));
+        escaped.into_iter().fold(literal, |best, run| if run.matched >= best.matched { run } else { best })
+    }
+
+    fn escaped(key: &[u8], text: &[u8], percent: bool) -> Self {
         let mut escaped = Self { matched: 0, length: 0, ran_out: false };
         for &byte in key {
-            match spelling(byte, text.get(escaped.length..).unwrap_or_default()) {
+            match spelling(byte, text.get(escaped.length..).unwrap_or_default(), percent) {
                 Spelling::Takes(length) => {
                     (escaped.matched, escaped.length) = (escaped.matched + 1, escaped.length + length)
                 }
@@ -148,7 +154,7 @@ impl Run {
                 Spelling::No => break,
             }
         }
-        if escaped.matched >= literal.matched { escaped } else { literal }
+        escaped
     }
 }
 
@@ -158,15 +164,15 @@ enum Spelling {
     No,
 }
 
-/// Whether `text` starts with `byte`: plain, escaped for JSON, or percent-encoded.
-fn spelling(byte: u8, text: &[u8]) -> Spelling {
+/// Whether `text` starts with `byte`: plain, escaped for JSON, or, with `percent`, percent-encoded.
+fn spelling(byte: u8, text: &[u8], percent: bool) -> Spelling {
     let hex = |nibble: u8| if nibble < 10 { b'0' + nibble } else { b'a' + nibble - 10 };
     let (high, low) = (hex(byte >> 4), hex(byte & 15));
     let backslashes = text.iter().take(MOST_BACKSLASHES).take_while(|&&b| b == b'\\').count();
     let rest = text.get(backslashes..).unwrap_or_default();
     let coded: &[u8] = if backslashes > 0 { &[b'u', b'0', b'0', high, low] } else { &[b'%', high, low] };
     let shared = coded.iter().zip(rest).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
-    if shared == coded.len() {
+    if shared == coded.len() && (percent || backslashes > 0) {
         Spelling::Takes(backslashes + shared)
     } else if byte == b'\\' && backslashes > 0 {
         Spelling::Takes(backslashes.min(2))

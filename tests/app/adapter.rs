@@ -34,7 +34,14 @@ fn adapter(script: &str, options: &str) -> Sandbox {
     // Through `cp`: a file that this process had open for writing may be "busy" while another test forks.
     app.write("adapter.sh", format!("#!/bin/sh\n{script}\n"));
     std::fs::set_permissions(app.path("adapter.sh"), PermissionsExt::from_mode(0o755)).unwrap();
-    assert!(Command::new("cp").args(["-p", "adapter.sh", "packages/script"]).current_dir(app.dir()).status().unwrap().success());
+    assert!(
+        Command::new("cp")
+            .args(["-p", "adapter.sh", "packages/script"])
+            .current_dir(app.dir())
+            .status()
+            .unwrap()
+            .success()
+    );
     app
 }
 
@@ -45,20 +52,30 @@ fn on_each_call(script: &str, options: &str) -> Sandbox {
 #[track_caller]
 fn assert_no_process_is_left(app: &Sandbox) {
     let is_gone = |pid: &str| {
-        let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-        matches!(state.trim_ascii().first(), None | Some(b'Z'))
+        let exists = Command::new("sh").args(["-c", &format!("kill -0 {pid}")]).output().unwrap().status.success();
+        // In a container, nothing may reap an orphan.
+        !exists || std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "))
     };
     let pids = app.read("packages/script/pids");
-    let soon = |pid| (0..1000).any(|_| is_gone(pid) || (std::thread::sleep(Duration::from_millis(10)), false).1);
+    let soon = |pid| (0..1000).inspect(|_| std::thread::sleep(Duration::from_millis(10))).any(|_| is_gone(pid));
     assert!(pids.split_whitespace().all(soon), "still running: {pids}");
 }
 
 #[test]
 fn an_adapter_gets_the_call_on_stdin_and_no_key_elsewhere() {
-    let script = format!("printf '%s' \"$call\" > call; env > env; printf '%s|' \"$@\" > args; echo banner\necho '{{\"piece\":\"Paris\"}}'\n{ANSWER}");
+    let script = format!(
+        "printf '%s' \"$call\" > call; env > env; printf '%s|' \"$@\" > args; echo banner\necho '{{\"piece\":\"Paris\"}}'\n{ANSWER}"
+    );
     let app = on_each_call(&script, "").env("OTHER_SECRET", "x");
-    let lines = app.run(&["ai", "stream", "é\u{2028}", "--max-output", "5", "--json", "-vv"]).exits(0).says("banner").json_lines();
-    assert_eq!((&lines[0]["piece"], &lines[1]["text"], &lines[1]["usage"]), (&json!("Paris"), &json!("Paris"), &json!(null)));
+    let lines = app
+        .run(&["ai", "stream", "é\u{2028}", "--max-output", "5", "--json", "-vv"])
+        .exits(0)
+        .says("banner")
+        .json_lines();
+    assert_eq!(
+        (&lines[0]["piece"], &lines[1]["text"], &lines[1]["usage"]),
+        (&json!("Paris"), &json!("Paris"), &json!(null))
+    );
     let call = app.read("packages/script/call");
     assert!(call.is_ascii());
     let expected = json!({
@@ -106,7 +123,11 @@ fn faults_in_a_call_are_named_and_leave_no_process() {
         ("echo '{\"outcome\":\"answered\",\"vectors\":[[NaN]]}'", "", "isn't JSON"),
     ] {
         let app = on_each_call(script, options);
-        app.run(&["ai", "generate", "x", "-vv"]).exits(1).says("error[adapter.failed]").says(said).never_says("4f9Xq27Lm0");
+        app.run(&["ai", "generate", "x", "-vv"])
+            .exits(1)
+            .says("error[adapter.failed]")
+            .says(said)
+            .never_says("4f9Xq27Lm0");
         assert_no_process_is_left(&app);
     }
 }
@@ -115,7 +136,10 @@ fn faults_in_a_call_are_named_and_leave_no_process() {
 fn an_adapters_result_is_held_to_the_same_rules() {
     let failure = r#"echo '{"ok":false,"error":{"code":"RateLimit","message":"slow down","details":{"status":429}}}'"#;
     let error = on_each_call(failure, "").run(&["ai", "generate", "x", "--json"]).exits(1).json()["error"].take();
-    assert_eq!(error, json!({ "code": "ai.provider", "message": "slow down", "details": { "status": 429, "retry_after": null } }));
+    assert_eq!(
+        error,
+        json!({ "code": "ai.provider", "message": "slow down", "details": { "status": 429, "retry_after": null } })
+    );
     let app = on_each_call(r#"echo '{"outcome":"answered","value":7,"vectors":[[0.5]]}'"#, "");
     app.write("schema.json", r#"{"type":"string"}"#);
     app.run(&["ai", "generate", "x", "--schema", "schema.json"]).exits(1).says("ai.schema_mismatch");
@@ -142,7 +166,8 @@ fn an_interrupt_ends_the_adapter_and_its_children() {
 
 #[tokio::test]
 async fn one_process_serves_many_calls_and_starts_again_after_a_fault() {
-    let script = r#"case "$call" in *crash*) exit 1;; *hang*) wait;; esac; echo "{\"outcome\":\"answered\",\"text\":\"$$\"}""#;
+    let script =
+        r#"case "$call" in *crash*) exit 1;; *hang*) wait;; esac; echo "{\"outcome\":\"answered\",\"text\":\"$$\"}""#;
     let app = on_each_call(script, "");
     let mut options = AiOptions::default();
     options.connection = Some(Connection::new(HOST));

@@ -8,14 +8,19 @@ use wireproof_fake_server::{End, Gate, Reply};
 use crate::provider::*;
 use crate::support::{KEY, Sandbox};
 
-const SCHEMA: &str = r#"{"type":"object","properties":{"n":{"type":"integer","minimum":1},"note":{"type":"string"}},"required":["n"]}"#;
+const SCHEMA: &str =
+    r#"{"type":"object","properties":{"n":{"type":"integer","minimum":1},"note":{"type":"string"}},"required":["n"]}"#;
 
 #[test]
 fn generate_sends_the_call_and_prints_one_line() {
     let (app, server) = connected("", [answer("Paris")]);
-    let run = app.run(&["ai", "generate", "Where?", "--instructions", "Be brief", "--max-output", "9", "--json"]).exits(0);
+    let run =
+        app.run(&["ai", "generate", "Where?", "--instructions", "Be brief", "--max-output", "9", "--json"]).exits(0);
     let usage = r#""usage":{"input":12,"output":7,"cached":3}"#;
-    assert_eq!(run.stdout, format!("{{\"outcome\":\"answered\",\"text\":\"Paris\",\"value\":null,\"refusal\":null,{usage}}}\n"));
+    assert_eq!(
+        run.stdout,
+        format!("{{\"outcome\":\"answered\",\"text\":\"Paris\",\"value\":null,\"refusal\":null,{usage}}}\n")
+    );
     assert_eq!(run.stderr, "");
     let request = only_request(&server);
     assert_eq!(request.target, "/v1/chat/completions");
@@ -27,7 +32,10 @@ fn generate_sends_the_call_and_prints_one_line() {
 #[test]
 fn a_prompt_can_come_from_stdin() {
     let (app, server) = connected("", [answer("Paris")]);
-    assert_eq!(app.run_with_stdin(&["ai", "generate", "-", "--model", "other"], "two\nlines").exits(0).stdout, "Paris\n");
+    assert_eq!(
+        app.run_with_stdin(&["ai", "generate", "-", "--model", "other"], "two\nlines").exits(0).stdout,
+        "Paris\n"
+    );
     let sent = body(&only_request(&server));
     assert_eq!((&sent["messages"][0]["content"], &sent["model"]), (&json!("two\nlines"), &json!("other")));
 }
@@ -40,7 +48,10 @@ fn a_refusal_and_a_cut_off_exit_1_and_half_a_value_is_not_repaired() {
     app.write("schema.json", SCHEMA);
     app.run(&["ai", "generate", "x", "--schema", "schema.json"]).exits(1).says("refused: No.");
     let cut = app.run(&["ai", "generate", "x", "--schema", "schema.json", "--json"]).exits(1).json();
-    assert_eq!((&cut["outcome"], &cut["text"], &cut["value"]), (&json!("over_budget"), &json!("{\"n\": 4"), &json!(null)));
+    assert_eq!(
+        (&cut["outcome"], &cut["text"], &cut["value"]),
+        (&json!("over_budget"), &json!("{\"n\": 4"), &json!(null))
+    );
 }
 
 #[test]
@@ -57,7 +68,9 @@ fn a_typed_answer_is_held_to_the_callers_own_schema() {
 fn a_bad_schema_sends_nothing() {
     let (app, server) = connected("", [answer("{}")]);
     let remote = json!({ "$ref": format!("{}/schema.json", server.origin()) }).to_string();
-    for (schema, said) in [("{\n  \"type\": object\n}", "schema.json:2:"), (r#"{"type":"objet"}"#, "$.type"), (&remote, "itself")] {
+    for (schema, said) in
+        [("{\n  \"type\": object\n}", "schema.json:2:"), (r#"{"type":"objet"}"#, "$.type"), (&remote, "itself")]
+    {
         app.write("schema.json", schema);
         app.run(&["ai", "generate", "x", "--schema", "schema.json"]).exits(2).says("error[ai.bad_call]").says(said);
     }
@@ -67,7 +80,8 @@ fn a_bad_schema_sends_nothing() {
 #[test]
 fn each_piece_is_flushed_before_the_next_is_sent() {
     let gate = Gate::new();
-    let (app, _server) = connected("timeouts = { idle = 30 }", [pieces(&["Hel"]).hold(gate.clone()).send(piece("lo")).send(END)]);
+    let (app, _server) =
+        connected("timeouts = { idle = 30 }", [pieces(&["Hel"]).hold(gate.clone()).send(piece("lo")).send(END)]);
     let mut child = app.command(&["ai", "stream", "x", "--json"]).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), r#"{"piece":"Hel"}"#);
@@ -97,7 +111,10 @@ fn embed_orders_vectors_and_refuses_a_wrong_count_or_size() {
     let two: [(usize, &[f32]); 2] = [(1, &[0.3, 0.4]), (0, &[0.1, 0.2])];
     let (app, server) = connected("", [vectors(&two)]);
     app.edit("wireproof.toml", "[ai]", "[ai]\nembedding_dimensions = 2");
-    app.run(&["ai", "embed", "a", "b", "--json"]).exits(0).says(r#""vectors":[[0.1,0.2],[0.3,0.4]]"#).never_says("text");
+    app.run(&["ai", "embed", "a", "b", "--json"])
+        .exits(0)
+        .says(r#""vectors":[[0.1,0.2],[0.3,0.4]]"#)
+        .never_says("text");
     let sent = body(&only_request(&server));
     assert_eq!((&sent["model"], &sent["dimensions"]), (&json!("some-embedder"), &json!(2)));
     assert_eq!(app.run(&["ai", "embed", "a", "b"]).stdout, "[0.1,0.2]\n[0.3,0.4]\n");
@@ -132,7 +149,12 @@ fn a_reply_past_the_limit_is_refused_by_name_even_when_compressed() {
     let compressed = |bytes: Vec<u8>| Reply::new(200).header("content-encoding", "gzip").send(bytes);
     let small = gzip(completion(json!({ "content": "Paris" }), "stop").to_string().as_bytes());
     let deep = Reply::new(200).send("[".repeat(200));
-    let replies = [compressed(small), compressed(gzip(&[b' '; 1 << 20]).repeat(65)), Reply::new(200).send(vec![b' '; 65 << 20]), deep];
+    let replies = [
+        compressed(small),
+        compressed(gzip(&[b' '; 1 << 20]).repeat(65)),
+        Reply::new(200).send(vec![b' '; 65 << 20]),
+        deep,
+    ];
     let (app, _server) = connected("", replies);
     assert_eq!(app.run(&["ai", "generate", "x"]).exits(0).stdout, "Paris\n");
     for limit in ["limit of 64 MiB", "limit of 64 MiB", "limit of 128"] {

@@ -68,25 +68,25 @@ fn a_key_in_the_file_is_refused_and_never_shown() {
     let credential = "credential = { env = \"TEST_KEY\" }";
     for key in [KEY, "hunter2"] {
         for line in [
-            "credential = \"KEY\"",
-            "credential = KEY",
-            "credential = \"KEY",
-            "credential = [\"KEY\"]",
-            "credential = \"\"\"\nKEY\"\"\"",
-            "credential = { key = \"KEY\" }",
-            "credential = { value = \"KEY\" }",
-            "credential = { env = \"KEY!\" }",
-            "credentail = \"KEY\"",
-            "api_key = \"KEY\"",
-            "API_KEY: KEY",
-            "retires = 1 # old key: KEY",
-            "headers = { Authorization = \"Bearer KEY\" }",
-            "headers = { x-api-key = \"KEY\", \"a b\" = \"c\" }",
-            "query = { key = \"KEY\" }",
-            "[connections.provider.credential]\nvalue = \"KEY\"",
+            "credential = \"§\"",
+            "credential = §",
+            "credential = \"§",
+            "credential = [\"§\"]",
+            "credential = \"\"\"\n§\"\"\"",
+            "credential = { key = \"§\" }",
+            "credential = { value = \"§\" }",
+            "credential = { env = \"§!\" }",
+            "credentail = \"§\"",
+            "api_key = \"§\"",
+            "API_KEY: §",
+            "retires = 1 # old key: §",
+            "headers = { Authorization = \"Bearer §\" }",
+            "headers = { x-api-key = \"§\", \"a b\" = \"c\" }",
+            "query = { key = \"§\" }",
+            "[connections.provider.credential]\nvalue = \"§\"",
         ] {
             for flags in [&["-vv"][..], &["--json"]] {
-                after(credential, &line.replace("KEY\"", &format!("{key}\"")).replace(" KEY", &format!(" {key}")).replace("KEY!", &format!("{key}!")), flags)
+                after(credential, &line.replace("§", key), flags)
                     .says("app.invalid")
                     .never_says("4f9Xq27Lm0")
                     .never_says("hunter2");

@@ -16,7 +16,8 @@ fn a_deployment_gets_its_own_key_header_query_headers_and_body() {
     let options = r#"query = { api-version = "2024-10-21" }
 headers = { x-team = "search", x-gateway-token = { env = "GATEWAY" } }
 extra_body = { temperature = 0.5, stream_options = { extra = true } }"#;
-    let app = Sandbox::app("openai", &format!("{}/openai/deployments/chat/", server.origin()), options).env("GATEWAY", "pass");
+    let app = Sandbox::app("openai", &format!("{}/openai/deployments/chat/", server.origin()), options)
+        .env("GATEWAY", "pass");
     app.edit("wireproof.toml", r#"env = "TEST_KEY""#, r#"env = "TEST_KEY", header = "api-key""#);
     app.run(&GENERATE).exits(0);
     let request = only_request(&server);
@@ -50,12 +51,16 @@ fn a_retry_never_comes_before_the_wait_asked_for() {
 
 #[test]
 fn a_long_wait_and_a_callers_fault_are_reported_not_retried() {
-    let (app, server) = connected("", [failure(429, "slow down").header("retry-after", "3600"), failure(401, "bad key")]);
+    let (app, server) =
+        connected("", [failure(429, "slow down").header("retry-after", "3600"), failure(401, "bad key")]);
     app.edit("wireproof.toml", "retries = 0", "retries = 2");
     for (status, retry_after, message) in [(429, json!(3600), "slow down"), (401, json!(null), "bad key")] {
         let error = app.run(&GENERATE).exits(1).says(message).json()["error"].take();
         assert_eq!(error["code"], "ai.provider");
-        assert_eq!((&error["details"]["status"], error["details"].get("retry_after")), (&json!(status), Some(&retry_after)));
+        assert_eq!(
+            (&error["details"]["status"], error["details"].get("retry_after")),
+            (&json!(status), Some(&retry_after))
+        );
         only_request(&server);
     }
 }
@@ -70,7 +75,8 @@ fn a_redirect_is_not_followed() {
 
 #[test]
 fn silence_meets_the_idle_deadline() {
-    let (app, _server) = connected("timeouts = { idle = 0.1 }", [Reply::new(200).hold(Gate::new()), pieces(&["a"]).end(End::Hang)]);
+    let (app, _server) =
+        connected("timeouts = { idle = 0.1 }", [Reply::new(200).hold(Gate::new()), pieces(&["a"]).end(End::Hang)]);
     for verb in ["generate", "stream"] {
         app.run(&["ai", verb, "x"]).exits(1).says("error[ai.timeout]").says("idle deadline");
     }

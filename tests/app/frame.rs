@@ -8,7 +8,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
 fn the_reference_in_the_docs_is_current() {
-    let (path, made) = (Path::new(ROOT).join("docs/cli.md"), Sandbox::new().run(&["help", "--format", "md"]).exits(0).stdout);
+    let (path, made) =
+        (Path::new(ROOT).join("docs/cli.md"), Sandbox::new().run(&["help", "--format", "md"]).exits(0).stdout);
     if std::env::var_os("WIREPROOF_BLESS").is_some() {
         std::fs::write(&path, &made).unwrap();
     }
@@ -29,7 +30,10 @@ fn every_error_code_in_the_source_is_in_the_reference() {
     let text: String = crates.iter().map(|name| sources(&Path::new(ROOT).join(name).join("src"))).collect();
     let help = Sandbox::new().run(&["help", "--json"]).exits(0).json();
     let listed = |code: &str| help["codes"].as_array().unwrap().iter().any(|entry| entry["code"] == code);
-    let calls = text.split("Error::new(").chain(text.split("with_code(")).filter_map(|rest| rest.trim_start().strip_prefix('"'));
+    let calls = text
+        .split("Error::new(")
+        .chain(text.split("with_code("))
+        .filter_map(|rest| rest.trim_start().strip_prefix('"'));
     let codes: std::collections::BTreeSet<_> = calls.filter_map(|rest| rest.split('"').next()).collect();
     assert!(codes.contains("app.not_found"));
     let missing: Vec<_> = codes.into_iter().filter(|code| !listed(code)).collect();
@@ -55,7 +59,12 @@ fn completions_know_the_commands() {
 
 #[test]
 fn a_usage_mistake_is_an_error_document_with_json() {
-    for args in [&["--json"][..], &["ai", "--json"], &["ai", "genrate", "--json"], &["ai", "generate", "x", "--max-output", "0", "--json"]] {
+    for args in [
+        &["--json"][..],
+        &["ai", "--json"],
+        &["ai", "genrate", "--json"],
+        &["ai", "generate", "x", "--max-output", "0", "--json"],
+    ] {
         let run = Sandbox::new().run(args).exits(2);
         assert_eq!((run.json()["error"]["code"].as_str(), &*run.stderr), (Some("cli.usage"), ""));
     }

@@ -8,8 +8,20 @@ fn init_writes_an_app_that_works_from_any_folder() {
     let server = scripted([answer("Paris")]);
     let app = Sandbox::new().env("MY_KEY", "some-key");
     let model = "a \"quoted\"\\model";
-    app.run(&["init", "--app", "app", "--package", "OpenAi", "--host", &server.origin(), "--key-env", "MY_KEY", "--model", model])
-        .exits(0);
+    app.run(&[
+        "init",
+        "--app",
+        "app",
+        "--package",
+        "OpenAi",
+        "--host",
+        &server.origin(),
+        "--key-env",
+        "MY_KEY",
+        "--model",
+        model,
+    ])
+    .exits(0);
     app.run(&["ai", "generate", "x"]).exits(2).says("app.not_found").says("wireproof init");
     app.run(&["ai", "generate", "x", "--app", "app/packages"]).exits(2).says("app.not_found");
     app.run(&["--app", "app", "ai", "generate", "x"]).exits(0);

@@ -11,7 +11,11 @@ fn without_a_keychain_the_environment_is_named() {
     app.run(&["key", "status"]).exits(0).says("No OS keychain").says("the variable TEST_KEY  set").never_says(KEY);
     app.edit("wireproof.toml", "env = \"TEST_KEY\"", "keyring = \"work\"");
     for args in [&["key", "set"][..], &["key", "remove"], &["key", "status", "work"], &["ai", "generate", "x"]] {
-        app.run_with_stdin(args, KEY).exits(2).says("error[key.no_keychain]").says("credential = { env =").never_says(KEY);
+        app.run_with_stdin(args, KEY)
+            .exits(2)
+            .says("error[key.no_keychain]")
+            .says("credential = { env =")
+            .never_says(KEY);
     }
     assert_eq!(app.run(&["key", "status", "--json"]).exits(1).json()["keychain"], false);
     assert!(server.take_journal().is_empty());

@@ -27,7 +27,10 @@ async fn generate_decodes_a_type_and_tells_a_refusal_apart() {
     let ai = ai(&app, &server);
     let ask = || ai.generate::<City>(Call::generate("Name a city."));
     let city = ask().await.unwrap();
-    assert_eq!((city.value, city.usage), (Some(City { name: "Oslo".into(), people: None }), Some(Usage::new(12, 7, 3))));
+    assert_eq!(
+        (city.value, city.usage),
+        (Some(City { name: "Oslo".into(), people: None }), Some(Usage::new(12, 7, 3)))
+    );
     let schema = body(&only_request(&server))["response_format"]["json_schema"]["schema"].take();
     assert_eq!(schema["required"], json!(["name", "people"]));
     let refused = ask().await.unwrap();

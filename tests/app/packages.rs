@@ -43,9 +43,12 @@ fn a_name_in_code_may_differ_from_the_folders() {
 fn a_wrong_name_gets_the_nearest_right_one() {
     let sandbox = Sandbox::new();
     sandbox.copy_package("openai", "acme", &[]);
-    for (spelling, remedy) in
-        [("opnai", "did you mean `openai`?"), ("openai@9.0.0", "at version 1.0.0"), ("acme", "`./acme`"), ("./none", "no package.toml")]
-    {
+    for (spelling, remedy) in [
+        ("opnai", "did you mean `openai`?"),
+        ("openai@9.0.0", "at version 1.0.0"),
+        ("acme", "`./acme`"),
+        ("./none", "no package.toml"),
+    ] {
         sandbox.run(&["package", "show", spelling]).exits(2).says("error[cli.package_arguments]").says(remedy);
     }
 }
@@ -99,7 +102,9 @@ fn a_broken_or_oversized_package_changes_nothing() {
 fn a_lock_that_cannot_be_read_is_never_rewritten() {
     let app = empty_app();
     let escaping = "format = 1\n[packages.\"../x\"]\nversion = \"1.0.0\"\ndigest = \"sha256:0\"\n";
-    for (lock, said) in [("format = 2\n", "upgrade wireproof"), ("<<<<<<< HEAD\n", "version control"), (escaping, "`../x`")] {
+    for (lock, said) in
+        [("format = 2\n", "upgrade wireproof"), ("<<<<<<< HEAD\n", "version control"), (escaping, "`../x`")]
+    {
         app.write("wireproof.lock", lock);
         app.run(&["package", "add", "openai"]).exits(2).says("error[app.lock]").says(said);
         assert_eq!(app.read("wireproof.lock"), lock);

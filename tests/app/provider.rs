@@ -28,7 +28,9 @@ pub const END: &str = "data: {\"choices\":[{\"index\":0,\"delta\":{},\"finish_re
 
 /// A stream with these pieces, not yet ended.
 pub fn pieces(texts: &[&str]) -> Reply {
-    texts.iter().fold(Reply::new(200).header("content-type", "text/event-stream"), |reply, text| reply.send(piece(text)))
+    texts
+        .iter()
+        .fold(Reply::new(200).header("content-type", "text/event-stream"), |reply, text| reply.send(piece(text)))
 }
 
 pub fn vectors(items: &[(usize, &[f32])]) -> Reply {

@@ -1,7 +1,7 @@
 //! A key that a provider echoes reaches no output, file or argument.
 
 use serde_json::json;
-use wireproof_fake_server::{Gate, Reply};
+use wireproof_fake_server::Reply;
 
 use crate::provider::*;
 use crate::support::KEY;
@@ -57,7 +57,7 @@ fn a_header_or_query_value_from_the_environment_is_guarded_too() {
 
 #[test]
 fn a_key_typed_as_an_argument_is_not_repeated() {
-    let (app, _server) = connected("", [Reply::new(200).hold(Gate::new())]);
+    let (app, _server) = connected("", [answer("")]);
     for args in [
         &["key", "set", "work", "hunter2-hunter2"][..],
         &["key", "set", KEY],

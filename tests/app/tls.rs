@@ -52,8 +52,12 @@ impl Site {
         let mut params = CertificateParams::new(["127.0.0.1".to_owned(), "provider.test".to_owned()]).unwrap();
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         let certificate = params.signed_by(&key, &ca).unwrap();
-        let config = ServerConfig::builder().with_no_client_auth();
-        let config = config.with_single_cert(vec![certificate.into()], PrivatePkcs8KeyDer::from(key.serialize_der()).into());
+        #[allow(deprecated, reason = "ring is the provider that the product uses")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let config = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
+        let config = config.with_no_client_auth();
+        let config =
+            config.with_single_cert(vec![certificate.into()], PrivatePkcs8KeyDer::from(key.serialize_der()).into());
         let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
         let (runtime, provider) = (Runtime::new().unwrap(), scripted([answer("Paris")]));
         let behind = provider.address();

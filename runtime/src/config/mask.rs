@@ -50,7 +50,10 @@ fn suspects(line: &str, keys_are_the_subject: bool) -> Vec<String> {
         let is_name = first
             || (after.trim_start().starts_with('=') && !before.ends_with(['"', '\'']) && before.contains([',', '{']));
         let has_password = word.contains("://") && word.contains('@');
-        if looks_like_key(word) || has_password || (keys_are_the_subject && !is_name && !is_variable(word)) {
+        if looks_like_key(word)
+            || has_password
+            || (keys_are_the_subject && word.len() > 3 && !is_name && !is_variable(word))
+        {
             found.push(word.to_owned());
         }
         rest = after;

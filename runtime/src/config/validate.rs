@@ -43,7 +43,9 @@ impl Source {
 
     fn parse_error(&self, mut error: Error) -> Error {
         let unknown = error.message.strip_prefix("unknown key `").and_then(|name| name.strip_suffix('`'));
-        if error.message.ends_with("where the key is kept") || unknown.is_some_and(names_a_key) {
+        let misspelt = error.remedy.as_ref().is_some_and(|remedy| remedy.starts_with("did you mean"));
+        let holds_a_key = unknown.is_some_and(|name| name == "key" || (names_a_key(name) && !misspelt));
+        if holds_a_key || error.message.ends_with("where the key is kept") {
             error.message = LITERAL_KEY.to_owned();
             error.remedy = Some(KEY_REMEDY.to_owned());
         } else if error.message.contains(DATE) {
