@@ -6,7 +6,7 @@ use wireproof_recordings::{Expect, ExpectedOutcome, ExpectedUsage, Recording};
 
 use crate::stored;
 
-/// What wires call a call of one of the caller's tools, as a member's name or as its `type`, less case and dashes.
+/// What wires call a call of one of the caller's tools, as a member, a `type` or a finish word, less case and dashes.
 const TOOL_CALLS: [&str; 5] = ["toolcall", "toolcalls", "tooluse", "functioncall", "customtoolcall"];
 /// Enough of an error's message to know it by.
 const MESSAGE_PART: usize = 120;
@@ -15,15 +15,21 @@ const MESSAGE_PART: usize = 120;
 pub(crate) fn expect(mapping: &Mapping, endpoint: &Endpoint, recording: &Recording) -> Result<Expect, String> {
     let response = &recording.response;
     let root = stored::root(endpoint, response).filter(|_| stored::is_success(response.status));
-    if root.as_ref().is_some_and(calls_a_tool) {
-        return Err("it is a tool call, and tool calls aren't graded".to_owned());
-    }
     let vectors = endpoint.vector.as_ref().zip(root.as_ref()).map_or(0, |(place, root)| place.select(root).len());
     let mut call = Call::embed(vec![""; vectors.max(1)]);
     call.op = endpoint.operation;
 
     let body = response.body(stored::ANY_MODEL).map_err(|error| error.message)?;
-    let mut expect = match mapping.read(&call, response.status, &body) {
+    let read = mapping.read(&call, response.status, &body);
+    // A cut-off, a refusal or a failure is graded even when it comes in the middle of a tool call.
+    let ends_as_tool_call = match &read {
+        Ok(reply) => reply.outcome == Outcome::Answered && root.as_ref().is_some_and(calls_a_tool),
+        Err(error) => error.details.get("finish").and_then(Value::as_str).is_some_and(names_tool_call),
+    };
+    if ends_as_tool_call {
+        return Err("it is a tool call, and tool calls aren't graded".to_owned());
+    }
+    let mut expect = match read {
         Ok(reply) => of_reply(endpoint, reply),
         Err(error) if stored::is_mapped_failure(endpoint, &error) => of_failure(&error),
         Err(error) => return Err(format!("the package can't read it: {}", error.message)),
@@ -32,16 +38,19 @@ pub(crate) fn expect(mapping: &Mapping, endpoint: &Endpoint, recording: &Recordi
     Ok(expect)
 }
 
+fn names_tool_call(word: &str) -> bool {
+    TOOL_CALLS.contains(&word.replace(['_', '-'], "").to_ascii_lowercase().as_str())
+}
+
 fn calls_a_tool(value: &Value) -> bool {
-    let names_one = |word: &str| TOOL_CALLS.contains(&word.replace(['_', '-'], "").to_ascii_lowercase().as_str());
     let is_filled = |value: &Value| {
         value.as_array().is_some_and(|items| !items.is_empty()) || value.as_object().is_some_and(|map| !map.is_empty())
     };
     match value {
         Value::Array(items) => items.iter().any(calls_a_tool),
         Value::Object(members) => members.iter().any(|(name, member)| {
-            (names_one(name) && is_filled(member))
-                || (name == "type" && member.as_str().is_some_and(names_one))
+            (names_tool_call(name) && is_filled(member))
+                || (name == "type" && member.as_str().is_some_and(names_tool_call))
                 || calls_a_tool(member)
         }),
         _ => false,

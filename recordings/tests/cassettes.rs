@@ -62,6 +62,12 @@ fn vcrpy(request: &str, response: &str) -> String {
     )
 }
 
+/// A Brotli stream of one stored block.
+fn brotli(text: &str) -> Vec<u8> {
+    let header = ((text.len() as u32 - 1) << 4 | 1 << 20).to_le_bytes();
+    [&header[..3], text.as_bytes(), &[0b11]].concat()
+}
+
 fn plain_vcrpy() -> String {
     vcrpy(
         &format!("body: '{ASKED}'\nheaders:\n  X-Key:\n  - k1"),
@@ -119,6 +125,7 @@ fn vcrpy_responses_in_every_spelling() {
         coded(format!("body:\n  string: !!binary {}\nheaders: {{Content-Encoding: [gzip]}}", b64(gzip(SAID)))),
         coded(format!("body:\n  string: !!binary {}", b64(gzip(SAID)))),
         coded(format!("body:\n  string: !!binary {}\nheaders: {{content-encoding: deflate}}", b64(zlib(SAID)))),
+        coded(format!("body:\n  string: !!binary {}\nheaders: {{Content-Encoding: [br]}}", b64(brotli(SAID)))),
         coded(format!("body:\n  string: '{SAID}'\nheaders: {{Content-Encoding: [br]}}")),
     ] {
         usual(vcrpy(&format!("body: '{ASKED}'"), &response), Tool::Vcrpy);

@@ -53,7 +53,10 @@ fn each_operation_is_told_by_path_and_body_and_gets_an_unconfirmed_expect() {
         assert_eq!(recording["expect"], expect);
     }
     let first = imported(&sandbox, 1);
-    assert_eq!((&first["host"], &first["request"]["path"]), (&json!("https://acme.test/team/v1"), &json!("/chat/completions")));
+    assert_eq!(
+        (&first["host"], &first["request"]["path"]),
+        (&json!("https://acme.test/team/v1"), &json!("/chat/completions"))
+    );
     assert_eq!(imported(&sandbox, 2)["response"]["headers"]["content-type"], "text/event-stream");
     sandbox.run(&["package", "conform", "packages/acme", "ai"]).exits(0);
 }
@@ -121,6 +124,19 @@ fn what_is_left_out_or_ungraded_is_said_with_the_reason() {
     let graded: Vec<bool> = (1..=3).map(|number| imported(&sandbox, number).get("expect").is_some()).collect();
     assert_eq!(graded, [false, false, true]);
     sandbox.run(&["package", "conform", "packages/acme", "ai"]).exits(0);
+}
+
+#[test]
+fn a_tool_call_that_was_cut_off_is_graded_as_a_cut_off() {
+    let sandbox = sandbox();
+    let exchanges = ["length", "tool_calls"].map(|finish| {
+        let mut reply = completion("", finish);
+        reply["choices"][0]["message"]["tool_calls"] = json!([{ "function": { "name": "f" } }]);
+        exchange(CHAT, json!({}), 200, reply)
+    });
+    import(&sandbox, &exchanges, &[]).exits(0).says("tool calls aren't graded");
+    assert_eq!(imported(&sandbox, 1)["expect"]["outcome"], "over_budget");
+    assert_eq!(imported(&sandbox, 2).get("expect"), None);
 }
 
 #[test]

@@ -6,7 +6,11 @@ use crate::support::Sandbox;
 #[test]
 fn a_starter_loads_and_says_what_comes_next() {
     let sandbox = Sandbox::new();
-    sandbox.run(&["package", "new", "acme-ai"]).exits(0).says("wireproof init --package").says("wireproof package record");
+    sandbox
+        .run(&["package", "new", "acme-ai"])
+        .exits(0)
+        .says("wireproof init --package")
+        .says("wireproof package record");
     let package = Package::open(sandbox.path("acme-ai")).unwrap();
     assert_eq!(package.manifest().name, "AcmeAi");
     assert_eq!(package.manifest().provider.credential.env.as_deref(), Some("ACME_AI_API_KEY"));
@@ -35,7 +39,8 @@ fn a_copy_is_renamed_keeps_its_dialect_and_claims_no_evidence() {
         assert_eq!(manifest.dialect.as_deref(), Some(source));
 
         let origin = |(_, bytes): (&str, &[u8])| serde_json::from_slice::<Value>(bytes).unwrap()["origin"].clone();
-        let origins: Vec<Value> = package.files().iter().filter(|(path, _)| path.starts_with("recordings/")).map(origin).collect();
+        let origins: Vec<Value> =
+            package.files().iter().filter(|(path, _)| path.starts_with("recordings/")).map(origin).collect();
         assert!(origins.len() >= 4 && origins.iter().all(|origin| *origin == json!("inherited")), "{source}");
         sandbox.run(&["package", "conform", "./acme", "ai"]).exits(0).says("inherited");
     }
@@ -46,7 +51,8 @@ fn a_copy_of_a_folder_keeps_its_comments_and_leaves_its_saved_reports() {
     let sandbox = Sandbox::new();
     sandbox.run(&["package", "new", "first"]).exits(0);
     sandbox.write("first/conformance/live.json", "{}");
-    sandbox.write("first/package.toml", format!("\u{feff}{}", sandbox.read("first/package.toml").replace('\n', "\r\n")));
+    sandbox
+        .write("first/package.toml", format!("\u{feff}{}", sandbox.read("first/package.toml").replace('\n', "\r\n")));
     sandbox.run(&["package", "new", "second", "--from", "./first"]).exits(0);
     assert!(sandbox.read("second/package.toml").contains("# The context table."));
     assert!(!sandbox.path("second/conformance").exists());
@@ -59,7 +65,8 @@ fn nothing_is_overwritten_and_a_refusal_leaves_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("acme/notes.txt", "mine");
     let before = sandbox.files();
-    let refused = |args: &[&str], said: &str| drop(sandbox.run(&[&["package", "new"], args].concat()).exits(2).says(said));
+    let refused =
+        |args: &[&str], said: &str| drop(sandbox.run(&[&["package", "new"], args].concat()).exits(2).says(said));
     refused(&["acme"], "is there already");
     refused(&["ACME", "--from", "openai"], "is there already");
     for name in ["../up", "a/b", "a b", "", "9lives", "naïve", "a\"b", "NUL", "com1", &"x".repeat(65)] {

@@ -91,7 +91,8 @@ fn recording_again_shows_changes_of_shape_and_leaves_other_files_alone() {
     changed["usage"].as_object_mut().unwrap().remove("total_tokens");
     server.set_responder(json_reply(200, &changed));
     let report = record(&sandbox, &["--only", "typed_answer", "--json"]).exits(0).json();
-    let changes = ["$.id was a string, and is now a number", "$.usage.total_tokens is gone", "$.tier is new (a string)"];
+    let changes =
+        ["$.id was a string, and is now a number", "$.usage.total_tokens is gone", "$.tier is new (a string)"];
     assert_eq!(report["recorded"][0]["changes"], json!(changes));
 
     let differing: Vec<_> = package_files(&sandbox).into_iter().filter(|file| !before.contains(file)).collect();
@@ -129,7 +130,9 @@ fn an_echoed_key_reaches_no_file_and_no_output() {
                 let (first, second) = whole.split_at(whole.find(tail).unwrap());
                 stream_reply().send(first.to_owned()).send(second.to_owned())
             }
-            body if body["stream"] == true => events(&[head, tail], "stop").into_iter().fold(stream_reply(), Reply::send),
+            body if body["stream"] == true => {
+                events(&[head, tail], "stop").into_iter().fold(stream_reply(), Reply::send)
+            }
             body if body["max_tokens"] == 16 => {
                 let mut encoder = flate2::write::GzEncoder::new(vec![], flate2::Compression::fast());
                 write!(encoder, "{}", completion(&format!("{KEY} {ACCOUNT} {GATEWAY}"), "length")).unwrap();

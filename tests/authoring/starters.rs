@@ -13,9 +13,11 @@ fn start(language: &str, dialect: &str) -> Sandbox {
 
 fn verifies_on_every_dialect(language: &str) {
     for dialect in wireproof::shelf().names() {
-        let report = start(language, dialect).run(&["package", "conform", "./mine", "ai", "--level", "strict", "--json"]);
+        let report =
+            start(language, dialect).run(&["package", "conform", "./mine", "ai", "--level", "strict", "--json"]);
         let report = report.json();
-        let failed: Vec<_> = report["checks"].as_array().unwrap().iter().filter(|check| check["state"] == "failed").collect();
+        let failed: Vec<_> =
+            report["checks"].as_array().unwrap().iter().filter(|check| check["state"] == "failed").collect();
         assert_eq!(report["verified_level"], "strict", "{language} on {dialect}: {failed:#?}");
     }
 }

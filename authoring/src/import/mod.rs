@@ -82,10 +82,11 @@ pub struct LeftOut {
 /// A file that can't be read is reported beside the others, and is an error only if no file can be.
 pub fn import(package: &Package, cassettes: &[PathBuf], options: &ImportOptions) -> Result<Import> {
     let mut importer = Importer::new(package, options)?;
+    let dir = crate::own::folder(package)?;
     let mut first_error = None;
     for path in cassettes {
         match Cassette::read(path) {
-            Ok(cassette) => importer.cassette(path, cassette)?,
+            Ok(cassette) => importer.cassette(path, cassette),
             Err(error) => {
                 let source = position(path, &error);
                 let failure = Error::new("import.unreadable", format!("can't import {source}: {error}"));
@@ -98,7 +99,9 @@ pub fn import(package: &Package, cassettes: &[PathBuf], options: &ImportOptions)
         let others = importer.report.unreadable.iter().skip(1);
         return Err(others.map(|file| format!("nor {}: {}", file.source, file.reason)).fold(error, Error::note));
     }
-    importer.batch.add()?;
+    let mut batch = Batch::default();
+    importer.files.iter().try_for_each(|(file, json)| batch.stage(dir.join(file), json.as_bytes()))?;
+    batch.add()?;
     Ok(importer.report)
 }
 
@@ -120,13 +123,13 @@ fn identity(recording: &Recording) -> Identity {
 
 struct Importer<'a> {
     mapping: &'a Mapping,
-    dir: &'a Path,
     options: &'a ImportOptions,
     known: HashMap<Identity, String>,
     /// In lower case, since some file systems tell no other apart.
     paths: HashSet<String>,
     bytes: usize,
-    batch: Batch,
+    /// Written only at the end, so that an interrupted import leaves nothing behind.
+    files: Vec<(String, String)>,
     report: Import,
 }
 
@@ -136,17 +139,16 @@ impl<'a> Importer<'a> {
             stored::recordings(package).filter_map(|(path, read)| Some((identity(&read.ok()?), path.to_owned())));
         Ok(Self {
             mapping: stored::mapping(package, "import")?,
-            dir: crate::own::folder(package)?,
             options,
             known: known.collect(),
             paths: package.files().iter().map(|(path, _)| path.to_lowercase()).collect(),
             bytes: package.files().iter().map(|(_, bytes)| bytes.len()).sum(),
-            batch: Batch::default(),
+            files: Vec::new(),
             report: Import::default(),
         })
     }
 
-    fn cassette(&mut self, path: &Path, cassette: Cassette) -> Result<()> {
+    fn cassette(&mut self, path: &Path, cassette: Cassette) {
         if cassette.entries.is_empty() {
             let reason = "it holds no exchange".to_owned();
             self.report.left_out.push(LeftOut { source: path.display().to_string(), reason });
@@ -154,41 +156,33 @@ impl<'a> Importer<'a> {
         let note = format!("From a cassette in the format of {}.", cassette.tool);
         for (entry, number) in cassette.entries.into_iter().zip(1..) {
             let source = format!("{} #{number}", path.display());
-            let left_out = match entry {
-                Ok(exchange) => self.exchange(&source, &stem(path), &note, exchange)?,
-                Err(reason) => Some(reason),
-            };
-            self.report.left_out.extend(left_out.map(|reason| LeftOut { source, reason }));
+            if let Err(reason) = entry.and_then(|exchange| self.exchange(&source, &stem(path), &note, exchange)) {
+                self.report.left_out.push(LeftOut { source, reason });
+            }
         }
-        Ok(())
     }
 
-    /// Stages one exchange, or gives the reason for leaving it out.
-    fn exchange(&mut self, source: &str, stem: &str, note: &str, exchange: Exchange) -> Result<Option<String>> {
-        let (endpoint, mut recording, removed) = match convert::recording(self.mapping, exchange, note) {
-            Ok(converted) => converted,
-            Err(reason) => return Ok(Some(reason)),
-        };
+    /// Takes one exchange, or gives the reason for leaving it out.
+    fn exchange(&mut self, source: &str, stem: &str, note: &str, exchange: Exchange) -> Result<(), String> {
+        let (endpoint, mut recording, removed) = convert::recording(self.mapping, exchange, note)?;
         let (source, identity) = (source.to_owned(), identity(&recording));
         if let Some(file) = self.known.get(&identity) {
             self.report.present.push(Present { source, file: file.clone() });
-            return Ok(None);
+            return Ok(());
         }
         recording.host.take_if(|_| self.options.hide_host);
         let proposal = propose::expect(self.mapping, endpoint, &recording);
         recording.expect = proposal.clone().ok();
 
         let json = recording.to_json();
-        if let Err(error) = Recording::parse(json.as_bytes()) {
-            return Ok(Some(format!("a recording can't hold it: {}", error.message)));
-        }
         if self.paths.len() >= MOST_FILES || self.bytes + json.len() > MOST_BYTES {
-            return Ok(Some("the package would pass its limit of 64 MiB or 2,000 files".to_owned()));
+            return Err("the package would pass its limit of 64 MiB or 2,000 files".to_owned());
         }
+        Recording::parse(json.as_bytes()).map_err(|error| format!("a recording can't hold it: {}", error.message))?;
         let mut names = (1..=MOST_FILES).map(|number| stored::file_of(&format!("imported_{stem}_{number}")));
         let file = names.find(|file| !self.paths.contains(file)).unwrap_or_default();
-        self.batch.stage(self.dir.join(&file), json.as_bytes())?;
         self.bytes += json.len();
+        self.files.push((file.clone(), json));
         self.paths.insert(file.clone());
         self.known.insert(identity, file.clone());
         self.report.imported.push(Imported {
@@ -199,7 +193,7 @@ impl<'a> Importer<'a> {
             ungraded: proposal.err(),
             removed: removed.iter().map(ToString::to_string).collect(),
         });
-        Ok(None)
+        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@
 
 import { readFileSync } from "node:fs";
 
-import { find, isTable, listed, put } from "./places.mjs";
+import { find, isTable, listed, put, textAt } from "./places.mjs";
 import { Failure } from "./protocol.mjs";
 
 /** @import { Call, Result, Usage } from "./protocol.mjs" */
@@ -30,7 +30,7 @@ export class Client {
   async generate(call) {
     const wire = WIRE.generate;
     const body = checked(wire, await (await this.post(wire, call)).json());
-    return result(wire, call, [body], texts(wire.answer, body).join(""));
+    return result(wire, call, [body], textAt(wire.answer, body));
   }
 
   /** @type {(call: Call, onPiece: (piece: string) => void) => Promise<Result>} */
@@ -49,7 +49,7 @@ export class Client {
       const event = checked(wire, [JSON.parse(data)]);
       seen.push(event);
       done ||= marked(wire.done_when, event);
-      const piece = texts(wire.pieces, event).join("");
+      const piece = textAt(wire.pieces, event);
       text += piece;
       if (piece) onPiece(piece);
     }
@@ -194,9 +194,6 @@ const FRAMINGS = {
   },
 };
 
-/** @type {(places: any, body: any) => string[]} */
-const texts = (places, body) => find(places, body).filter((value) => typeof value === "string");
-
 /** @type {(value: any) => boolean} */
 const holds = (value) => Boolean(value) && (typeof value !== "object" || Object.keys(value).length > 0);
 
@@ -217,7 +214,7 @@ function checked(wire, body) {
 /** @param {string} text */
 function errorMessage(text) {
   try {
-    return texts(WIRE.error.message, JSON.parse(text))[0] ?? text;
+    return find(WIRE.error.message, JSON.parse(text)).find((message) => typeof message === "string") ?? text;
   } catch {
     return text;
   }
@@ -228,13 +225,13 @@ function result(wire, call, bodies, text) {
   const read = { text, usage: usage(wire, bodies) };
   if (bodies.some((body) => marked(wire.refused_when, body))) {
     const places = listed(wire.refused_when).flatMap((mark) => listed(mark.holds));
-    return { ...read, outcome: "refused", refusal: bodies.flatMap((body) => texts(places, body)).join("") || null };
+    return { ...read, outcome: "refused", refusal: bodies.map((body) => textAt(places, body)).join("") || null };
   }
   if (bodies.some((body) => marked(wire.cut_off_when, body))) return { ...read, outcome: "over_budget" };
   const word = bodies.flatMap((body) => find(wire.finish?.at, body)).findLast(Boolean);
-  if (wire.finish && !wire.finish.normal.includes(word)) {
-    throw new Failure(`the reply finished with ${word ?? "no finish word"}`);
-  }
+  if (wire.finish && !word)
+    throw new Failure(`the reply has no finish word: ${errorMessage(JSON.stringify(bodies.at(-1)))}`);
+  if (wire.finish && !wire.finish.normal.includes(word)) throw new Failure(`the reply finished with ${word}`);
   return { ...read, outcome: "answered", value: call.schema ? JSON.parse(text) : undefined };
 }
 

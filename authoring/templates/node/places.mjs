@@ -2,6 +2,8 @@
 // For the stand-in client: the part of JSONPath that the places in wire.json use.
 
 /** @typedef {{ name?: string, quoted?: string, index?: string, test?: string }} Step */
+/** @typedef {string | string[] | undefined} Places */
+/** @typedef {{ at: string, value: any }} Located */
 
 const STEP = /\.(?<name>\w+)|\['(?<quoted>[^']*)'\]|\[(?<index>\d+)\]|\[\?(?<test>[^\]]*)\]|\.\*|\[\*\]/g;
 const COMPARISON = /^\s*(@[\w.]*)\s*(?:([!=]=)\s*(.+?))?\s*$/;
@@ -27,21 +29,35 @@ function steps(place) {
 }
 
 /**
- * Every value at one place or several.
- * @type {(places: string | string[] | undefined, root: any) => any[]}
+ * Every value at one place or several, each with its position in the document, as text that sorts.
+ * @type {(places: Places, root: any) => Located[]}
  */
-export function find(places, root) {
+function locate(places, root) {
   return listed(places).flatMap((place) =>
-    steps(place).reduce((nodes, step) => nodes.flatMap((node) => select(step, node)), [root]),
+    steps(place).reduce((nodes, step) => nodes.flatMap((node) => select(step, node)), [{ at: "", value: root }]),
   );
 }
 
-/** @type {(step: Step, node: any) => any[]} */
-function select({ quoted, name = quoted, index, test }, node) {
-  if (name) return isTable(node) && Object.hasOwn(node, name) ? [node[name]] : [];
-  if (index) return Array.isArray(node) ? node.slice(Number(index), Number(index) + 1) : [];
-  const children = typeof node === "object" && node !== null ? Object.values(node) : [];
-  return children.filter((child) => !test || passes(test, child));
+/** @type {(places: Places, root: any) => any[]} */
+export const find = (places, root) => locate(places, root).map(({ value }) => value);
+
+/**
+ * The strings at the places, joined in the document's order.
+ * @type {(places: Places, root: any) => string}
+ */
+export function textAt(places, root) {
+  const strings = locate(places, root).filter(({ value }) => typeof value === "string");
+  return strings.toSorted((a, b) => (a.at < b.at ? -1 : 1)).reduce((text, { value }) => text + value, "");
+}
+
+/** @type {(step: Step, node: Located) => Located[]} */
+function select({ name, quoted, index, test }, { at, value }) {
+  const wanted = name ?? quoted ?? index;
+  return Object.entries(typeof value === "object" ? (value ?? {}) : {}).flatMap(([key, child], position) =>
+    (wanted ?? key) === key && (!test || passes(test, child))
+      ? [{ at: at + `${position}`.padStart(9), value: child }]
+      : [],
+  );
 }
 
 /** @type {(test: string, node: any) => boolean} */

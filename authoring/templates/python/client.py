@@ -17,7 +17,7 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from places import find, listed, put
+from places import find, listed, put, text_at
 from protocol import Call, Failure, Result, Usage
 
 WIRE = json.loads(Path(__file__).with_name("wire.json").read_text(encoding="utf-8"))
@@ -47,7 +47,7 @@ class Client:
         wire = WIRE["generate"]
         with self.post(wire, call) as response:
             body = checked(wire, json.load(response))
-        return result(wire, call, [body], "".join(texts(wire["answer"], body)))
+        return result(wire, call, [body], text_at(wire["answer"], body))
 
     def stream(self, call: Call, on_piece: Callable[[str], None]) -> Result:
         wire = WIRE["stream"]
@@ -61,7 +61,7 @@ class Client:
                 event = checked(wire, [json.loads(data)])
                 seen.append(event)
                 done = done or bool(marked(wire.get("done_when"), event))
-                if piece := "".join(texts(wire["pieces"], event)):
+                if piece := text_at(wire["pieces"], event):
                     text += piece
                     on_piece(piece)
         if not done:
@@ -183,10 +183,6 @@ def binary_events(response: HTTPResponse) -> Iterator[str]:
 FRAMINGS = {"sse": sse, "ndjson": ndjson, "aws-eventstream": binary_events}
 
 
-def texts(places: Any, body: Any) -> list[str]:
-    return [value for value in find(places, body) if isinstance(value, str)]
-
-
 def marked(marks: Any, body: Any) -> list[Any]:
     """The values by which any of the marks applies."""
     found = []
@@ -204,23 +200,26 @@ def checked(wire: Any, body: Any) -> Any:
 
 def error_message(text: str) -> str:
     try:
-        return next(iter(texts(WIRE["error"].get("message"), json.loads(text))), text)
+        found = find(WIRE["error"]["message"], json.loads(text))
     except ValueError:
         return text
+    return next((message for message in found if isinstance(message, str)), text)
 
 
 def result(wire: Any, call: Call, bodies: list[Any], text: str) -> Result:
     read: Result = {"outcome": "answered", "text": text, "usage": usage(wire, bodies)}
     if any(marked(wire.get("refused_when"), body) for body in bodies):
         places = [mark["holds"] for mark in wire["refused_when"] if "holds" in mark]
-        wording = "".join(part for body in bodies for part in texts(places, body))
+        wording = "".join(text_at(places, body) for body in bodies)
         return {**read, "outcome": "refused", "refusal": wording or None}
     if any(marked(wire.get("cut_off_when"), body) for body in bodies):
         return {**read, "outcome": "over_budget"}
     if finish := wire.get("finish"):
         words = [word for body in bodies for word in find(finish["at"], body) if word]
-        if not words or words[-1] not in finish["normal"]:
-            raise Failure(f"the reply finished with {words[-1] if words else 'no finish word'}")
+        if not words:
+            raise Failure(f"the reply has no finish word: {error_message(json.dumps(bodies[-1] if bodies else None))}")
+        if words[-1] not in finish["normal"]:
+            raise Failure(f"the reply finished with {words[-1]}")
     return read if call["schema"] is None else {**read, "value": json.loads(text)}
 
 

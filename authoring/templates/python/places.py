@@ -23,24 +23,34 @@ def steps(place: str) -> list[re.Match[str]]:
     return found
 
 
-def find(places: str | list[str] | None, root: Any) -> list[Any]:
-    """Every value at one place or several."""
-    values: list[Any] = []
+def locate(places: str | list[str] | None, root: Any) -> list[tuple[list[int], Any]]:
+    """Every value at one place or several, each with its position in the document."""
+    values: list[tuple[list[int], Any]] = []
     for place in listed(places):
-        nodes = [root]
+        nodes: list[tuple[list[int], Any]] = [([], root)]
         for step in steps(place):
-            nodes = [child for node in nodes for child in select(step, node)]
+            nodes = [([*path, index], child) for path, node in nodes for index, child in select(step, node)]
         values += nodes
     return values
 
 
-def select(step: re.Match[str], node: Any) -> list[Any]:
-    if name := step["name"] or step["quoted"]:
-        return [node[name]] if isinstance(node, dict) and name in node else []
-    if step["index"]:
-        return node[int(step["index"]) :][:1] if isinstance(node, list) else []
-    children = list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
-    return [child for child in children if not step["test"] or passes(step["test"], child)]
+def find(places: str | list[str] | None, root: Any) -> list[Any]:
+    return [value for _, value in locate(places, root)]
+
+
+def text_at(places: str | list[str] | None, root: Any) -> str:
+    """The strings at the places, joined in the document's order."""
+    return "".join(text for _, text in sorted(pair for pair in locate(places, root) if isinstance(pair[1], str)))
+
+
+def select(step: re.Match[str], node: Any) -> list[tuple[int, Any]]:
+    children = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else []
+    wanted = step["name"] or step["quoted"] or step["index"]
+    return [
+        (index, child)
+        for index, (key, child) in enumerate(children)
+        if (wanted is None or str(key) == wanted) and (not step["test"] or passes(step["test"], child))
+    ]
 
 
 def passes(test: str, node: Any) -> bool:
