@@ -56,8 +56,10 @@ fn the_two_chat_completions_packages_differ_only_in_the_name_of_the_limit() {
 
 #[test]
 fn openai_responses_sends_instructions_apart_and_stores_nothing() {
+    let mut input = turns();
+    input.as_array_mut().unwrap().iter_mut().for_each(|turn| turn["type"] = json!("message"));
     let body =
-        json!({ "model": "m:1", "instructions": "rules", "input": turns(), "max_output_tokens": 50, "store": false });
+        json!({ "model": "m:1", "instructions": "rules", "input": input, "max_output_tokens": 50, "store": false });
     assert_chat("openai-responses", "/responses", body, ("/responses", json!({ "stream": true })));
 }
 

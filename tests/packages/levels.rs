@@ -1,0 +1,46 @@
+//! The level that the bundled packages verify.
+
+use serde_json::{Value, json};
+
+use crate::bundled::NAMES;
+use crate::support::Sandbox;
+
+#[track_caller]
+pub fn assert_strict(sandbox: &Sandbox, package: &str) -> Value {
+    let run = sandbox.run(&["package", "conform", package, "ai", "--json"]);
+    let report = run.json();
+    let checks = report["checks"].as_array().unwrap_or_else(|| panic!("{package}: {}", run.text()));
+    let failed: Vec<_> = checks.iter().filter(|check| check["state"] == "failed").collect();
+    assert!(failed.is_empty(), "{package}: {:#}", json!(failed));
+    assert_eq!(
+        (&report["declared_level"], &report["verified_level"]),
+        (&json!("strict"), &json!("strict")),
+        "{package}"
+    );
+    run.exits(0);
+    report
+}
+
+#[test]
+fn every_package_verifies_strict_and_skips_only_what_its_wire_lacks() {
+    let sandbox = Sandbox::new();
+    for name in NAMES {
+        let report = assert_strict(&sandbox, name);
+        let cases = report["cases"].as_array().unwrap().iter();
+        let skipped: Vec<_> = cases.filter(|case| case["state"] == "skipped").map(|case| &case["case"]).collect();
+        let lacking: &[&str] = match name {
+            "anthropic" | "bedrock" | "openai-responses" => &["embedding"],
+            "cohere" | "ollama" => &["refusal"],
+            _ => &[],
+        };
+        assert_eq!(json!(skipped), json!(lacking), "{name}");
+    }
+}
+
+#[test]
+fn every_package_is_fit_to_publish() {
+    let sandbox = Sandbox::new();
+    for name in NAMES {
+        sandbox.run(&["package", "check", name]).exits(0).never_says("warning");
+    }
+}
