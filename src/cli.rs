@@ -57,6 +57,11 @@ pub enum Command {
     Key(commands::key::Command),
     /// Stand in for a provider on loopback: scripted, or recorded and replayed
     Serve(Box<commands::serve::Args>),
+    /// List packages with their verdicts
+    #[command(subcommand)]
+    Registry(commands::registry::Command),
+    /// Check the app's lock, connections, keys, packages and saved reports, sending nothing
+    Doctor(commands::doctor::Args),
     /// Describe a command, or all of them
     Help(commands::help::Args),
     /// Print a shell's completion script
@@ -95,6 +100,8 @@ impl Command {
             Self::Ai(command) => commands::ai::run(command, context).await,
             Self::Key(command) => commands::key::run(command, context).await,
             Self::Serve(args) => commands::serve::run(*args, context).await,
+            Self::Registry(command) => commands::registry::run(command, context).await,
+            Self::Doctor(args) => commands::doctor::run(args, context).await,
             Self::Help(args) => commands::help::run(args, context),
             Self::Completions(args) => commands::completions::run(args, context),
         }

@@ -71,6 +71,8 @@ pub const CODES: &[(&str, u8, &str)] = &[
     ("package.invalid", 2, "The package has a mistake"),
     ("package.read_only", 2, "The package is bundled or pinned, so it can't be written to"),
     ("package.too_large", 2, "The package is over 64 MiB or 2,000 files"),
+    ("registry.no_packages", 2, "The folder holds no package folders"),
+    ("registry.output_taken", 2, "The site's folder holds something other than an earlier build"),
     ("report.invalid", 2, "A saved report can't be read"),
     ("serve.bad_recording", 2, "A file among the recordings is not one"),
     ("serve.bad_reply", 2, "There is no such case, or a scripted reply has a mistake"),

@@ -28,6 +28,11 @@ impl Shelf {
         self.0.iter().map(|entry| entry.name.as_str())
     }
 
+    /// Each package's plain name and files. Nothing is loaded.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Files)> {
+        self.0.iter().map(|entry| (entry.name.as_str(), &entry.files))
+    }
+
     /// The package that [is named](Package::is_named) `spelling`.
     pub fn find(&self, spelling: &str) -> Result<Option<Package>> {
         let name = spelling.split('@').next().unwrap_or_default();

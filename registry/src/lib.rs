@@ -1,1 +1,26 @@
-//! A registry's index, badges and site.
+//! Reports for other readers: a registry's index, badges and site, and JUnit XML.
+//!
+//! [`build`] grades each folder in a process of its own, which calls [`inspect`]. So a stranger's package
+//! that hangs or crashes the suite costs only its own listing.
+
+mod build;
+mod claims;
+mod copies;
+mod evidence;
+mod folders;
+mod index;
+mod inspect;
+mod junit;
+mod output;
+mod require;
+mod site;
+mod worker;
+
+pub use build::{Options, build};
+pub use claims::{Claim, SavedReport, Standing, saved_reports};
+pub use evidence::{Basis, Evidence};
+pub use index::{CaseState, Entry, INDEX_FORMAT, Index, Kind, LevelState, Status};
+pub use inspect::{Inspection, inspect};
+pub use junit::{junit, junit_error};
+pub use require::Requirement;
+pub use worker::told_to_stop;

@@ -1,8 +1,11 @@
 //! `wireproof package conform`.
 
 mod explain;
+mod junit;
 mod save;
 mod screen;
+
+use std::path::PathBuf;
 
 use wireproof_mapping::{Error, Level, Result};
 use wireproof_runtime::{find_package, is_path};
@@ -34,6 +37,9 @@ pub struct Args {
     /// Which of an adapter's dialects to grade it on
     #[arg(long)]
     dialect: Option<String>,
+    /// Also write the checks to this file, as JUnit XML
+    #[arg(long, value_name = "FILE", conflicts_with = "explain")]
+    junit: Option<PathBuf>,
     /// Write the report to the package's conformance/ folder
     #[arg(long)]
     save: bool,
@@ -46,6 +52,15 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
+    let (junit, spelling) = (args.junit.clone(), args.package.clone().unwrap_or_default());
+    conform(args, context).await.inspect_err(|error| {
+        if let Some(Err(lost)) = junit.map(|file| junit::write_error(&file, &spelling, error)) {
+            context.out.warning(&lost.message);
+        }
+    })
+}
+
+async fn conform(args: Args, context: &Context) -> Result<Exit> {
     if let Some(pattern) = &args.explain {
         return explain::run(pattern, context.out);
     }
@@ -79,18 +94,19 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     // The verdict may have cost tokens, so it is printed even when it can't be saved.
     let saved = folder.map(|folder| save::write(&folder, &package, &report));
+    let exported = args.junit.map(|file| junit::write(&file, &report));
     if context.out.json {
         context.out.json_pretty(&report);
     } else {
         screen::print(&report, &package, spelling, context.out);
     }
-    match saved {
-        Some(Ok(path)) => context.out.progress(&format!("Saved the report as {}", path.display())),
-        Some(Err(error)) => {
-            context.out.write_stderr(format_args!("{}\n", crate::output::render_error(&error)));
-            return Ok(Exit::COULD_NOT_RUN);
-        }
-        None => {}
+    if let Some(Ok(path)) = &saved {
+        context.out.progress(&format!("Saved the report as {}", path.display()));
     }
-    Ok(Exit::verdict(report.is_as_declared()))
+    let mut exit = Exit::verdict(report.is_as_declared());
+    for error in saved.and_then(Result::err).into_iter().chain(exported.and_then(Result::err)) {
+        context.out.write_stderr(format_args!("{}\n", crate::output::render_error(&error)));
+        exit = Exit::COULD_NOT_RUN;
+    }
+    Ok(exit)
 }

@@ -1,0 +1,161 @@
+//! `index.json`: a contract with other programs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wireproof_mapping::Level;
+use wireproof_suite::{Case, Library, State, Summary};
+
+use crate::{Claim, Evidence};
+
+/// The version of `index.json` that this release writes.
+pub const INDEX_FORMAT: u32 = 1;
+
+/// A registry's `index.json`.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Index {
+    /// The file format's version.
+    pub format: u32,
+    /// The release of wireproof that graded the packages.
+    pub suite_version: String,
+    /// What `--require` asked of every package.
+    pub required: Vec<String>,
+    /// One entry for each folder, sorted by name.
+    pub packages: Vec<Entry>,
+}
+
+/// One folder of a registry. What couldn't be learnt about it is null or empty.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The folder's name.
+    pub name: String,
+    /// The verdict.
+    pub status: Status,
+    /// Why it doesn't conform, is broken or wasn't run, in a line.
+    pub problem: Option<String>,
+    /// The requirements that it misses, each with the reason.
+    pub unmet: Vec<String>,
+    /// Its version.
+    pub version: Option<String>,
+    /// Its own description.
+    pub description: Option<String>,
+    /// Who it says publishes it.
+    pub publisher: Option<String>,
+    /// Its licence.
+    pub licence: Option<String>,
+    /// Whether it is data or a program.
+    pub kind: Option<Kind>,
+    /// The digest of its files.
+    pub digest: Option<String>,
+    /// Whether it is a bundled package, by name and digest.
+    pub bundled: bool,
+    /// The bundled package that is the reference for its wire.
+    pub dialect: Option<String>,
+    /// The library behind an adapter.
+    pub library: Option<Library>,
+    /// The level that it declares.
+    pub declared_level: Option<Level>,
+    /// The level that was run.
+    pub tested_level: Option<Level>,
+    /// The highest level at which every check ran without a failure.
+    pub verified_level: Option<Level>,
+    /// The six cases, if the suite ran.
+    pub cases: Vec<CaseState>,
+    /// The three levels, if the suite ran. One above the tested level is `skipped`.
+    pub levels: Vec<LevelState>,
+    /// The counts of cases and checks.
+    pub summary: Option<Summary>,
+    /// What the verdict rests on.
+    pub evidence: Option<Evidence>,
+    /// Live runs that its publisher claims for this digest, newest first. The registry made none of them.
+    pub live_claims: Vec<Claim>,
+    /// Its page, relative to this file.
+    pub page: String,
+    /// Its badge, relative to this file.
+    pub badge: String,
+    /// The registry's own report on it, relative to this file.
+    pub report: Option<String>,
+}
+
+impl Entry {
+    /// The cases that were skipped.
+    pub fn skipped(&self) -> impl Iterator<Item = Case> {
+        self.cases.iter().filter(|case| case.state == State::Skipped).map(|case| case.case)
+    }
+}
+
+/// The verdict on a folder.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// No check failed.
+    Conforms,
+    /// It doesn't conform, and it lists each failure as known.
+    KnownFailures,
+    /// It doesn't conform.
+    Fails,
+    /// It is an adapter and adapters weren't run, or it doesn't fill `ai`.
+    NotRun,
+    /// It couldn't be loaded, or its run crashed or didn't end.
+    #[default]
+    Broken,
+}
+
+impl Status {
+    /// Every verdict, best first.
+    pub const ALL: [Self; 5] = [Self::Conforms, Self::KnownFailures, Self::Fails, Self::NotRun, Self::Broken];
+
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Conforms => "conforms",
+            Self::KnownFailures => "known_failures",
+            Self::Fails => "fails",
+            Self::NotRun => "not_run",
+            Self::Broken => "broken",
+        }
+    }
+
+    /// Its name for people.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::KnownFailures => "known failures",
+            Self::Fails => "doesn't conform",
+            Self::NotRun => "not run",
+            other => other.name(),
+        }
+    }
+}
+
+/// What a package is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Data.
+    Mapping,
+    /// A program.
+    Adapter,
+}
+
+/// How one case ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CaseState {
+    /// Which case.
+    pub case: Case,
+    /// How it ended.
+    pub state: State,
+}
+
+/// How one level ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LevelState {
+    /// Which level.
+    pub level: Level,
+    /// `passed` when it is verified.
+    pub state: State,
+}

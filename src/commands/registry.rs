@@ -1,0 +1,165 @@
+//! `wireproof registry`.
+
+use std::ffi::OsStr;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use wireproof_mapping::{Error, Level, Result};
+use wireproof_registry::{Entry, Index, Options, Requirement, Status};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::output::style::{BAD, GOOD, paint};
+use crate::output::{Output, safe_line};
+
+/// A larger registry's screen lists only what needs attention.
+const MOST_ROWS: usize = 50;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run the suite on every package in a folder, and write an index, badges and a site
+    Build(Build),
+    /// What `build` runs for each folder
+    #[command(hide = true)]
+    Inspect(Inspect),
+}
+
+#[derive(clap::Args)]
+pub struct Build {
+    /// The folder that holds one folder for each package
+    dir: PathBuf,
+    /// The site's folder: new, empty, or an earlier build, which is replaced
+    #[arg(long, value_name = "SITE")]
+    out: PathBuf,
+    /// Exit 1 unless every package reaches this level (minimum, standard, strict) or origin (authored, imported,
+    /// recorded). May be repeated
+    #[arg(long, value_name = "LEVEL|ORIGIN", value_delimiter = ',')]
+    require: Vec<Requirement>,
+    #[command(flatten)]
+    grading: Grading,
+    /// The site's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// How many packages to grade at once [default: 4 for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// How long one package may take [default: 60, or 600 with --run-adapters]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
+}
+
+#[derive(clap::Args)]
+struct Grading {
+    /// Run every package at this level [default: the one that it declares]
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<Level>,
+    /// Start adapters too. They are programs, and run with your rights
+    #[arg(long)]
+    run_adapters: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Inspect {
+    folder: PathBuf,
+    #[command(flatten)]
+    grading: Grading,
+}
+
+pub async fn run(command: Command, context: &Context) -> Result<Exit> {
+    match command {
+        Command::Build(args) => build(args, context.out).await,
+        Command::Inspect(args) => inspect(args, context.out).await,
+    }
+}
+
+async fn build(args: Build, out: Output) -> Result<Exit> {
+    let mut options = Options::new(&args.dir, &args.out);
+    options.required = args.require;
+    options.title = args.title.unwrap_or(options.title);
+    options.jobs = args.jobs.unwrap_or(options.jobs);
+    let seconds = args.timeout.or(args.grading.run_adapters.then_some(600));
+    options.timeout = seconds.map_or(options.timeout, |seconds| Duration::from_secs(seconds.into()));
+
+    let program = std::env::current_exe().map_err(|error| Error::io("find", "this program".as_ref(), error))?;
+    let worker = |folder: &OsStr| {
+        let mut command = std::process::Command::new(&program);
+        command.args(["registry", "inspect"]).args(args.grading.run_adapters.then_some("--run-adapters"));
+        command.args(args.grading.level.map(|level| format!("--level={level}"))).arg("--").arg(folder);
+        command
+    };
+    let mut done = 0;
+    let progress = |entry: &Entry, total: usize| {
+        done += 1;
+        out.detail(1, &format!("{}: {}", entry.name, entry.status.title()));
+        if done % 100 == 0 {
+            out.progress(&format!("Graded {done} of {total}"));
+        }
+    };
+    let index = wireproof_registry::build(&options, worker, progress).await?;
+
+    let passes = index.packages.iter().all(|entry| entry.unmet.is_empty());
+    if out.json {
+        out.json_line(&Built { ok: passes, out: args.out.display().to_string(), index: &index });
+    } else {
+        show(&index, out);
+        out.progress(&format!("Wrote {}", args.out.join("index.html").display()));
+    }
+    Ok(Exit::verdict(passes))
+}
+
+#[derive(serde::Serialize)]
+struct Built<'a> {
+    ok: bool,
+    out: String,
+    #[serde(flatten)]
+    index: &'a Index,
+}
+
+fn show(index: &Index, out: Output) {
+    let needs_attention = |entry: &&Entry| entry.status != Status::Conforms || !entry.unmet.is_empty();
+    if !out.quiet && index.packages.len() <= MOST_ROWS {
+        out.table(["Package", "Verdict", "Verifies", "Evidence", "Skipped"], index.packages.iter().map(row));
+        out.line("");
+    }
+    for entry in index.packages.iter().filter(needs_attention) {
+        let unmet = entry.unmet.iter().filter(|_| matches!(entry.status, Status::Conforms | Status::KnownFailures));
+        for reason in unmet.chain(&entry.problem) {
+            out.line(safe_line(&format!("{}: {reason}", entry.name)));
+        }
+    }
+    let count = |status| index.packages.iter().filter(|entry| entry.status == status).count();
+    let counts = Status::ALL.into_iter().map(|status| (status, count(status))).filter(|(_, count)| *count > 0);
+    let counts: Vec<_> = counts.map(|(status, count)| format!("{}: {count}", status.title())).collect();
+    out.line(counts.join(" · "));
+    if !index.required.is_empty() {
+        let (required, total) = (index.required.join(", "), index.packages.len());
+        out.line(match index.packages.iter().filter(|entry| !entry.unmet.is_empty()).count() {
+            0 => paint(GOOD, format!("every package meets --require {required}")),
+            short => paint(BAD, format!("{short} of {total} below --require {required}")),
+        });
+    }
+}
+
+fn row(entry: &Entry) -> [String; 5] {
+    let skipped: Vec<_> = entry.skipped().map(|case| case.title()).collect();
+    [
+        entry.name.clone(),
+        entry.status.title().to_owned(),
+        entry.verified_level.map_or("-", Level::name).to_owned(),
+        entry.summary.map_or("-".to_owned(), |_| entry.evidence_in_short()),
+        if skipped.is_empty() { "-".to_owned() } else { skipped.join(", ") },
+    ]
+}
+
+async fn inspect(args: Inspect, out: Output) -> Result<Exit> {
+    let mut suite = wireproof_suite::Options::new(wireproof::shelf(), wireproof::scratch_app_template());
+    suite.level = args.grading.level;
+    tokio::select! {
+        () = wireproof_registry::told_to_stop() => Ok(Exit::INTERRUPTED),
+        inspection = wireproof_registry::inspect(&args.folder, &suite, args.grading.run_adapters) => {
+            out.json_line(&inspection);
+            Ok(Exit::DONE)
+        }
+    }
+}
