@@ -198,7 +198,7 @@ impl Ai {
 
     fn tell(&self, kind: Notice, text: &str) {
         if let Some(notify) = &self.shared.notify {
-            notify(kind, &self.redact(text));
+            notify.tell(&self.connection, kind, || text.to_owned());
         }
     }
 

@@ -1,9 +1,12 @@
 //! What a call has to say while it runs.
 
+use std::fmt;
 use std::sync::Arc;
 
+use crate::Connection;
+
 /// The kind of a message about a call in progress.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Notice {
     /// Something went wrong that doesn't fail the call.
@@ -17,4 +20,36 @@ pub enum Notice {
 }
 
 /// Takes messages about calls in progress. They are redacted, but may hold a provider's text.
-pub type Notify = Arc<dyn Fn(Notice, &str) + Send + Sync>;
+#[derive(Clone)]
+pub struct Notify {
+    up_to: Notice,
+    listener: Arc<Listener>,
+}
+
+type Listener = dyn Fn(Notice, &str) + Send + Sync;
+
+impl Notify {
+    /// Gives `listener` the kinds from `Warning` to `up_to`. Messages of later kinds are never made.
+    pub fn new(up_to: Notice, listener: impl Fn(Notice, &str) + Send + Sync + 'static) -> Self {
+        Self { up_to, listener: Arc::new(listener) }
+    }
+
+    /// Passes on a message of the caller's own, as it is.
+    pub fn say(&self, kind: Notice, text: &str) {
+        if kind <= self.up_to {
+            (self.listener)(kind, text);
+        }
+    }
+
+    pub(crate) fn tell(&self, connection: &Connection, kind: Notice, text: impl FnOnce() -> String) {
+        if kind <= self.up_to {
+            (self.listener)(kind, &connection.redact(&text()));
+        }
+    }
+}
+
+impl fmt::Debug for Notify {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Notify").field("up_to", &self.up_to).finish_non_exhaustive()
+    }
+}

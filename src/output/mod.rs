@@ -7,7 +7,7 @@ pub mod style;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 pub use errors::{error_document, render_error};
@@ -112,7 +112,12 @@ impl Output {
 
     /// Prints what calls in progress have to say.
     pub fn notify(self) -> Notify {
-        Arc::new(move |kind, text| match kind {
+        let up_to = match self.verbose {
+            0 => Notice::Progress,
+            1 => Notice::Detail,
+            _ => Notice::Trace,
+        };
+        Notify::new(up_to, move |kind, text| match kind {
             Notice::Warning => self.warning(text),
             Notice::Progress => self.progress(text),
             Notice::Detail => self.detail(1, text),

@@ -183,3 +183,14 @@ async fn one_process_serves_many_calls_and_starts_again_after_a_fault() {
     assert!(tokio::time::timeout(Duration::from_millis(200), ask("hang")).await.is_err());
     ask("x").await.unwrap();
 }
+
+#[tokio::test]
+async fn a_second_result_is_never_taken_for_the_next_calls() {
+    let app = on_each_call(r#"printf '{"outcome":"answered"}\n{"outcome":"refused"}\n' | cat"#, "");
+    let mut options = AiOptions::default();
+    options.connection = Some(Connection::new(HOST));
+    let ai = App::open(app.dir()).unwrap().ai_with(options).unwrap();
+    ai.call(&Call::generate("x"), &mut |_| ()).await.unwrap();
+    let error = ai.call(&Call::generate("x"), &mut |_| ()).await.unwrap_err();
+    assert!(error.message.contains("no call asked for"), "{error}");
+}

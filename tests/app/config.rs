@@ -45,6 +45,8 @@ fn each_mistake_names_its_line_and_cause() {
         ("\"TEST_KEY\"", "\"TEST_KEY\", keyring = \"work\"", 6, "one of `env` and `keyring`"),
         ("credential = { env = \"TEST_KEY\" }", "", 3, "has no credential"),
         ("retries = 0", "retries = \"two\"", 7, "a whole number"),
+        ("retries = 0", "retries =\u{a0}0", 7, "U+00A0"),
+        ("\"openai\"", "“openai”", 4, "U+201C"),
         ("retries = 0", "retries = 1000", 7, "at most 20"),
         ("retries = 0", "retries = ", 7, "TOML syntax"),
         ("retries = 0", "timeouts = { total = -1 }", 7, "out of range"),

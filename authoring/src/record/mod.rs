@@ -132,7 +132,7 @@ impl Recorder<'_> {
     }
 
     fn tell(&self, text: &str) {
-        self.options.notify.iter().for_each(|notify| notify(Notice::Progress, text));
+        self.options.notify.iter().for_each(|notify| notify.say(Notice::Progress, text));
     }
 
     /// Makes one call, and adds what came of it to `record`.

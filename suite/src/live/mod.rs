@@ -92,7 +92,7 @@ impl Session {
 
     fn tell(&self, text: &str) {
         if let Some(notify) = &self.notify {
-            notify(Notice::Progress, text);
+            notify.say(Notice::Progress, text);
         }
     }
 

@@ -8,6 +8,7 @@ mod protocol;
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
+use futures_util::FutureExt;
 use pipes::Log;
 use process::{Process, failed};
 use protocol::Line;
@@ -80,6 +81,15 @@ async fn exchange(
     on_piece: OnPiece<'_>,
     log: &mut Log,
 ) -> Result<(Result<Reply>, String)> {
+    // A second result for the last call would otherwise be taken for this one's.
+    while let Some(line) = process.line(log, "between calls").now_or_never().transpose()? {
+        if protocol::read(&line)?.is_some() {
+            return Err(failed("the adapter printed a piece or result that no call asked for")
+                .note(format!("it is: {}", shortened(&String::from_utf8_lossy(&line))))
+                .remedy("print exactly one result or error document for each call"));
+        }
+        log.push(&line);
+    }
     process.send(protocol::call(connection, call));
     let deadlines = Deadlines::new(connection.timeouts);
     loop {

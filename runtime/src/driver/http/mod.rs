@@ -28,7 +28,7 @@ impl MappingDriver {
 
     fn tell(&self, connection: &Connection, kind: Notice, text: impl FnOnce() -> String) {
         if let Some(notify) = &self.notify {
-            notify(kind, &connection.redact(&text()));
+            notify.tell(connection, kind, text);
         }
     }
 
