@@ -182,7 +182,8 @@ impl Session for Player {
         if !received.target.starts_with('/') {
             let host = received.target.parse::<http::Uri>().ok().and_then(|uri| uri.host().map(str::to_owned));
             let message = format!(
-                "a client tried to reach {} in place of this server, and was stopped; give it this server's host as its base URL",
+                "a client tried to reach {} in place of this server, and was stopped; give it this server's host \
+                 as its base URL, or use --allow-bypass",
                 host.as_deref().unwrap_or("another host")
             );
             return deck.complain(403, "bypass", &message, json!({ "host": host }));

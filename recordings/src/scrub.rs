@@ -14,6 +14,9 @@ use serde_json::Value;
 use self::finder::{Finder, KEY, REDACTED, Scope};
 use crate::{Origin, Recording, Request};
 
+/// Deep in a request, a shorter value under a key's name is more likely an example than a key.
+const NESTED_KEY_LENGTH: usize = 12;
+
 /// Something that scrubbing took out. It never holds the value.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -93,7 +96,10 @@ impl Scrubber {
         self.secrets.iter().for_each(|secret| pass.finder.add_key(secret));
         pass.learn_headers(&request.headers);
         pass.learn_query(&request.path);
-        request.body.iter().for_each(|body| pass.learn_members(body));
+        if let Some(body) = &request.body {
+            pass.learn_members(body);
+            pass.learn_nested_keys("", body);
+        }
         pass
     }
 }
@@ -145,6 +151,19 @@ impl Pass {
         for (name, value) in envelopes.into_iter().flatten().filter_map(Value::as_object).flatten() {
             if let Some(value) = value.as_str().filter(|_| names::is_private_member(name)) {
                 self.learn(name, value);
+            }
+        }
+    }
+
+    /// A request may carry keys for the provider to use: those of a tool's server, or of a search index.
+    fn learn_nested_keys(&mut self, parent: &str, json: &Value) {
+        json.as_array().into_iter().flatten().for_each(|item| self.learn_nested_keys(parent, item));
+        for (name, value) in json.as_object().into_iter().flatten() {
+            let key =
+                value.as_str().filter(|_| names::is_nested_credential(parent, name)).map(|key| split_scheme(key).1);
+            match key {
+                Some(key) if key.len() >= NESTED_KEY_LENGTH && !key.contains(' ') => self.finder.add_key(key),
+                _ => self.learn_nested_keys(name, value),
             }
         }
     }

@@ -77,6 +77,21 @@ fn headers_and_queries_give_up_their_secrets_everywhere() {
 }
 
 #[test]
+fn keys_that_a_request_carries_for_tools_are_removed() {
+    let body = |[a, b, c]: [&str; 3]| {
+        json!({ "tools": [
+            { "authorization_token": a, "headers": { "X-Key": b }, "authentication": { "key": c } },
+            { "properties": { "api_key": { "description": "the key" } }, "sort": { "key": "a-long-column-name" } },
+        ] })
+    };
+    let mut recording = reply(400, ["bad first-tool-secret"]);
+    recording.request.body = Some(body(["first-tool-secret", "second-tool-secret", "third-tool-secret"]));
+    Scrubber::default().scrub(&mut recording);
+    assert_eq!(recording.request.body, Some(body(["{key}"; 3])));
+    assert_eq!(recording.response.body("").unwrap(), b"bad {key}");
+}
+
+#[test]
 fn a_recording_with_a_call_keeps_its_packages_headers() {
     let mut recording = reply(200, [""]);
     recording.call = Some(json!({}));

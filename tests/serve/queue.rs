@@ -40,9 +40,10 @@ async fn values_refusals_and_vectors_can_be_queued() {
     post(&format!("{}/models", server.host()), &json!({})).await;
     get(&format!("{}/chat/completions", server.host())).await;
     let next = async |call| ask("openai", server.host(), call).await.0.unwrap();
+    // An embedding passes over the answers that are ahead of its own reply.
+    assert_eq!(next(Call::embed(["Hi"])).await.vectors, Some(vec![vec![0.5, -1.0]]));
     assert_eq!(next(Call::generate("Hi")).await.text, r#"{"n":1}"#);
     assert_eq!(next(Call::stream("Hi")).await.refusal.as_deref(), Some("No."));
-    assert_eq!(next(Call::embed(["Hi"])).await.vectors, Some(vec![vec![0.5, -1.0]]));
     assert_eq!(server.requests().len(), 5);
 }
 

@@ -26,10 +26,20 @@ pub(super) fn is_account(name: &str) -> bool {
 }
 
 /// A body has many innocent keys and tokens, so a member must be plainer about it than a header.
+fn is_credential_member(name: &str) -> bool {
+    const TOKENS: &[&str] = &["accesstoken", "refreshtoken", "authtoken", "authorizationtoken", "bearertoken"];
+    const OTHERS: &[&str] = &["apikey", "accesskey", "secretkey", "clientsecret", "password", "authorization"];
+    let name = squeezed(name);
+    ends_with_any(&name, TOKENS) || ends_with_any(&name, OTHERS)
+}
+
 pub(super) fn is_private_member(name: &str) -> bool {
-    const ENDINGS: &[&str] = &["apikey", "accesstoken", "refreshtoken", "clientsecret", "password", "authorization"];
-    let squeezed = squeezed(name);
-    ends_with_any(&squeezed, ENDINGS) || (is_account(name) && squeezed != "user")
+    is_credential_member(name) || (is_account(name) && squeezed(name) != "user")
+}
+
+pub(super) fn is_nested_credential(parent: &str, name: &str) -> bool {
+    const HOLDERS: &[&str] = &["headers", "auth", "authentication", "credentials"];
+    is_credential_member(name) || (is_credential(name) && ends_with_any(&squeezed(parent), HOLDERS))
 }
 
 pub(super) fn is_cookie(name: &str) -> bool {

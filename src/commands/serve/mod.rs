@@ -153,7 +153,7 @@ async fn run_command(
         // Each was printed in full as it happened.
         let length = error.message.find(';').filter(|_| !out.json).unwrap_or(error.message.len());
         error.message.truncate(length);
-        error.remedy("mend what is shown above; --allow-bypass lets the command reach other hosts")
+        error.remedy("each was explained in a warning above")
     })?;
     if guarded && summary.replayed + summary.saved == 0 {
         let variables =

@@ -21,6 +21,14 @@ pub(super) struct Cue {
 }
 
 impl Cue {
+    /// Text is not for an embedding, and vectors are for nothing else.
+    pub fn suits(&self, operation: Operation) -> bool {
+        match operation {
+            Operation::Embed => self.script.pieces.is_none() && self.script.outcome == Outcome::Answered,
+            _ => self.script.vectors.is_none(),
+        }
+    }
+
     /// The script for a request. An answer that was left open fits the request's `schema`.
     pub fn script_for(&self, operation: Operation, schema: impl FnOnce() -> Option<Value>) -> Script {
         let mut script = self.script.clone();

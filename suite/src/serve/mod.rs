@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use wireproof_fake_server::{Received, Reply, Session};
-use wireproof_mapping::{Error, Package, Place, Result, Shelf};
+use wireproof_mapping::{Error, Operation, Package, Place, Result, Shelf};
 
 use self::cache::Cache;
 use self::cue::Cue;
@@ -70,9 +70,12 @@ impl StandIn {
 }
 
 impl Shared {
+    fn operation_of(&self, request: &Received) -> Option<Operation> {
+        self.stage.operation_of(request).filter(|_| request.method == "POST")
+    }
+
     fn perform(&self, cue: &Cue, request: &Received) -> Reply {
-        let operation = self.stage.operation_of(request).filter(|_| request.method == "POST");
-        let Some(operation) = operation else { return self.unknown_path(request) };
+        let Some(operation) = self.operation_of(request) else { return self.unknown_path(request) };
         let schema = || example::schema_in(&request.body, &self.schema_at);
         let reply = self.stage.reply(&cue.script_for(operation, schema), request);
         reply.map_or_else(|error| complaint("cannot_stage", &error), |reply| cue.deliver(reply, operation, self.pace))
@@ -113,15 +116,13 @@ struct Queue {
 
 impl Session for Queue {
     fn respond(&mut self, request: &Received, case: Option<&str>) -> Reply {
-        let Some(cue) = self.cues.front() else {
-            return self.shared.perform_case(case.unwrap_or_default(), request);
-        };
-        let reply = self.shared.perform(cue, request);
-        // A client's look at some other path must not use up the reply meant for its call.
-        if request.method == "POST" && self.shared.stage.operation_of(request).is_some() {
-            self.cues.pop_front();
+        // A look at some other path, or an embedding on the way to an answer, must not use that answer up.
+        let operation = if self.cues.is_empty() { None } else { self.shared.operation_of(request) };
+        let position = operation.and_then(|operation| self.cues.iter().position(|cue| cue.suits(operation)));
+        match position.and_then(|position| self.cues.remove(position)) {
+            Some(cue) => self.shared.perform(&cue, request),
+            None => self.shared.perform_case(case.unwrap_or_default(), request),
         }
-        reply
     }
 
     fn queue(&mut self, replies: Value) -> Result<(), String> {
