@@ -121,6 +121,7 @@ fn vcrpy_responses_in_every_spelling() {
         format!("content: '{SAID}'\nhttp_version: HTTP/1.1\nstatus_code: 201"),
         format!("status: 201\nbody: {{type: text, content: '{SAID}'}}"),
         format!("status: 201\nbody: {{type: binary, content: {}}}", hex(SAID.as_bytes())),
+        coded("body: \"{\\\"a\\\":\\\"so \\uD83E\\uDD80\\\"}\"".to_owned()),
         coded("parsed_body:\n  a: \"so \\U0001F980\"".to_owned()),
         coded(format!("body:\n  string: !!binary {}\nheaders: {{Content-Encoding: [gzip]}}", b64(gzip(SAID)))),
         coded(format!("body:\n  string: !!binary {}", b64(gzip(SAID)))),

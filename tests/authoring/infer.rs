@@ -72,6 +72,9 @@ fn a_word_that_the_mapping_doesnt_classify_is_named() {
 fn types_are_replaced_only_by_force_and_may_be_named_before_they_exist() {
     let sandbox = recorded();
     sandbox.edit(MANIFEST, "\n[ai.generate]\n", "\n[ai.generate]\ntypes = { request = \"Ask\", reply = \"Said\" }\n");
+    sandbox.edit(MANIFEST, "# pieces = \"$[*]", "pieces = \"$");
+    sandbox.run(&["package", "infer", "acme"]).exits(2).says("a stream is a list of events").says("pieces = ");
+    sandbox.edit(MANIFEST, "pieces = \"$", "pieces = \"$[*]");
     let report = infer(&sandbox, &[]);
     assert_eq!(report["types"], json!(["Ask", "Said", "StreamRequest", "StreamEvent"]));
     assert_eq!(report["lines"].as_array().unwrap().len(), 1);

@@ -3,10 +3,11 @@ use std::sync::{Mutex, mpsc};
 
 use serde_json::{Value, json};
 use wireproof_fake_server::{End, FakeServer, Received, Reply};
-use wireproof_recordings::Recording;
+use wireproof_mapping::Standard;
+use wireproof_recordings::{Recording, Response};
 
 use crate::provider::*;
-use crate::support::{KEY, Sandbox, app_toml};
+use crate::support::{KEY, Sandbox, app_toml, scripted};
 
 const RECORD: [&str; 3] = ["package", "record", "acme"];
 
@@ -46,6 +47,34 @@ fn the_request_half_is_enough_to_record_and_the_recordings_then_conform() {
     record(&sandbox, &["--only", "embedding"]).exits(0).says("for 8 tokens");
     sandbox.run(&["package", "conform", "acme", "ai"]).exits(0).says("ai conforms");
     sandbox.run(&["package", "check", "acme"]).exits(0);
+}
+
+#[test]
+fn a_copy_of_each_bundled_package_records_its_wire_and_still_conforms() {
+    for name in wireproof::shelf().names() {
+        let source = wireproof::shelf().find(name).unwrap().unwrap();
+        let standard = Standard::ALL.map(|call| source.files().get(&format!("recordings/{}.json", call.name())));
+        let responses: Vec<_> =
+            standard.into_iter().flatten().map(|file| Recording::parse(file).unwrap().response).collect();
+        let chunks = |response: &Response| response.wire_chunks("some-model").unwrap();
+        let server =
+            scripted(responses.iter().map(|response| chunks(response).into_iter().fold(Reply::new(200), Reply::send)));
+
+        let sandbox = Sandbox::new().env("TEST_KEY", KEY);
+        sandbox.write("wireproof.toml", app_toml("acme", &server.origin(), ""));
+        sandbox.run(&["package", "new", "acme", "--from", name]).exits(0);
+        let report = record(&sandbox, &["--json"]).exits(0).never_says("warning:").json();
+        for (index, response) in responses.iter().enumerate() {
+            let recorded = &report["recorded"][index];
+            assert_eq!(recorded["changes"], json!([]), "{name}");
+            let file = sandbox.read(&format!("packages/acme/{}", recorded["file"].as_str().unwrap()));
+            assert_eq!(
+                chunks(&Recording::parse(file.as_bytes()).unwrap().response).concat(),
+                chunks(response).concat()
+            );
+        }
+        sandbox.run(&["package", "conform", "acme", "ai"]).exits(0).says("strict");
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn set_keys(file: &mut Table, block: Table) {
 fn follow(heading: &str) -> serde_json::Value {
     let engine = std::env::var("ENGINE_OLLAMA").expect("run this with scripts/engines.sh");
     let page = PAGE.replace("\r\n", "\n").replace("http://localhost:11434", &engine);
-    let page = page.replace("llama3.2", "smol").replace("nomic-embed-text", "minilm");
+    let page = page.replace("llama3", "smol").replace("nomic-embed-text", "minilm");
     let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
     let sandbox = Sandbox::new();
     for (language, block) in section.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {

@@ -96,11 +96,8 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
     files.insert(TYPES, types.clone());
     let stands = |error: Error| error.note("the recordings contradict the mapping here, so types.json wasn't written");
     package.with_files(files.clone()).map_err(stands)?;
-    // With the lines that the author is about to add. Its layout isn't the author's, so no place in it is shown.
-    package.with_files(manifest::with(files, &manifest)?).map_err(|mut error| {
-        error.location = None;
-        stands(error)
-    })?;
+    // Again, with the lines that the author is about to add.
+    package.with_files(manifest::with(files, &manifest)?).map_err(|error| stands(in_rewritten(error)))?;
     write_whole(&dir.join(TYPES), types.as_bytes())?;
     Ok(report)
 }
@@ -112,14 +109,22 @@ fn load(dir: &Path) -> Result<(Package, Files)> {
         Err(error) if error.code == "package.invalid" => error,
         Err(error) => return Err(error),
     };
-    let untyped = || {
-        let files = Files::read(dir)?;
-        let mut bare = manifest::with(files.clone(), &manifest::without_types(manifest::parse(&files)?))?;
-        bare.remove(TYPES);
-        let name = dir.file_name().unwrap_or_default().to_string_lossy();
-        Result::Ok((Package::from_files(name, dir.display().to_string(), bare)?, files))
-    };
-    untyped().map_err(|_: Error| error)
+    let files = Files::read(dir)?;
+    let Ok(manifest) = manifest::parse(&files) else { return Err(error) };
+    let mut bare = manifest::with(files.clone(), &manifest::without_types(manifest))?;
+    bare.remove(TYPES);
+    let name = dir.file_name().unwrap_or_default().to_string_lossy();
+    match Package::from_files(name, dir.display().to_string(), bare) {
+        Ok(package) => Ok((package, files)),
+        Err(other) if other.message == error.message => Err(error),
+        Err(other) => Err(in_rewritten(other)),
+    }
+}
+
+/// A mistake found in a rewritten manifest, whose line numbers aren't the author's.
+fn in_rewritten(mut error: Error) -> Error {
+    let line = error.location.take().map(|location| format!("it is in {}, at: {}", location.file, location.text));
+    line.into_iter().fold(error, Error::note)
 }
 
 /// The `x-field` names of the old types, by wire spelling: the mapping's places may use them.
