@@ -50,6 +50,11 @@ impl Package {
         Self::load(self.0.plain_name.clone(), self.0.label.clone(), self.0.dir.clone(), files)
     }
 
+    /// The same package under another plain name.
+    pub fn with_plain_name(&self, name: impl Into<String>) -> Result<Self> {
+        Self::load(name.into(), self.0.label.clone(), self.0.dir.clone(), self.0.files.clone())
+    }
+
     fn load(plain_name: String, label: String, dir: Option<PathBuf>, files: Files) -> Result<Self> {
         let label = label.trim_end_matches(['/', '\\']).to_owned();
         let bytes = files.get(MANIFEST).ok_or_else(|| no_manifest(&label))?;

@@ -117,7 +117,7 @@ async fn offline(package: &Package, options: &Options, level: Level) -> Result<R
     let mut connection =
         scratch.connection_to(&format!("{}{}", fake.origin(), subject.primary.base_path())).key(CANARY);
     connection.dialect = subject.dialect_name.clone().filter(|_| subject.own.is_none());
-    let ai = scratch.ai(package, connection, options).await?;
+    let ai = scratch.ai(connection, options).await?;
     let bench = Bench::new(ai.clone(), fake, models);
     let rig = Rig::new(subject.clone(), bench, &options.shelf).await.map_err(not_loaded)?;
     let ran = each_check(&subject, options, level, CHECK_DEADLINE, |check| check.offline.map(|run| run(&rig))).await?;
@@ -136,7 +136,7 @@ async fn live(package: &Package, options: &Options, level: Level) -> Result<Repo
     let subject = Arc::new(Subject::load(package, &options.shelf, dialect.as_deref()).map_err(not_loaded)?);
     let scratch = Scratch::lay_out(package, &models, options)?;
     let (host, deadline) = (host_of(&connection), connection.timeouts.total.saturating_add(CHECK_DEADLINE));
-    let ai = scratch.ai(package, connection, options).await?;
+    let ai = scratch.ai(connection, options).await?;
     let session = Session::new(subject.clone(), ai.clone(), models.embedding.is_some(), options.notify.clone());
     let ran = each_check(&subject, options, level, deadline, |check| check.live.map(|run| run(&session))).await?;
     let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };

@@ -14,6 +14,7 @@ const CONNECTION: &str = "provider";
 /// An app in a temporary folder, which goes when this does.
 pub(crate) struct Scratch {
     app: App,
+    package: Package,
     _folder: TempDir,
 }
 
@@ -23,14 +24,18 @@ impl Scratch {
             Error::io("make a folder in", &std::env::temp_dir(), error)
                 .remedy("point TMPDIR at a folder that you can write to")
         })?;
+        // A folder that is only being tested may have a name that no app could pin.
+        let is_plain =
+            package.plain_name().starts_with(char::is_alphanumeric) && !package.plain_name().contains(['@', ':', '\\']);
+        let package = if is_plain { package.clone() } else { package.with_plain_name("package")? };
         let mut files = options.template.clone();
-        let config = filled(files.get(FILE).unwrap_or_default(), package, models).ok_or_else(|| {
+        let config = filled(files.get(FILE).unwrap_or_default(), &package, models).ok_or_else(|| {
             Error::new("app.invalid", format!("the scratch app's template has no usable {FILE}"))
                 .remedy("use the bundled template")
         })?;
         files.remove(FILE);
         files.write_to(folder.path())?;
-        Ok(Self { app: App::scratch(folder.path(), &config, package)?, _folder: folder })
+        Ok(Self { app: App::scratch(folder.path(), &config, &package)?, package, _folder: folder })
     }
 
     /// A connection to the fake, with the template's retries and deadlines.
@@ -46,10 +51,10 @@ impl Scratch {
     }
 
     /// The app's `ai`, with an adapter started.
-    pub async fn ai(&self, package: &Package, connection: Connection, options: &Options) -> Result<Ai> {
+    pub async fn ai(&self, connection: Connection, options: &Options) -> Result<Ai> {
         let mut with = AiOptions::default();
         with.connection = Some(connection);
-        with.package = Some(package.clone());
+        with.package = Some(self.package.clone());
         with.driver = options.driver.clone();
         with.offline = !options.live;
         with.keep_reading = options.live;

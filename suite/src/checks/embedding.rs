@@ -2,11 +2,12 @@
 
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
 use wireproof_mapping::Operation::Embed;
-use wireproof_mapping::{Call, Outcome, Standard};
+use wireproof_mapping::{Call, Outcome, Standard, Usage};
 
-use super::calls::{replay_standard, sent_at};
+use super::calls::{ordinary, plain, replay_standard, sent_at};
 use super::words::WORDS;
 use crate::catalogue::Check;
+use crate::doc::Doc;
 use crate::finding::{Verdict, finding, several, shown, skip};
 use crate::live::Session;
 use crate::rig::Rig;
@@ -32,6 +33,10 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The recorded embedding reads as it is, with the count and the size that its call asked for.")
         .mend("point `vector` at each item's numbers; if the recording has another size, the provider ignores `dimensions`")
         .offline(|rig| Box::pin(recorded(rig))),
+    Check::new("ai.embedding.usage", Minimum)
+        .because("An embedding's input count comes back exactly, where it is reported at all.")
+        .mend("point `usage.input` in [ai.embed] at the texts' tokens")
+        .offline(|rig| Box::pin(usage(rig))),
     Check::new("ai.embedding.batch", StandardLevel)
         .because("Three texts in one call get three vectors, each for its own text.")
         .mend("send all of `{texts}`, and point `vector` at every item with `[*]`")
@@ -154,6 +159,23 @@ async fn recorded(rig: &Rig) -> Verdict {
         return Err(seen.finding("the recorded embedding reads as another count or size", wanted, sketch(vectors)));
     }
     Ok(format!("{} reads as it is", sample.file))
+}
+
+async fn usage(rig: &Rig) -> Verdict {
+    let endpoint = rig.endpoint(Embed)?;
+    let Some(places) = &endpoint.usage else { return skip("the package maps no usage for embed") };
+    let reports = |doc: &Doc| places.input.iter().any(|member| doc.count(endpoint, member).is_some());
+    if !rig.wire(Embed).bases(endpoint).any(|(_, doc)| reports(doc)) {
+        return skip("no recording of embed gives usage");
+    }
+    let usage = Usage::new(rig.random().u64(20..900), 0, 0);
+    let seen = rig.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
+    let reply = seen.reads(Outcome::Answered, "the embedding")?;
+    if rig.is_adapter() && reply.usage.is_none() {
+        return skip("the library reports no usage for embed");
+    }
+    seen.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
+    Ok("an embedding's input count comes back".to_owned())
 }
 
 fn three(rig: &Rig, twist: Option<Twist>) -> (Call, Script, Vec<Vec<f32>>) {

@@ -1,7 +1,7 @@
 //! The case `usage`.
 
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
-use wireproof_mapping::Operation::{Embed, Generate, Stream};
+use wireproof_mapping::Operation::{Generate, Stream};
 use wireproof_mapping::{Endpoint, Operation, Outcome, Standard, Usage};
 
 use super::calls::{ordinary, plain, replay_standard, typed_script};
@@ -29,10 +29,6 @@ pub(super) const CHECKS: &[Check] = &[
         .mend("add the members that the provider counts apart, such as cache reads or reasoning, to `input` or `output`")
         .offline(|rig| Box::pin(arithmetic(rig)))
         .live(|session| Box::pin(arithmetic_live(session))),
-    Check::new("ai.usage.embedding", Minimum)
-        .because("An embedding's input count comes back exactly, where it is reported at all.")
-        .mend("point `usage.input` in [ai.embed] at the texts' tokens")
-        .offline(|rig| Box::pin(embedding(rig))),
     Check::new("ai.usage.streamed", StandardLevel)
         .because("Counts come back exactly from a stream too. The fake sends them only when they are asked for, where the provider does.")
         .mend("map `usage` in [ai.stream], ask for it in the request, and read on after the last piece")
@@ -166,23 +162,6 @@ async fn arithmetic_live(session: &Session) -> Verdict {
         }
     }
     parts.verdict()
-}
-
-async fn embedding(rig: &Rig) -> Verdict {
-    let endpoint = rig.endpoint(Embed)?;
-    let Some(places) = &endpoint.usage else { return skip("the package maps no usage for embed") };
-    let reports = |doc: &Doc| places.input.iter().any(|member| doc.count(endpoint, member).is_some());
-    if !rig.wire(Embed).bases(endpoint).any(|(_, doc)| reports(doc)) {
-        return skip("no recording of embed gives usage");
-    }
-    let usage = Usage::new(rig.random().u64(20..900), 0, 0);
-    let seen = rig.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
-    let reply = seen.reads(Outcome::Answered, "the embedding")?;
-    if rig.is_adapter() && reply.usage.is_none() {
-        return skip("the library reports no usage for embed");
-    }
-    seen.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
-    Ok("an embedding's input count comes back".to_owned())
 }
 
 fn vouched(rig: &Rig) -> Verdict {
