@@ -1,0 +1,69 @@
+//! `package check`.
+
+use crate::support::Sandbox;
+
+/// Made at run time, so that no scanner finds a key in this file.
+fn key() -> String {
+    format!("sk-proj-{}", "Zq7Lm2Xv9Tb4Rk8Wd3Hn6Yc1Gf5Js0Pa".repeat(2))
+}
+
+#[test]
+fn every_bundled_package_is_sound() {
+    for name in wireproof::shelf().names() {
+        let report = Sandbox::new().run(&["package", "check", name, "--json"]).exits(0).json();
+        assert!(report["checks"].as_array().unwrap().iter().all(|check| check["state"] == "passed"), "{report}");
+    }
+}
+
+#[test]
+fn a_secret_in_any_file_is_found_and_not_repeated() {
+    for file in [".env", "README.md", "conformance/live.json", "package.toml"] {
+        let sandbox = Sandbox::new();
+        sandbox.copy_package("openai", "acme", &[]);
+        // In package.toml this is a syntax error too, whose line is shown.
+        sandbox.write(&format!("acme/{file}"), format!("\nOPENAI_API_KEY={}\n", key()));
+        for flags in [&[][..], &["--json"]] {
+            let run = sandbox.run(&[&["package", "check", "./acme"], flags].concat());
+            run.exits(1).says(&format!("{file} holds what looks like a secret")).never_says(&key()[8..40]);
+        }
+    }
+}
+
+#[test]
+fn a_secret_split_over_a_recordings_chunks_is_found() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_package("openai", "acme", &[]);
+    let chunks: Vec<_> =
+        key().as_bytes().chunks(9).map(|part| serde_json::json!({ "text": String::from_utf8_lossy(part) })).collect();
+    let recording = serde_json::json!({
+        "format": 1, "origin": "authored", "operation": "generate",
+        "request": { "method": "POST", "path": "/chat/completions" }, "response": { "status": 401, "chunks": chunks },
+    });
+    sandbox.write("acme/recordings/split.json", recording.to_string());
+    sandbox.run(&["package", "check", "./acme"]).exits(1).says("once its chunks are joined");
+}
+
+#[test]
+fn what_is_missing_or_wrong_is_named() {
+    type Break = fn(&Sandbox);
+    let breaks: [(Break, &str); 6] = [
+        (|sandbox| std::fs::remove_dir_all(sandbox.path("acme/recordings")).unwrap(), "wireproof package record"),
+        (
+            |sandbox| std::fs::remove_file(sandbox.path("acme/recordings/cut_off.json")).unwrap(),
+            "needs recordings/cut_off.json",
+        ),
+        (|sandbox| sandbox.edit("acme/package.toml", "message.content", "message.contnet"), "did you mean `content`?"),
+        (
+            |sandbox| sandbox.edit("acme/package.toml", "dialect = \"openai\"", "dialect = \"opnai\""),
+            "did you mean `openai`?",
+        ),
+        (|sandbox| sandbox.edit("acme/types.json", "\"required\": [", "\"required\": [7, "), "isn't a JSON Schema"),
+        (|sandbox| sandbox.edit("acme/recordings/refusal.json", "\"outcome\"", "\"outcom\""), "outcome"),
+    ];
+    for (change, says) in breaks {
+        let sandbox = Sandbox::new();
+        sandbox.copy_package("openai", "acme", &[]);
+        change(&sandbox);
+        sandbox.run(&["package", "check", "./acme"]).exits(1).says(says).says("the package isn't sound");
+    }
+}

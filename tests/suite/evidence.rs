@@ -1,0 +1,101 @@
+//! Mistakes that marking and reading back alone can't see.
+
+use wireproof::Level::Minimum;
+
+use crate::copy::{Copy, failed, failure};
+
+fn swapped(copy: Copy) -> Copy {
+    copy.edit(
+        "input = \"@.prompt_tokens\"\noutput = \"@.completion_tokens\"",
+        "input = \"@.completion_tokens\"\noutput = \"@.prompt_tokens\"",
+    )
+}
+
+#[tokio::test]
+async fn each_circular_mistake_fails_at_minimum_without_a_dialect() {
+    let filter_mark = "  { at = \"$.choices[0].finish_reason\", equals = \"content_filter\" },\n";
+    // Each also fails with no more than `package record` writes, so no `expect` is what catches it.
+    for copy in [Copy::of("openai"), Copy::of("openai").only_standard_recordings()] {
+        let mistakes = [
+            (swapped(copy.clone()), "ai.usage.cut_off", "reads as input 16"),
+            (copy.clone().edit("message.content", "message.role"), "ai.typed_answer.recorded", "\"assistant\""),
+            (
+                copy.clone().without_types().edit("\"length\"", "\"max_tokens\""),
+                "ai.cut_off.recorded",
+                "the recorded cut-off",
+            ),
+            (
+                copy.clone().edit("equals = \"length\"", "equals = \"tool_calls\""),
+                "ai.cut_off.recorded",
+                "the recorded cut-off",
+            ),
+            (
+                copy.clone().set("ai.generate.body.max_completion_tokens", ""),
+                "ai.cut_off.limit_sent",
+                "the limit isn't",
+            ),
+            (copy.clone().edit(filter_mark, ""), "ai.finish.classified", "\"content_filter\""),
+        ];
+        for (mistake, id, says) in mistakes {
+            failure(&mistake.run(Minimum).await, id, says);
+        }
+    }
+}
+
+#[tokio::test]
+async fn cache_reads_left_out_of_input_fail_at_minimum() {
+    let mistake =
+        Copy::of("anthropic").edit("\"@.input_tokens\", \"@.cache_read_input_tokens\",", "\"@.input_tokens\",");
+    let report = mistake.run(Minimum).await;
+    failure(&report, "ai.usage.arithmetic", "is more than input");
+    failure(&report, "ai.recordings.expect", "the usage in");
+}
+
+#[tokio::test]
+async fn calling_a_filter_a_failure_or_normal_is_no_way_out() {
+    let unmarked = Copy::of("openai")
+        .only_standard_recordings()
+        .edit("  { at = \"$.choices[0].finish_reason\", equals = \"content_filter\" },\n", "");
+    for (list, words) in [
+        ("failed", r#"["tool_calls", "function_call", "content_filter"]"#),
+        ("normal", r#"["stop", "content_filter"]"#),
+    ] {
+        let report = unmarked.clone().set(&format!("ai.generate.finish.{list}"), words).run(Minimum).await;
+        failure(&report, "ai.finish.well_known", "means a refusal");
+    }
+}
+
+#[tokio::test]
+async fn a_dialect_catches_swapped_usage_that_no_recording_does() {
+    let no_evidence =
+        |copy: Copy| swapped(copy).only_standard_recordings().recordings(|name, _| !name.contains("cut_off"));
+    failure(&no_evidence(Copy::with_dialect("openai")).run(Minimum).await, "ai.dialect.cases", "input 7, output 12");
+}
+
+#[tokio::test]
+async fn a_standard_recording_cannot_shed_its_call() {
+    let renamed =
+        Copy::of("openai").without_types().only_standard_recordings().edit("max_completion_tokens =", "max_tokens =");
+    let shed = renamed.recordings(|_, recording| recording.as_object_mut().unwrap().remove("call").is_some());
+    failure(&shed.run(Minimum).await, "ai.request.recorded", "doesn't store the call");
+}
+
+#[tokio::test]
+async fn a_request_that_breaks_its_type_fails_the_case() {
+    let report = Copy::of("openai").edit("max_completion_tokens =", "max_completion_token =").run(Minimum).await;
+    failure(&report, "ai.typed_answer.decodes", "max_completion_token");
+}
+
+#[tokio::test]
+async fn a_copys_further_recordings_stop_vouching_for_requests_once_it_has_recorded() {
+    let copy =
+        Copy::of("openai").edit("path = \"/chat/completions\"", "path = \"/chat\"").recordings(|name, recording| {
+            let is_standard = wireproof_mapping::Standard::ALL.iter().any(|standard| standard.name() == name);
+            recording["origin"] = if is_standard { "recorded" } else { "inherited" }.into();
+            if is_standard && name != "embedding" {
+                recording["request"]["path"] = "/chat".into();
+            }
+            true
+        });
+    assert_eq!(failed(&copy.run(Minimum).await), []);
+}

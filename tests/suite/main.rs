@@ -1,0 +1,18 @@
+//! The suite's verdicts: right packages pass, and wrong ones fail in words that name what broke.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod broken_driver;
+mod cases;
+mod catalogue;
+mod check;
+mod command;
+mod copy;
+mod evidence;
+mod levels;
+mod live;
+mod mutate;
+mod properties;
+mod reference_page;
+mod screens;
+#[path = "../support/mod.rs"]
+mod support;

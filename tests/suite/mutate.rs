@@ -1,0 +1,48 @@
+//! `package mutate`.
+
+use wireproof::Level;
+use wireproof_authoring::{Fate, MistakeKind, Mutation, mutate};
+
+use crate::copy::{Copy, options};
+use crate::support::Sandbox;
+
+async fn mutated(copy: Copy) -> Mutation {
+    let mut options = options();
+    options.level = Some(Level::Minimum);
+    mutate(&copy.set("ai.stream", "").set("ai.embed", "").package(), &options, |_, _| ()).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_survivor_names_the_recording_that_then_kills_it() {
+    let dropped = "drop the mark at $.choices[0].message.refusal";
+    let find =
+        |mutation: &Mutation| mutation.mutants.iter().find(|mistake| mistake.description == dropped).unwrap().clone();
+    // The dialect would kill it, and is set aside.
+    let unvouched = mutated(Copy::with_dialect("openai").recordings(|name, _| name != "refusal")).await;
+    let survivor = find(&unvouched);
+    assert_eq!(survivor.fate, Fate::Survived);
+    assert!(survivor.would_kill.unwrap().contains("$.choices[0].message.refusal, with `expect.outcome` \"refused\""));
+
+    let vouched = mutated(Copy::of("openai")).await;
+    assert_eq!(find(&vouched).killed_by.as_deref(), Some("ai.recordings.expect"));
+    for kind in [MistakeKind::Sibling, MistakeKind::Swap, MistakeKind::Drop, MistakeKind::Change, MistakeKind::Rename] {
+        assert!(vouched.with_fate(Fate::Killed).any(|mistake| mistake.kind == kind), "{kind:?}");
+    }
+    assert!(
+        vouched.with_fate(Fate::RefusedAtLoad).any(|mistake| mistake.description == "change \"length\" to \"lengths\"")
+    );
+}
+
+#[tokio::test]
+async fn without_types_siblings_come_from_the_recordings() {
+    let mutation = mutated(Copy::of("openai").without_types().only_standard_recordings()).await;
+    let at_role = "point $.choices[0].message.content at $.choices[0].message.role";
+    assert!(mutation.with_fate(Fate::Killed).any(|mistake| mistake.description == at_role));
+}
+
+#[test]
+fn a_package_that_fails_anyway_is_not_mutated() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_package("openai", "acme", &[("message.content", "message.role")]);
+    sandbox.run(&["package", "mutate", "./acme"]).exits(1).says("before any mistake is made");
+}

@@ -1,0 +1,49 @@
+//! docs/checks.md is made from the catalogue. `WIREPROOF_BLESS=1` writes it again.
+
+use wireproof::Level;
+use wireproof_suite::catalogue;
+
+const HEAD: &str = "# Checks
+
+Every check of [the suite](suite.md), by level. `wireproof package conform --explain ID` prints the same. This page is made \
+from the catalogue in `suite/src/checks/`: to write it again, run `WIREPROOF_BLESS=1 cargo test --test suite reference_page`.
+";
+
+fn page() -> String {
+    let mut page = HEAD.to_owned();
+    for level in Level::ALL {
+        page += &format!("\n## `{level}`\n\n| Id | Runs | What holds, and why | To mend it |\n|---|---|---|---|\n");
+        for check in catalogue().filter(|check| check.level == level) {
+            let runs = [(check.runs_offline(), "offline"), (check.runs_live(), "live")];
+            let runs: Vec<&str> = runs.into_iter().filter_map(|(does, name)| does.then_some(name)).collect();
+            page += &format!("| `{}` | {} | {} | {} |\n", check.id, runs.join(", "), check.reason, check.remedy);
+        }
+    }
+    page
+}
+
+#[test]
+fn the_page_of_checks_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/checks.md");
+    if std::env::var_os("WIREPROOF_BLESS").is_some() {
+        std::fs::write(path, page()).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page(),
+        "docs/checks.md is stale: run this with WIREPROOF_BLESS=1"
+    );
+}
+
+#[test]
+fn the_docs_name_only_checks_that_exist() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap() {
+        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap_or_default();
+        let areas: Vec<&str> =
+            catalogue().filter_map(|check| check.id.rsplit_once('.')).map(|(area, _)| area).collect();
+        let is_id =
+            |code: &&str| code.rsplit_once('.').is_some_and(|(area, name)| areas.contains(&area) && name != "*");
+        for id in text.split('`').filter(is_id) {
+            assert!(catalogue().any(|check| check.id == id), "there is no check {id}");
+        }
+    }
+}
