@@ -3,17 +3,8 @@
 import os
 from typing import Any
 
+from offline import litellm
 from protocol import Answer, Call, Failure, Outcome, Usage, Vectors, outcome_of, piece, serve
-
-# Without these, importing LiteLLM reads a .env file and downloads tables.
-os.environ["LITELLM_MODE"] = "PRODUCTION"
-for table in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "POLICY_TEMPLATES"):
-    os.environ[f"LITELLM_LOCAL_{table}"] = "True"
-
-import litellm  # noqa: E402
-
-litellm.disable_hf_tokenizer_download = True
-litellm.suppress_debug_info = True
 
 DIALECT = os.environ["WIREPROOF_DIALECT"]
 OUTCOMES: dict[str, Outcome] = {"stop": "answered", "length": "over_budget", "content_filter": "refused"}

@@ -1,0 +1,34 @@
+"""Confirms each known failure with the library alone. Its argument is the origin of tests/adapters/odd_provider.py."""
+
+import json
+import sys
+from typing import Any
+
+from anthropic import Anthropic, APIStatusError
+
+HI: dict[str, Any] = {"model": "claude-haiku-4-5", "max_tokens": 99, "messages": [{"role": "user", "content": "Hi"}]}
+
+
+def client(odd: str) -> Anthropic:
+    return Anthropic(base_url=f"{sys.argv[1]}/{odd}", api_key="the-key")
+
+
+def streamed(odd: str) -> str:
+    with client(odd).messages.stream(**HI) as events:
+        return events.get_final_text()
+
+
+def error(odd: str) -> str:
+    try:
+        client(odd).messages.create(**HI)
+    except APIStatusError as raised:
+        return str(raised)
+    return ""
+
+
+faults = {
+    "ai.errors.in_body": client("error-in-200").messages.create(**HI).content is None,
+    "ai.stream.early_end": streamed("stop-early") == "Hello",
+    "ai.key.redirect": "the key arrived" in error("redirect"),
+}
+print(json.dumps({"anthropic": faults}))

@@ -1,0 +1,53 @@
+"""Confirms each known failure with the library alone. Its argument is the origin of tests/adapters/odd_provider.py."""
+
+import json
+import sys
+from typing import Any
+
+import openai
+
+from offline import litellm
+
+OPENAI, ANTHROPIC = "openai/gpt-5.4-mini", "anthropic/claude-haiku-4-5"
+
+
+def complete(model: str, odd: str, **options: Any) -> Any:
+    messages = [{"role": "user", "content": "Hi"}]
+    return litellm.completion(model, messages, api_base=f"{sys.argv[1]}/{odd}", api_key="the-key", **options)
+
+
+def streamed(model: str, odd: str) -> tuple[str, str]:
+    """The text, with any refusal, and the finish reason."""
+    choices = [chunk.choices[0] for chunk in complete(model, odd, stream=True)]
+    text = "".join((choice.delta.content or "") + (getattr(choice.delta, "refusal", None) or "") for choice in choices)
+    return text, choices[-1].finish_reason
+
+
+def error(model: str, odd: str) -> str:
+    try:
+        complete(model, odd)
+    except openai.APIError as raised:
+        return str(raised)
+    return ""
+
+
+def vectors(odd: str) -> list[list[float]]:
+    reply = litellm.embedding("openai/m", ["a", "b", "c"], api_base=f"{sys.argv[1]}/{odd}", api_key="the-key")
+    return [item["embedding"] for item in reply.data]
+
+
+def either(model: str) -> dict[str, bool]:
+    return {
+        "ai.stream.early_end": streamed(model, "stop-early") == ("Hello", "stop"),
+        "ai.finish.unknown_word": streamed(model, "unknown-finish") == ("Hello there", "stop"),
+        "ai.errors.in_body": "Out of order" not in error(model, "error-in-200"),
+    }
+
+
+on_openai = {
+    "ai.refusal.streamed": streamed(OPENAI, "refusal") == ("", "stop"),
+    "ai.embedding.shuffled": vectors("shuffled") == [[2], [0], [1]],
+    "ai.embedding.short_batch": vectors("short") == [[0], [1]],
+}
+on_anthropic = {"ai.key.redirect": "the key arrived" in error(ANTHROPIC, "redirect")}
+print(json.dumps({"openai": either(OPENAI) | on_openai, "anthropic": either(ANTHROPIC) | on_anthropic}))
