@@ -68,6 +68,9 @@ pub(super) fn clear(doc: &mut Doc, reference: &Reference, endpoint: &Endpoint, w
         let is_normal = |value: &&Value| !value.is_null() && !competing(endpoint).any(|other| other.is_set_by(value));
         let recorded = || reference.bases(endpoint).find_map(|(_, doc)| doc.select(&mark.at).find(is_normal).cloned());
         let normal = finish.and_then(|finish| finish.normal.first()).map(|word| word.as_str().into()).or_else(recorded);
+        // A member that the wanted word shares must stay in its event, or that word would be made in another.
+        let shared = wanted.filter(|wanted| wanted.mark.at == mark.at).and_then(|wanted| wanted.value.clone());
+        let normal = normal.or(shared);
         for frame in &mut doc.frames {
             for pointer in frame.marked(mark) {
                 match normal.as_ref().filter(|_| !mark.equals.is_empty()) {
