@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from anthropic import Anthropic, APIStatusError
+from anthropic import Anthropic
 
 HI: dict[str, Any] = {"model": "claude-haiku-4-5", "max_tokens": 99, "messages": [{"role": "user", "content": "Hi"}]}
 
@@ -18,17 +18,8 @@ def streamed(odd: str) -> str:
         return events.get_final_text()
 
 
-def error(odd: str) -> str:
-    try:
-        client(odd).messages.create(**HI)
-    except APIStatusError as raised:
-        return str(raised)
-    return ""
-
-
 faults = {
     "ai.errors.in_body": client("error-in-200").messages.create(**HI).content is None,
     "ai.stream.early_end": streamed("stop-early") == "Hello",
-    "ai.key.redirect": "the key arrived" in error("redirect"),
 }
 print(json.dumps({"anthropic": faults}))

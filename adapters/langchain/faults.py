@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from langchain_anthropic import ChatAnthropic
-from langchain_openai import ChatOpenAI, OpenAIEmbeddings
+from langchain_openai import OpenAIEmbeddings
 
 os.environ["LANGSMITH_TRACING"] = "false"
 
@@ -39,9 +39,10 @@ on_openai = {
     "ai.embedding.shuffled": vectors("shuffled") == [[2], [0], [1]],
     "ai.embedding.short_batch": vectors("short") == [[0], [1]],
 }
+loses_input = (streamed_input("plain"), streamed_input("input-once")) == (12, 0)
 on_anthropic = {
-    "ai.usage.streamed": (streamed_input("plain"), streamed_input("input-once")) == (12, 0),
-    "ai.errors.in_body": "Out of order" not in error("error-in-200"),
-    "ai.key.redirect": "the key arrived" in error("redirect"),
+    "ai.usage.streamed": loses_input,
+    "ai.dialect.recordings": loses_input,
+    "ai.errors.in_body": "NoneType" in error("error-in-200"),
 }
 print(json.dumps({"openai": on_openai, "anthropic": on_anthropic}))

@@ -36,18 +36,22 @@ def vectors(odd: str) -> list[list[float]]:
     return [item["embedding"] for item in reply.data]
 
 
-def either(model: str) -> dict[str, bool]:
-    return {
-        "ai.stream.early_end": streamed(model, "stop-early") == ("Hello", "stop"),
-        "ai.finish.unknown_word": streamed(model, "unknown-finish") == ("Hello there", "stop"),
-        "ai.errors.in_body": "Out of order" not in error(model, "error-in-200"),
-    }
+def takes_unknown_word_for_stop(model: str) -> bool:
+    whole = complete(model, "unknown-finish").choices[0].finish_reason
+    return whole == "stop" and streamed(model, "unknown-finish") == ("Hello there", "stop")
 
 
+loses_refusal = streamed(OPENAI, "refusal") == ("", "stop")
 on_openai = {
-    "ai.refusal.streamed": streamed(OPENAI, "refusal") == ("", "stop"),
+    "ai.refusal.streamed": loses_refusal,
+    "ai.dialect.recordings": loses_refusal,
+    "ai.errors.in_body": error(OPENAI, "error-in-200").endswith("OpenAIException - "),
+    "ai.finish.unknown_word": takes_unknown_word_for_stop(OPENAI),
     "ai.embedding.shuffled": vectors("shuffled") == [[2], [0], [1]],
     "ai.embedding.short_batch": vectors("short") == [[0], [1]],
 }
-on_anthropic = {"ai.key.redirect": "the key arrived" in error(ANTHROPIC, "redirect")}
-print(json.dumps({"openai": either(OPENAI) | on_openai, "anthropic": either(ANTHROPIC) | on_anthropic}))
+on_anthropic = {
+    "ai.key.redirect": "the key arrived" in error(ANTHROPIC, "redirect"),
+    "ai.finish.unknown_word": takes_unknown_word_for_stop(ANTHROPIC),
+}
+print(json.dumps({"openai": on_openai, "anthropic": on_anthropic}))

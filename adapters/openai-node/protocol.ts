@@ -32,6 +32,7 @@ export interface Failure {
   code?: "ai.network";
   status?: number;
   retryAfter?: string | null;
+  body?: string;
 }
 
 /** Translates the library's finish word. Noticing that there is none is the library's job. */
@@ -64,10 +65,10 @@ export async function serve(
       if (call.schema && result.outcome === "answered") result.value ??= JSON.parse(result.text ?? "");
       say(result);
     } catch (error) {
-      const { code = "ai.provider", status, retryAfter } = explain(error);
+      const { code = "ai.provider", status, retryAfter, body } = explain(error);
       const message = error instanceof Error ? `${error.name}: ${error.message}` : JSON.stringify(error);
       // A Retry-After that is a date becomes NaN, which is written as null.
-      const details = { status, retry_after: retryAfter ? Number(retryAfter) : null };
+      const details = { status, retry_after: retryAfter ? Number(retryAfter) : null, body };
       say({ ok: false, error: { code, message, details } });
     }
   }

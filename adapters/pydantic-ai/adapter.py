@@ -5,6 +5,7 @@ from collections.abc import AsyncIterable
 from typing import Any
 
 from pydantic_ai import Agent, Embedder, NativeOutput, StructuredDict, capture_run_messages, exceptions, messages
+from pydantic_ai.capabilities import RaiseContentFilterError
 from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
 from pydantic_ai.models import Model
 from pydantic_ai.models.anthropic import AnthropicModel
@@ -48,9 +49,14 @@ def read(response: messages.ModelResponse, value: Any = None) -> Answer:
         raise ValueError(f"the response is {response.state}")
     counts = response.usage
     usage = Usage(counts.input_tokens, counts.output_tokens, counts.cache_read_tokens) if counts.has_values() else None
-    outcome = outcome_of(response.finish_reason, OUTCOMES)
-    refusal = (response.provider_details or {}).get("refusal")
-    return Answer(outcome, response.text or "", usage, refusal, value if outcome == "answered" else None)
+    details = response.provider_details or {}
+    # A word that Pydantic AI doesn't know is only in the details.
+    outcome = outcome_of(response.finish_reason or details.get("finish_reason"), OUTCOMES)
+    return Answer(outcome, response.text or "", usage, details.get("refusal"), value if outcome == "answered" else None)
+
+
+def last_response(exchanged: list[messages.ModelMessage]) -> messages.ModelResponse:
+    return [message for message in exchanged if isinstance(message, messages.ModelResponse)][-1]
 
 
 def run(call: Call) -> Answer:
@@ -59,13 +65,16 @@ def run(call: Call) -> Answer:
         instructions=call.instructions,
         output_type=NativeOutput(StructuredDict(call.schema)) if call.schema else str,
         model_settings={"max_tokens": call.max_output} if call.max_output else None,
+        capabilities=[RaiseContentFilterError()],
     )
     with capture_run_messages() as exchanged:
         try:
             handler = print_pieces if call.op == "stream" else None
             result = agent.run_sync(message_history=history(call), event_stream_handler=handler)
-        except (exceptions.ContentFilterError, exceptions.OutputTokenLimitExceeded):
-            return read([message for message in exchanged if isinstance(message, messages.ModelResponse)][-1])
+        except exceptions.ContentFilterError as error:
+            return read(last_response(messages.ModelMessagesTypeAdapter.validate_json(error.body or "")))
+        except exceptions.OutputTokenLimitExceeded:
+            return read(last_response(exchanged))
     return read(result.response, result.output if call.schema else None)
 
 

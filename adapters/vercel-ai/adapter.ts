@@ -2,7 +2,8 @@
 
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
-import { APICallError, Output, RetryError, embedMany, generateText, jsonSchema, streamText } from "ai";
+import { APICallError, NoObjectGeneratedError, Output, RetryError } from "ai";
+import { embedMany, generateText, jsonSchema, streamText } from "ai";
 import type { FinishReason, LanguageModelUsage } from "ai";
 
 import { type Call, type Failure, type Result, outcomeOf, piece, serve } from "./protocol.ts";
@@ -38,9 +39,16 @@ function read(finish: FinishReason, text: string, counts: LanguageModelUsage): R
 }
 
 async function generate(call: Call): Promise<Result> {
-  const reply = await generateText(request(call));
-  const result = read(reply.finishReason, reply.text, reply.usage);
-  return call.schema && result.outcome === "answered" ? { ...result, value: reply.output } : result;
+  try {
+    const reply = await generateText(request(call));
+    const result = read(reply.finishReason, reply.text, reply.usage);
+    return call.schema && result.outcome === "answered" ? { ...result, value: reply.output } : result;
+  } catch (error) {
+    // A typed answer that was refused or cut off is an exception that says why.
+    if (!NoObjectGeneratedError.isInstance(error) || !error.usage) throw error;
+    if (error.finishReason !== "length" && error.finishReason !== "content-filter") throw error;
+    return read(error.finishReason, error.text ?? "", error.usage);
+  }
 }
 
 async function stream(call: Call): Promise<Result> {
@@ -68,7 +76,7 @@ function explain(error: unknown): Failure {
   if (RetryError.isInstance(error)) return explain(error.lastError);
   if (!APICallError.isInstance(error)) return {};
   if (error.statusCode === undefined) return { code: "ai.network" };
-  return { status: error.statusCode, retryAfter: error.responseHeaders?.["retry-after"] };
+  return { status: error.statusCode, retryAfter: error.responseHeaders?.["retry-after"], body: error.responseBody };
 }
 
 await serve("ai", explain, { generate, stream, embed });

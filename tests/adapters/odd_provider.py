@@ -28,8 +28,9 @@ def chat(odd: str, streamed: bool) -> list[Json]:
         choice = {"index": 0, "message": {"role": "assistant", "content": TEXT}, "finish_reason": finish}
         return [head | {"object": "chat.completion", "choices": [choice], "usage": usage}]
     member = "refusal" if odd == "refusal" else "content"
-    deltas = [({"role": "assistant", member: PIECES[0]}, None), ({member: PIECES[1]}, None), ({}, finish)]
-    chunks = [head | {"choices": [{"index": 0, "delta": delta, "finish_reason": word}]} for delta, word in deltas]
+    deltas = [({"role": "assistant", member: ""}, None), *(({member: text}, None) for text in PIECES), ({}, finish)]
+    more = {"notes": [{"level": 1}]} if odd == "unknown-list" else {}
+    chunks = [head | {"choices": [{"index": 0, "delta": d | more, "finish_reason": word}]} for d, word in deltas]
     return [*chunks, head | {"choices": [], "usage": usage}]
 
 
@@ -116,7 +117,8 @@ def listen(elsewhere: str) -> Iterator[str]:
                 self.answer(307, "location", f"{elsewhere}/elsewhere", "")
             elif odd == "elsewhere":
                 seen = "the key arrived" if KEY in str(self.headers) else "no key arrived"
-                self.answer(400, "content-type", "application/json", json.dumps({"error": ERROR | {"message": seen}}))
+                body = {"type": "error", "error": ERROR | {"message": seen}}
+                self.answer(400, "content-type", "application/json", json.dumps(body))
             else:
                 self.answer(200, "content-type", *reply(odd, self.path.removesuffix("?beta=true"), request))
 

@@ -102,11 +102,15 @@ def embed(call: Json) -> Json:
     return {"outcome": "answered", "vectors": [item["embedding"] for item in items], "usage": counts}
 
 
-say({"ready": 1, "library": "right", "version": "1.0.0"})
-for line in sys.stdin.buffer:
-    call = json.loads(line)
+def answer(call: Json) -> Json:
     try:
-        say(embed(call) if call["op"] == "embed" else chat(call))
+        return embed(call) if call["op"] == "embed" else chat(call)
     except (StatusError, ValueError, LookupError, OSError, http.client.HTTPException) as error:
         details = error.details if isinstance(error, StatusError) else {}
-        say({"ok": False, "error": {"code": "ai.provider", "message": str(error), "details": details}})
+        return {"ok": False, "error": {"code": "ai.provider", "message": str(error), "details": details}}
+
+
+if __name__ == "__main__":
+    say({"ready": 1, "library": "right", "version": "1.0.0"})
+    for line in sys.stdin.buffer:
+        say(answer(json.loads(line)))

@@ -1,0 +1,22 @@
+// Confirms each known failure with the library alone. Its argument is the origin of tests/adapters/odd_provider.py.
+
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAI } from "@ai-sdk/openai";
+import { embedMany, generateText } from "ai";
+
+const target = (odd: string) => ({ baseURL: `${process.argv[2]}/${odd}`, apiKey: "the-key" });
+
+async function vectors(odd: string): Promise<string> {
+  const { embeddings } = await embedMany({ model: createOpenAI(target(odd)).embedding("m"), values: ["a", "b", "c"] });
+  return JSON.stringify(embeddings);
+}
+
+const unknown = await generateText({ model: createOpenAI(target("unknown-finish"))("gpt-5.4-mini"), prompt: "Hi" });
+const openai = {
+  "ai.finish.unknown_word": unknown.finishReason === "stop" && unknown.rawFinishReason === undefined,
+  "ai.embedding.shuffled": (await vectors("shuffled")) === "[[2],[0],[1]]",
+  "ai.embedding.short_batch": (await vectors("short")) === "[[0],[1]]",
+};
+const redirected = generateText({ model: createAnthropic(target("redirect"))("claude-haiku-4-5"), prompt: "Hi" });
+const anthropic = { "ai.key.redirect": String(await redirected.catch(String)).includes("the key arrived") };
+console.log(JSON.stringify({ openai, anthropic }));
