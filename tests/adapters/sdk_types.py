@@ -3,6 +3,8 @@
 Usage: sdk_types.py PACKAGE_FOLDER OPERATION=MODULE:TYPE..., with the SDK's Python. Prints how many bodies fit.
 """
 
+import array
+import base64
 import json
 import pkgutil
 import sys
@@ -13,6 +15,9 @@ from pydantic import TypeAdapter, ValidationError
 
 
 def filled(value: dict[str, Any]) -> object:
+    # The SDK unpacks a vector before typing it.
+    if isinstance(value.get("embedding"), str):
+        value["embedding"] = list(array.array("f", base64.b64decode(value["embedding"])))
     return {"time": 1, "id": "an-id", "model": "a-model"}[value["$placeholder"]] if "$placeholder" in value else value
 
 
