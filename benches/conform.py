@@ -1,0 +1,63 @@
+"""The main job as a whole process, beside the nearest langchain-tests and an empty Node.js program."""
+
+import json
+import os
+import shlex
+import time
+from statistics import median
+
+import install
+import servers
+from bench import Bench, output, require
+
+CHAT = ["invoke", "stream", "usage_metadata", "usage_metadata_streaming"]
+TYPED = ["structured_output", "structured_output_optional_param"]
+EMBEDDINGS = ["embed_query", "embed_documents"]
+JOKE = json.dumps({"setup": "Why do cats sleep?", "punchline": "They can."})
+
+
+def langchain_milliseconds(bench: Bench) -> float:
+    file = install.PINS / "langchain_subset.py"
+    tests = [f"{file}::TestChat::test_{name}" for name in CHAT + TYPED]
+    tests += [f"{file}::TestEmbeddings::test_{name}" for name in EMBEDDINGS]
+    command = [install.langchain_python(), "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests]
+    fixtures: list[dict[str, object]] = [
+        {"match": {"responseFormat": "json_schema"}, "response": {"content": JOKE}},
+        {"match": {"endpoint": "chat"}, "response": {"content": "Hello from the mock."}},
+    ]
+    times = []
+    with servers.running(servers.aimock(bench, fixtures), bench) as server:
+        env = {"PATH": os.environ["PATH"], "MOCK_HOST": f"http://127.0.0.1:{server.port}/v1"}
+        # The first run warms the caches.
+        for _ in (None, *bench.rounds(5)):
+            started = time.perf_counter()
+            report = output(command, bench.work, env | {"LANGSMITH_TRACING": "false"})
+            times.append((time.perf_counter() - started) * 1000)
+            require("11 passed" in report, f"the langchain-tests subset isn't 11 passing tests:\n{report}")
+    return median(times[1:])
+
+
+def hyperfine(bench: Bench, commands: list[list[str]]) -> list[float]:
+    """Median milliseconds. hyperfine stops if a command fails."""
+    runs = ["--warmup", "5", "--runs", "10" if bench.quick else "100"]
+    output(["hyperfine", "-N", *runs, "--export-json", "times.json", *map(shlex.join, commands)], bench.work)
+    return [result["median"] * 1000 for result in json.loads((bench.work / "times.json").read_text())["results"]]
+
+
+def measure(bench: Bench) -> None:
+    langchain = langchain_milliseconds(bench)
+    job = [bench.binary, "package", "conform", "openai", "ai", "--level"]
+    minimum, strict, node = hyperfine(bench, [[*job, "minimum"], [*job, "strict"], ["node", "-e", "0"]])
+    bench.table(
+        ["Whole process", "ms"],
+        [
+            ["`package conform openai ai --level minimum`", f"{minimum:.1f}"],
+            ["the same at `strict`", f"{strict:.1f}"],
+            ["`node -e 0`", f"{node:.1f}"],
+            ["11 tests of langchain-tests, against aimock", f"{langchain:,.0f}"],
+        ],
+    )
+    faster = langchain / minimum
+    bench.target("`conform` at `minimum`", "at least 200x as fast as langchain-tests", f"{faster:.0f}x", faster >= 200)
+    bench.target("`conform` at `minimum`", "under 1x the time of `node -e 0`", f"{minimum / node:.2f}x", minimum < node)
+    bench.target("`conform` at `strict`", "at most 8x `minimum`", f"{strict / minimum:.1f}x", strict <= 8 * minimum)
