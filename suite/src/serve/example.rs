@@ -31,11 +31,12 @@ struct Example<'a> {
 
 impl<'a> Example<'a> {
     fn of(&mut self, schema: &'a Value, depth: usize) -> Value {
+        self.values_left = self.values_left.saturating_sub(1);
         if depth > MAX_DEPTH || self.values_left == 0 {
             return Value::Null;
         }
-        self.values_left -= 1;
         if let Some(fixed) = schema.get("const").or_else(|| schema.get("enum")?.get(0)) {
+            self.values_left = self.values_left.saturating_sub(fixed.to_string().len() / MAX_TEXT as usize);
             return fixed.clone();
         }
         if let Some(reference) = reference_of(schema) {
@@ -79,8 +80,8 @@ impl<'a> Example<'a> {
             return items.iter().map(|item| self.of(item, depth + 1)).collect();
         }
         let item = schema.get("items").unwrap_or(&Value::Null);
-        let count = size(schema, "Items", u64::from(!self.recurs(item))).min(self.values_left as u64);
-        (0..count).map(|_| self.of(item, depth + 1)).collect()
+        let count = size(schema, "Items", u64::from(!self.recurs(item)));
+        (0..count).map_while(|_| (self.values_left > 0).then(|| self.of(item, depth + 1))).collect()
     }
 }
 
@@ -147,6 +148,6 @@ mod tests {
     #[test]
     fn an_endless_schema_gets_a_bounded_example() {
         let schema = json!({ "type": "array", "minItems": u64::MAX, "items": { "$ref": "#" } });
-        assert!(fitting(&schema).to_string().len() < 200_000);
+        assert!(fitting(&schema).to_string().len() < 10 * MAX_VALUES);
     }
 }
