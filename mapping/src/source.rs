@@ -11,6 +11,8 @@ use crate::{Error, Location, Result};
 
 /// The newest `format` that this release reads.
 const FORMAT: i64 = 1;
+/// Spaces and quotes that come along from web pages and word processors.
+const PASTED: [char; 7] = ['\u{a0}', '\u{200b}', '\u{202f}', '‘', '’', '“', '”'];
 
 /// The text of a file that a person may have saved: without a BOM, and with LF line endings.
 pub(crate) fn clean_text(file: &str, bytes: &[u8], code: &'static str) -> Result<String> {
@@ -75,7 +77,11 @@ impl TomlSource {
     }
 
     fn located(&self, error: &toml::de::Error) -> Error {
-        Error::new(self.code, error.message().trim()).at(self.location(error.span().unwrap_or(0..0)))
+        let location = self.location(error.span().unwrap_or(0..0));
+        let odd = location.text.chars().find(|c| PASTED.contains(c));
+        let note =
+            odd.map(|odd| format!("this line has U+{:04X}, where TOML needs a plain space or quote", u32::from(odd)));
+        note.into_iter().fold(Error::new(self.code, error.message().trim()).at(location), Error::note)
     }
 
     fn location(&self, span: Range<usize>) -> Location {

@@ -16,8 +16,6 @@ const KEY_REMEDY: &str = "say where the key is kept: credential = { env = \"NAME
 /// The member under which the TOML parser hands over a bare date, which JSON has no type for.
 const DATE: &str = "$__toml_private_datetime";
 const DATE_FAULT: &str = "this is a date, where text is expected";
-/// Spaces and quotes that come along from web pages and word processors.
-const PASTED: [char; 7] = ['\u{a0}', '\u{200b}', '\u{202f}', '‘', '’', '“', '”'];
 const MOST_RETRIES: u32 = 20;
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 const MANAGED_HEADERS: [&str; 3] = ["content-length", "transfer-encoding", "connection"];
@@ -55,11 +53,6 @@ impl Source {
             error.remedy = Some("put it in quotes".to_owned());
         } else if let Some(head) = error.message.strip_suffix("expected f64") {
             error.message = format!("{head}expected a number of seconds");
-        }
-        let line = error.location.as_ref().map_or("", |location| &location.text);
-        if let Some(odd) = line.chars().find(|c| PASTED.contains(c)) {
-            let note = format!("this line has U+{:04X}, where TOML needs a plain space or quote", u32::from(odd));
-            error = error.note(note);
         }
         mask(error, self.0.text())
     }
