@@ -85,6 +85,7 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             openai().set("ai.generate.usage.output", "\"@.completion_tokens_details.reasoning_tokens\""),
         ),
         ("ai.usage.streamed", "reads as no usage", openai().set("ai.stream.with", "{ stream = true }")),
+        ("ai.usage.complete", "`usage.total` isn't mapped", openai().set("ai.generate.usage.total", "")),
         ("ai.usage.vouched", "vouches for", openai().only_standard_recordings()),
         ("ai.request.model", "isn't in the generate request", openai().set("ai.generate.body.model", "\"one-model\"")),
         ("ai.request.messages", "both have the role", bare().edit("role = \"{role}\"", "role = \"user\"")),

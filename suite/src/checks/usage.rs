@@ -5,12 +5,13 @@ use wireproof_mapping::Operation::{Generate, Stream};
 use wireproof_mapping::{Endpoint, Operation, Outcome, Standard, Usage};
 
 use super::calls::{ordinary, plain, replay_standard, typed_script};
+use super::words::WORDS;
 use crate::catalogue::Check;
 use crate::doc::Doc;
 use crate::finding::{Parts, Stop, Verdict, counted, finding, several, skip};
 use crate::live::Session;
 use crate::rig::Rig;
-use crate::stage::Script;
+use crate::stage::{Script, descendants};
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.usage.counts", Minimum)
@@ -35,6 +36,10 @@ pub(super) const CHECKS: &[Check] = &[
         .offline(|rig| Box::pin(counts(rig, Stream)))
         .live(|session| Box::pin(counts_live(session, Standard::Stream)))
         .on_dialect(),
+    Check::new("ai.usage.complete", Strict)
+        .because("Where the standard recordings report a total or cache reads, the mapping maps them. Leaving `total` out would leave the arithmetic unchecked.")
+        .mend("map the member as `usage.total` or `usage.cached`")
+        .offline(|rig| Box::pin(async { complete(rig) })),
     Check::new("ai.usage.vouched", Strict)
         .because("Each usage member is above zero in some recording whose `expect` gives the counts. A member that is always zero proves nothing.")
         .mend("add a recording in which the member is above zero, with `expect.usage`")
@@ -159,6 +164,32 @@ async fn arithmetic_live(session: &Session) -> Verdict {
             let endpoint = session.subject.endpoint(standard.operation());
             let name = format!("the {} reply", standard.name());
             parts.add(adds_up(usage, heard.doc.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()))?;
+        }
+    }
+    parts.verdict()
+}
+
+fn complete(rig: &Rig) -> Verdict {
+    let mut parts = Parts::default();
+    for endpoint in rig.mapping()?.endpoints().iter().filter(|endpoint| endpoint.operation != Operation::Embed) {
+        let Some(usage) = &endpoint.usage else { continue };
+        let unmapped =
+            [("total", &WORDS.total, usage.total.is_none()), ("cached", &WORDS.cached, usage.cached.is_empty())];
+        for (sample, doc) in
+            rig.wire(endpoint.operation).bases(endpoint).filter(|(sample, _)| sample.standard.is_some())
+        {
+            let objects = doc.frames.iter().filter_map(|frame| usage.holder(&frame.root)).flat_map(descendants);
+            for (name, _) in
+                objects.filter_map(|object| object.as_object()).flatten().filter(|(_, count)| count.is_number())
+            {
+                if let Some((key, ..)) = unmapped.iter().find(|(_, names, is_unmapped)| *is_unmapped && names.has(name))
+                {
+                    let detail = format!("{} reports `{name}`, but `usage.{key}` isn't mapped", sample.file);
+                    return Err(finding(detail, format!("a place for `{key}`"), "none")
+                        .at(format!("ai.{}.usage", endpoint.operation)));
+                }
+            }
+            parts.add(Ok("no reported total or cache count is left out".to_owned()))?;
         }
     }
     parts.verdict()

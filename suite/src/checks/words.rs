@@ -11,6 +11,8 @@ pub(super) struct Words {
     pub failure: List,
     pub beyond_doubt: List,
     pub thinking: List,
+    pub total: List,
+    pub cached: List,
     pub index: List,
 }
 
