@@ -6,8 +6,6 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 tools=$root/scripts/tools
-# Types come from the libraries themselves.
-scripts/install-pins.sh
 
 status=0
 check() {
@@ -21,6 +19,10 @@ sources() {
 folders() {
   sources "$@" | sed 's|/[^/]*$||' | sort -u
 }
+
+# Types come from the libraries themselves.
+scripts/install-pins.sh
+while read -r folder; do scripts/install-pins.sh "$folder"; done < <(folders '*/package-lock.json')
 
 if [[ ${1:-} == --fix ]]; then
   "$tools/.venv/bin/ruff" check --quiet --fix-only

@@ -98,11 +98,7 @@ def serve(
         given = json.loads(line)
         call = Call(**{field.name: given.get(field.name) for field in fields(Call)})
         try:
-            result = operations[call.op](call)
-            # A library that gives only text leaves decoding to its caller.
-            if call.schema and isinstance(result, Answer) and result.outcome == "answered" and result.value is None:
-                result.value = json.loads(result.text)
-            say(asdict(result))
+            say(asdict(operations[call.op](call)))
         except Exception as error:  # noqa: BLE001 (a failed call must not end the adapter)
             failure = explain(error)
             details = {"status": failure.status, "retry_after": seconds(failure.retry_after)}

@@ -60,10 +60,7 @@ export async function serve(
   for await (const line of createInterface({ input: process.stdin })) {
     const call: Call = JSON.parse(line);
     try {
-      const result = await operations[call.op](call);
-      // A library that gives only text leaves decoding to its caller.
-      if (call.schema && result.outcome === "answered") result.value ??= JSON.parse(result.text ?? "");
-      say(result);
+      say(await operations[call.op](call));
     } catch (error) {
       const { code = "ai.provider", status, retryAfter, body } = explain(error);
       const message = error instanceof Error ? `${error.name}: ${error.message}` : JSON.stringify(error);

@@ -7,7 +7,11 @@ from openai.types.responses import Response
 
 from protocol import Answer, Call, Outcome, Usage, outcome_of, piece
 
-OUTCOMES: dict[str, Outcome] = {"completed": "answered", "max_output_tokens": "over_budget", "content_filter": "refused"}
+OUTCOMES: dict[str, Outcome] = {
+    "completed": "answered",
+    "max_output_tokens": "over_budget",
+    "content_filter": "refused",
+}
 
 
 def request(call: Call) -> dict[str, Any]:

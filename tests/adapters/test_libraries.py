@@ -70,7 +70,7 @@ def faults(grades: list[Grade]) -> str:
     found: dict[str, dict[tuple[str, str, str], list[str]]] = {}
     for each in grades:
         for check in failures(each.report).values():
-            fault = (f"`{check['id']}`", f"`{check['level']}`", check.get("known_failure", check["detail"]))
+            fault = (f"`{check['id']}`", f"`{check['level']}`", str(check.get("known_failure", check["detail"])))
             found.setdefault(each.title, {}).setdefault(fault, []).append(f"`{each.dialect}`")
     sections = []
     for title, own in found.items():
