@@ -22,7 +22,6 @@ folders() {
 
 # Types come from the libraries themselves.
 scripts/install-pins.sh
-while read -r folder; do scripts/install-pins.sh "$folder"; done < <(folders '*/package-lock.json')
 
 if [[ ${1:-} == --fix ]]; then
   "$tools/.venv/bin/ruff" check --quiet --fix-only
@@ -47,6 +46,7 @@ while read -r folder; do
 done < <(folders '*.py')
 
 while read -r folder; do
+  scripts/install-pins.sh "$folder"
   files=()
   while read -r file; do files+=("$file"); done < <(sources ":(glob)$folder/*.ts" ":(glob)$folder/*.mjs")
   check "$tools/node_modules/.bin/tsc" --noEmit --strict --noUnusedLocals --allowJs --checkJs --skipLibCheck \
