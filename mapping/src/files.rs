@@ -12,8 +12,6 @@ use sha2::{Digest, Sha256};
 
 use crate::{Error, Result};
 
-const MOST_BYTES: u64 = 64 << 20;
-const MOST_FILES: usize = 2000;
 const SAVED_REPORTS: &str = "conformance";
 const LEFT_OUT: [&str; 14] = [
     ".git",
@@ -40,6 +38,11 @@ pub struct Files {
 }
 
 impl Files {
+    /// The most bytes that a package may have.
+    pub const MOST_BYTES: u64 = 64 << 20;
+    /// The most files that a package may have.
+    pub const MOST_FILES: usize = 2000;
+
     /// Reads a folder, without saved reports and version-control, cache and dependency folders.
     pub fn read(dir: &Path) -> Result<Self> {
         let root = dir.canonicalize().map_err(|error| Error::io("read", dir, error))?;
@@ -153,7 +156,7 @@ impl Walk {
                 let message = format!("the link {} leaves the package's folder, or leads nowhere", path.display());
                 return Err(refused(message, "put the file itself in the package"));
             }
-            if self.files.contents.len().max(self.folders) >= MOST_FILES {
+            if self.files.contents.len().max(self.folders) >= Files::MOST_FILES {
                 return Err(self.too_large("2,000 files"));
             }
             let metadata = fs::metadata(&path).map_err(|error| Error::io("read", &path, error))?;
@@ -182,11 +185,11 @@ impl Walk {
 
     fn file(&mut self, path: &Path, name: String, metadata: &fs::Metadata) -> Result<()> {
         self.bytes = self.bytes.saturating_add(metadata.len());
-        if self.bytes > MOST_BYTES {
+        if self.bytes > Files::MOST_BYTES {
             return Err(self.too_large("64 MiB"));
         }
         let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or_default());
-        let read = fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+        let read = fs::File::open(path).and_then(|file| file.take(Files::MOST_BYTES).read_to_end(&mut bytes));
         read.map_err(|error| Error::io("read", path, error))?;
         if is_program(metadata) {
             Arc::make_mut(&mut self.files.programs).insert(name.clone());

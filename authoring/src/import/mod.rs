@@ -6,16 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use wireproof_mapping::{Error, Mapping, Operation, Package, Result};
+use wireproof_mapping::{Error, Files, Mapping, Operation, Package, Result};
 use wireproof_recordings::cassettes::{Cassette, CassetteError, Exchange};
 use wireproof_recordings::{Expect, Recording};
 
 use crate::batch::Batch;
 use crate::{propose, stored};
-
-/// A package past either limit would no longer load.
-const MOST_BYTES: usize = 64 << 20;
-const MOST_FILES: usize = 2000;
 
 /// How to import.
 #[derive(Debug, Clone, Default)]
@@ -175,11 +171,11 @@ impl<'a> Importer<'a> {
         recording.expect = proposal.clone().ok();
 
         let json = recording.to_json();
-        if self.paths.len() >= MOST_FILES || self.bytes + json.len() > MOST_BYTES {
+        if self.paths.len() >= Files::MOST_FILES || (self.bytes + json.len()) as u64 > Files::MOST_BYTES {
             return Err("the package would pass its limit of 64 MiB or 2,000 files".to_owned());
         }
         Recording::parse(json.as_bytes()).map_err(|error| format!("a recording can't hold it: {}", error.message))?;
-        let mut names = (1..=MOST_FILES).map(|number| stored::file_of(&format!("imported_{stem}_{number}")));
+        let mut names = (1..=Files::MOST_FILES).map(|number| stored::file_of(&format!("imported_{stem}_{number}")));
         let file = names.find(|file| !self.paths.contains(file)).unwrap_or_default();
         self.bytes += json.len();
         self.files.push((file.clone(), json));
