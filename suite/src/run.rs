@@ -10,7 +10,7 @@ use wireproof_runtime::{Ai, Connection};
 
 use crate::Options;
 use crate::catalogue::{Check, catalogue, find_checks};
-use crate::finding::{Stop, Verdict, finding};
+use crate::finding::{RECORD, Stop, Verdict, finding};
 use crate::live::{Session, connections_to, live_connection};
 use crate::report::{self, Against, Report};
 use crate::rig::{Bench, CANARY, Rig};
@@ -123,7 +123,12 @@ async fn offline(package: &Package, options: &Options, level: Level) -> Result<R
     let ran = each_check(&subject, options, level, CHECK_DEADLINE, |check| check.offline.map(|run| run(&rig))).await?;
     // Two runs print the same bytes, whichever port the fake got.
     let clean = |text: &str| text.replace(&address, "127.0.0.1").replace(CANARY, "[canary key]");
-    Ok(compose(&subject, setting(Against::Recordings, level, shown, &ai), ran, &clean))
+    let mut report = compose(&subject, setting(Against::Recordings, level, shown, &ai), ran, &clean);
+    let missing = subject.missing_recordings();
+    if !missing.is_empty() && report.failures().next().is_none() {
+        report.notes.push(format!("less evidence was checked for want of {}; {RECORD}", missing.join(", ")));
+    }
+    Ok(report)
 }
 
 async fn live(package: &Package, options: &Options, level: Level) -> Result<Report> {

@@ -120,6 +120,11 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
         ("ai.package.types", "no type", bare()),
         ("ai.package.refusal", "neither", generate_only(openai()).set("ai.generate.refused_when", "")),
         ("ai.package.recordings", "stream_cut_off.json", openai().recordings(|name, _| name != "stream_cut_off")),
+        (
+            "ai.reply.well_known",
+            "is mapped as the answer",
+            bare().recordings(|name, _| name != "typed_answer").edit(content, "$.choices[0].message.role"),
+        ),
         ("ai.reply.thinking", "read as answer text", Copy::of("gemini").edit("[?@.thought!=true]", "[*]")),
         ("ai.errors.in_stream", "loses the provider's message", openai().set("ai.stream.failed_when", "")),
         (

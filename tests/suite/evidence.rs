@@ -73,6 +73,18 @@ async fn a_dialect_catches_swapped_usage_that_no_recording_does() {
 }
 
 #[tokio::test]
+async fn deleting_the_recording_that_contradicts_a_mapping_buys_nothing_and_is_noted() {
+    let without = |copy: Copy| copy.only_standard_recordings().recordings(|name, _| !name.contains("cut_off"));
+    failure(&without(swapped(Copy::of("openai"))).run(Minimum).await, "ai.reply.well_known", "mapped as input");
+    let right = without(Copy::of("openai")).run(Minimum).await;
+    assert!(
+        right.conforms
+            && right.notes[0].contains("recordings/cut_off.json")
+            && right.notes[0].contains("package record")
+    );
+}
+
+#[tokio::test]
 async fn a_standard_recording_cannot_shed_its_call() {
     let renamed =
         Copy::of("openai").without_types().only_standard_recordings().edit("max_completion_tokens =", "max_tokens =");

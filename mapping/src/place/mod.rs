@@ -84,6 +84,11 @@ impl Place {
         self.names().eq(other.names())
     }
 
+    /// The wire's name for the member that it ends at.
+    pub fn member_name(&self) -> Option<&str> {
+        self.names().last().map(String::as_str)
+    }
+
     fn names(&self) -> impl Iterator<Item = &String> {
         self.query.segments.iter().filter_map(|segment| match segment {
             Segment::Selector(Selector::Name(name)) => Some(name),

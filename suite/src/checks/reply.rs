@@ -1,11 +1,11 @@
 //! What else a reply may hold beside its answer.
 
 use serde_json::Value;
-use wireproof_mapping::Level::{Standard, Strict};
-use wireproof_mapping::{Operation, Outcome, pointer_as_place};
+use wireproof_mapping::Level::{Minimum, Standard, Strict};
+use wireproof_mapping::{Operation, Outcome, Place, pointer_as_place};
 
 use super::calls::{TEXT_OPERATIONS, ordinary, plain};
-use super::words::WORDS;
+use super::words::{List, WORDS};
 use crate::catalogue::Check;
 use crate::doc::is_text;
 use crate::finding::{Parts, Verdict, finding};
@@ -14,6 +14,10 @@ use crate::seen::printed;
 use crate::stage::{THOUGHT, Twist};
 
 pub(super) const CHECKS: &[Check] = &[
+    Check::new("ai.reply.well_known", Minimum)
+        .because("No place ends at a member whose name means something else on every known wire, such as `role` for the answer or `completion_tokens` for input. This holds without any recording.")
+        .mend("point the place at the member that holds what it is for")
+        .offline(|rig| Box::pin(async { well_known(rig) })),
     Check::new("ai.reply.thinking", Standard)
         .because("A model's reasoning isn't part of its answer, in a whole reply or a stream.")
         .mend("narrow `answer` and `pieces` with a filter that leaves reasoning out")
@@ -24,6 +28,28 @@ pub(super) const CHECKS: &[Check] = &[
         .mend("ignore unknown members when decoding")
         .offline(|rig| Box::pin(unknown_members(rig))),
 ];
+
+fn well_known(rig: &Rig) -> Verdict {
+    for endpoint in rig.mapping()?.endpoints() {
+        let mut rules: Vec<(&[Place], &str, Vec<&List>)> = vec![(&endpoint.text, "the answer", vec![&WORDS.not_text])];
+        if let Some(usage) = &endpoint.usage {
+            // An embedding generates nothing, so some hosts give only its total.
+            let total = (endpoint.operation != Operation::Embed).then_some(&WORDS.total);
+            rules.push((&usage.input, "input", total.into_iter().chain([&WORDS.output]).collect()));
+            rules.push((&usage.output, "output", vec![&WORDS.input, &WORDS.total, &WORDS.cached]));
+            rules.push((&usage.cached, "cached", vec![&WORDS.output, &WORDS.total]));
+        }
+        for (places, meant, others) in rules {
+            let is_other =
+                |place: &&Place| place.member_name().is_some_and(|name| others.iter().any(|list| list.has(name)));
+            if let Some(place) = places.iter().find(is_other) {
+                let detail = format!("{place} is mapped as {meant}, but its name means something else");
+                return Err(finding(detail, format!("the member that holds {meant}"), place).at(place.key()));
+            }
+        }
+    }
+    Ok("well-known members keep their meaning".to_owned())
+}
 
 async fn thinking(rig: &Rig) -> Verdict {
     let mut parts = Parts::default();
