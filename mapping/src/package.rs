@@ -1,7 +1,7 @@
 //! A loaded package.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::manifest::{self, Manifest};
 use crate::{Error, Files, Location, Mapping, Operation, Result, TomlSource, compile};
@@ -18,7 +18,8 @@ struct Loaded {
     label: String,
     dir: Option<PathBuf>,
     files: Files,
-    digest: String,
+    /// Worked out when it is first asked for: `serve` never does.
+    digest: OnceLock<String>,
     source: TomlSource,
     manifest: Manifest,
     mapping: Option<Arc<Mapping>>,
@@ -61,7 +62,7 @@ impl Package {
         let source = TomlSource::new(format!("{label}/{MANIFEST}"), bytes, "package.invalid")?;
         let manifest = manifest::read(&source)?;
         let mapping = compile::mapping(&manifest, &source, &files, &label)?.map(Arc::new);
-        Ok(Self(Arc::new(Loaded { digest: files.digest(), plain_name, label, dir, files, source, manifest, mapping })))
+        Ok(Self(Arc::new(Loaded { digest: OnceLock::new(), plain_name, label, dir, files, source, manifest, mapping })))
     }
 
     /// The folder's name.
@@ -86,7 +87,7 @@ impl Package {
 
     /// The digest, as `sha256:…`.
     pub fn digest(&self) -> &str {
-        &self.0.digest
+        self.0.digest.get_or_init(|| self.0.files.digest())
     }
 
     /// `package.toml` as it was written.

@@ -1,6 +1,7 @@
 //! Places: where a value sits in a JSON body.
 
 mod make;
+mod plain;
 mod pointers;
 
 use std::fmt;
@@ -65,7 +66,8 @@ impl Place {
         if text.len() > LONGEST || nesting(text) > DEEPEST {
             return Err(format!("a place has at most {LONGEST} bytes and {DEEPEST} levels of brackets"));
         }
-        let query = parse_json_path(&format!("${rest}")).map_err(|_| format!("`{text}` isn't a JSONPath"))?;
+        let query = plain::parse(rest).or_else(|| parse_json_path(&format!("${rest}")).ok());
+        let query = query.ok_or_else(|| format!("`{text}` isn't a JSONPath"))?;
         Ok(Self { text: text.to_owned(), key, query, typed: Typed::default() })
     }
 
@@ -110,16 +112,9 @@ impl Place {
 
     /// The values that it matches.
     pub fn select<'a>(&self, root: &'a Value) -> Vec<&'a Value> {
-        // Most places are a chain of names, and the general query builds a path string at every step.
-        if self.is_singular() {
-            let step = |value: &'a Value, segment: &Segment| match segment {
-                Segment::Selector(Selector::Name(name)) => value.get(name),
-                Segment::Selector(Selector::Index(index)) => value.get(usize::try_from(*index).ok()?),
-                _ => None,
-            };
-            return self.query.segments.iter().try_fold(root, step).into_iter().collect();
-        }
-        js_path_process(&self.query, root).unwrap_or_default().into_iter().map(|found| found.val).collect()
+        plain::select(&self.query.segments, root).unwrap_or_else(|| {
+            js_path_process(&self.query, root).unwrap_or_default().into_iter().map(|found| found.val).collect()
+        })
     }
 
     /// JSON pointers to the values that it matches, in document order.

@@ -1,46 +1,67 @@
 //! Finds where matched values sit in their document.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
 use serde_json::Value;
 
 /// JSON pointers to `values`, which are borrowed from `root`, in document order and each once.
 pub fn pointers_to(root: &Value, values: &[&Value]) -> Vec<String> {
-    let mut wanted = values.iter().map(|value| std::ptr::from_ref(*value)).collect();
-    let mut found = vec![];
-    visit(root, &mut String::new(), &mut wanted, &mut found);
-    found
+    let mut wanted: Vec<_> = values.iter().map(|value| std::ptr::from_ref(*value)).collect();
+    wanted.sort_unstable();
+    wanted.dedup();
+    let mut search = Search { wanted, trail: vec![], found: vec![] };
+    search.visit(root);
+    search.found
 }
 
-fn visit(value: &Value, pointer: &mut String, wanted: &mut HashSet<*const Value>, found: &mut Vec<String>) {
-    if wanted.remove(&std::ptr::from_ref(value)) {
-        found.push(pointer.clone());
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Name(&'a str),
+    Index(usize),
+}
+
+struct Search<'a> {
+    wanted: Vec<*const Value>,
+    /// The way to the value being visited. It is spelt out only for one that is wanted.
+    trail: Vec<Step<'a>>,
+    found: Vec<String>,
+}
+
+impl<'a> Search<'a> {
+    fn visit(&mut self, value: &'a Value) {
+        if self.wanted.binary_search(&std::ptr::from_ref(value)).is_ok() {
+            self.found.push(self.pointer());
+        }
+        match value {
+            Value::Object(members) => self.visit_each(members.iter().map(|(name, member)| (Step::Name(name), member))),
+            Value::Array(items) => self.visit_each((0..).map(Step::Index).zip(items)),
+            _ => {}
+        }
     }
-    let length = pointer.len();
-    match value {
-        Value::Object(members) => {
-            for (name, member) in members {
-                if wanted.is_empty() {
-                    return;
-                }
-                pointer.push('/');
-                pointer.push_str(&name.replace('~', "~0").replace('/', "~1"));
-                visit(member, pointer, wanted, found);
-                pointer.truncate(length);
+
+    fn visit_each(&mut self, children: impl Iterator<Item = (Step<'a>, &'a Value)>) {
+        for (step, child) in children {
+            if self.found.len() == self.wanted.len() {
+                return;
             }
+            self.trail.push(step);
+            self.visit(child);
+            self.trail.pop();
         }
-        Value::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
-                if wanted.is_empty() {
-                    return;
+    }
+
+    fn pointer(&self) -> String {
+        let mut pointer = String::with_capacity(64);
+        for step in &self.trail {
+            let _ = match step {
+                Step::Name(name) if name.contains(['~', '/']) => {
+                    write!(pointer, "/{}", name.replace('~', "~0").replace('/', "~1"))
                 }
-                let _ = write!(pointer, "/{index}");
-                visit(item, pointer, wanted, found);
-                pointer.truncate(length);
-            }
+                Step::Name(name) => write!(pointer, "/{name}"),
+                Step::Index(index) => write!(pointer, "/{index}"),
+            };
         }
-        _ => {}
+        pointer
     }
 }
 

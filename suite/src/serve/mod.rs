@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use wireproof_fake_server::{Received, Reply, Session};
-use wireproof_mapping::{Error, Operation, Package, Place, Result, Shelf};
+use wireproof_mapping::{Error, Operation, Package, Result, Shelf};
 
 use self::cache::Cache;
 use self::cue::Cue;
@@ -28,8 +28,6 @@ pub struct StandIn(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     stage: Stage,
-    /// Where a request to any of the wires has its schema.
-    schema_at: Vec<Place>,
     /// The reply when none is queued or named.
     standing: Cue,
     pace: Option<Duration>,
@@ -46,16 +44,7 @@ impl StandIn {
             Some(reply) => queued::cue(reply).map_err(|why| Error::new("serve.bad_reply", why))?,
         };
         let stage = Stage::new(package, shelf)?;
-        let mut wires = Vec::from_iter(stage.package().cloned());
-        for name in stage.package().iter().flat_map(|package| &package.manifest().wire.also) {
-            wires.extend(shelf.find(name)?);
-        }
-        let schema_at = wires.iter().filter_map(Package::mapping).flat_map(|mapping| {
-            let own = mapping.endpoints().iter().filter_map(|endpoint| endpoint.schema.as_ref()?.at.as_ref());
-            own.chain(&mapping.wire.schema_at).cloned()
-        });
-        let schema_at = schema_at.collect();
-        Ok(Self(Arc::new(Shared { stage, schema_at, standing, pace, cache: Mutex::default() })))
+        Ok(Self(Arc::new(Shared { stage, standing, pace, cache: Mutex::default() })))
     }
 
     /// The stage that it takes its replies from.
@@ -76,7 +65,7 @@ impl Shared {
 
     fn perform(&self, cue: &Cue, request: &Received) -> Reply {
         let Some(operation) = self.operation_of(request) else { return self.unknown_path(request) };
-        let schema = || example::schema_in(&request.body, &self.schema_at);
+        let schema = || example::schema_in(&request.body, &self.stage.schema_places(request));
         let reply = self.stage.reply(&cue.script_for(operation, schema), request);
         reply.map_or_else(|error| complaint("cannot_stage", &error), |reply| cue.deliver(reply, operation, self.pace))
     }

@@ -11,7 +11,7 @@ mod twists;
 mod usage;
 mod vectors;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use marks::choices;
 pub(crate) use script::Unstaged;
@@ -21,7 +21,7 @@ pub(crate) use text::THOUGHT;
 pub(crate) use twists::UNKNOWN_WORD;
 pub(crate) use vectors::{batch_items, vector};
 use wireproof_fake_server::{Received, Reply};
-use wireproof_mapping::{Call, Endpoint, Error, Operation, Outcome, Package, Result, Shelf, Standard};
+use wireproof_mapping::{Call, Endpoint, Error, Operation, Outcome, Package, Place, Result, Shelf, Standard};
 
 use crate::doc::Doc;
 use crate::reference::Reference;
@@ -70,8 +70,10 @@ impl Reference {
 /// Makes a package's replies, for a server that stands in for its provider.
 #[derive(Debug, Clone)]
 pub struct Stage {
-    /// The package's own wire, then the others that its host speaks.
-    wires: Vec<Arc<Reference>>,
+    own: Arc<Reference>,
+    /// The other wires that its host speaks. They are loaded when first needed, so that a server starts sooner.
+    others: Arc<OnceLock<Vec<Reference>>>,
+    shelf: Shelf,
 }
 
 impl Stage {
@@ -81,21 +83,35 @@ impl Stage {
             (None, Some(dialect)) => crate::subject::bundled(shelf, dialect, package, "dialect")?,
             _ => package.clone(),
         };
-        let mut wires = vec![Arc::new(Reference::new(&own)?)];
-        for name in &own.manifest().wire.also {
-            wires.push(Arc::new(Reference::new(&crate::subject::bundled(shelf, name, &own, "wire.also")?)?));
+        for name in own.manifest().wire.also.iter().filter(|name| shelf.names().all(|bundled| bundled != *name)) {
+            crate::subject::bundled(shelf, name, &own, "wire.also")?;
         }
-        Ok(Self { wires })
+        Ok(Self { own: Arc::new(Reference::new(&own)?), others: Arc::default(), shelf: shelf.clone() })
+    }
+
+    /// The package's own wire, then the others.
+    fn wires(&self) -> impl Iterator<Item = &Reference> {
+        let load = |name: &String| Reference::new(&self.shelf.find(name).ok()??).ok();
+        let others =
+            move || self.others.get_or_init(|| self.own.package.manifest().wire.also.iter().filter_map(load).collect());
+        std::iter::once(&*self.own).chain(std::iter::once_with(others).flatten())
+    }
+
+    /// Where this request may have its schema.
+    pub(crate) fn schema_places(&self, request: &Received) -> Vec<Place> {
+        let Some((wire, _)) = self.route(request, &body_of(request)) else { return vec![] };
+        let own = wire.mapping.endpoints().iter().filter_map(|endpoint| endpoint.schema.as_ref()?.at.as_ref());
+        own.chain(&wire.mapping.wire.schema_at).cloned().collect()
     }
 
     /// The package whose wire is spoken.
     pub fn package(&self) -> Option<&Package> {
-        self.wires.first().map(|wire| &wire.package)
+        Some(&self.own.package)
     }
 
     /// The path of the provider's usual host, such as `/v1`, or nothing.
     pub fn base_path(&self) -> String {
-        self.wires.first().map(|wire| wire.base_path()).unwrap_or_default()
+        self.own.base_path()
     }
 
     /// The operation that a request asks for, if it is one of the wire's.
@@ -104,9 +120,7 @@ impl Stage {
     }
 
     fn route(&self, request: &Received, body: &Value) -> Option<(&Reference, &Endpoint)> {
-        self.wires
-            .iter()
-            .find_map(|wire| Some((&**wire, wire.endpoint(wire.mapping.operation_of(&request.target, body)?)?)))
+        self.wires().find_map(|wire| Some((wire, wire.endpoint(wire.mapping.operation_of(&request.target, body)?)?)))
     }
 
     /// The reply that says `script` to this request. The same request always gets the same bytes.
