@@ -8,6 +8,7 @@ mod bundled;
 mod captures;
 mod levels;
 mod marks;
+mod mutants;
 mod no_provider_in_source;
 mod real_traffic;
 mod recordings;
