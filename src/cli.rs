@@ -153,12 +153,23 @@ fn usage_error(text: &str) -> Error {
     let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut error =
         Error::new("cli.usage", paragraphs.next().unwrap_or_default()).remedy("add --help to see the options");
+    let unexpected = error.message.strip_prefix("unexpected argument '").map(str::to_owned);
+    if unexpected.as_ref().is_some_and(|word| !word.starts_with('-')) {
+        error = error.remedy("put a text of several words in quotes, or add --help to see the options");
+    }
+    let offers_key =
+        unexpected.is_some_and(|word| ["--key'", "--api-key'", "--token'"].iter().any(|flag| word.starts_with(flag)));
     for paragraph in paragraphs {
         if let Some(tip) = paragraph.strip_prefix("tip: ") {
             error = error.remedy(tip);
         } else if let Some(usage) = paragraph.strip_prefix("Usage: ") {
             error = error.note(format!("usage: {usage}"));
         }
+    }
+    if offers_key {
+        return error.remedy(
+            "a key is never an argument: name its variable as the connection's `credential` in wireproof.toml",
+        );
     }
     error
 }

@@ -21,7 +21,8 @@ fn main() -> ExitCode {
         Err((out, ended)) => (out, ended),
     };
     let exit = exit.and_then(|exit| out.check_written().map(|()| exit)).unwrap_or_else(|error| {
-        out.error(&error);
+        // Whichever command loaded a package, its line may hold a pasted key.
+        out.error(&wireproof_suite::masked(error.clone()));
         Exit::of(&error)
     });
     exit.into()

@@ -55,7 +55,9 @@ pub fn run(context: &Context) -> Result<Exit> {
                 let manifest = package.manifest();
                 [manifest.version.clone(), manifest.level.to_string(), operations(package).join(", ")]
             }
-            Err(error) if error.code == "app.package_changed" => ["-", "-", "none: it has changed"].map(Into::into),
+            Err(error) if error.code == "app.package_changed" => {
+                ["-", "-", "none: it has changed or is gone"].map(Into::into)
+            }
             Err(_) => ["-", "-", "none: it doesn't load"].map(Into::into),
         };
         [name.clone(), version, (*source).to_owned(), level, operations]

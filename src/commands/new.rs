@@ -41,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     if let Some(app) = &app
         && app.pin(&args.name)?.is_some()
     {
-        return Err(Error::new("package.exists", format!("the app has pinned a package called `{}`", args.name))
+        return Err(Error::new("package.exists", format!("wireproof.lock pins a package called `{}`", args.name))
             .remedy(format!("choose another name, such as `my-{}`", args.name)));
     }
     let parent = app.as_ref().map_or_else(|| PathBuf::from("."), |app| near(&app.packages_dir()));

@@ -30,7 +30,8 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let package = context.package(&args.package)?;
     let mut options = RecordOptions::default();
     (options.only, options.hide_host, options.notify) = (args.only, args.hide_host, Some(context.out.notify()));
-    let record = record(&package, context.find_app()?.as_ref(), &options).await?;
+    let app = context.find_app()?;
+    let record = record(&package, app.as_ref(), &options).await?;
 
     let mut document = json!({ "ok": true, "package": package.plain_name() });
     merge(&mut document, json!(record));
@@ -46,6 +47,10 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
         (_, true) => "check each new `expect` against its reply and delete its \"confirmed\": false, then ",
         _ => "",
     };
+    if app.is_some_and(|app| app.pin(package.plain_name()).is_ok_and(|pin| pin.is_some())) {
+        let add = format!("wireproof package add {}", args.package);
+        context.out.progress(&format!("The app's pinned copy is now out of date: renew it with `{add}`"));
+    }
     context.out.progress(&format!("Next: {first}`wireproof package conform {} ai`", args.package));
     Ok(Exit::DONE)
 }

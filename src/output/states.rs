@@ -1,6 +1,7 @@
 //! A list of things that passed, failed or were skipped.
 
-use tabled::settings::{Padding, Style};
+use tabled::settings::peaker::Priority;
+use tabled::settings::{Padding, Style, Width};
 use wireproof_suite::State;
 
 use super::safe_line;
@@ -35,7 +36,12 @@ impl Row {
 /// The rows in columns, under a heading.
 pub fn states(heading: &str, rows: impl IntoIterator<Item = Row>) -> String {
     let builder: tabled::builder::Builder = rows.into_iter().map(|row| row.0).collect();
-    let table = builder.build().with(Style::empty()).with(Padding::new(2, 0, 0, 0)).to_string();
+    let mut table = builder.build();
+    table.with(Style::empty()).with(Padding::new(2, 0, 0, 0));
+    if let Some((columns, _)) = terminal_size::terminal_size_of(std::io::stdout()) {
+        table.with(Width::wrap(usize::from(columns.0)).keep_words(true).priority(Priority::max(true)));
+    }
+    let table = table.to_string();
     let lines =
         std::iter::once(paint(BOLD, safe_line(heading))).chain(table.lines().map(|line| line.trim_end().to_owned()));
     lines.collect::<Vec<_>>().join("\n")

@@ -95,7 +95,7 @@ impl Rig {
 
     /// The subject's mapping, for a check that reads it.
     pub fn mapping(&self) -> Verdict<&Mapping> {
-        self.subject.mapping().map_or_else(|| skip("an adapter has no mapping"), Ok)
+        self.subject.mapped()
     }
 
     /// The wire's side of an operation that the subject offers.

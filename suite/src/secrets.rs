@@ -20,7 +20,7 @@ pub(crate) fn masked_location(mut location: Location) -> Location {
 }
 
 /// The error without any key that its message or its line quotes.
-pub(crate) fn masked(mut error: Error) -> Error {
+pub fn masked(mut error: Error) -> Error {
     error.message = starred(&error.message);
     error.location = error.location.take().map(masked_location);
     error

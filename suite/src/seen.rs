@@ -35,22 +35,23 @@ pub(crate) struct Seen {
 impl Seen {
     /// A failure that this call shows.
     pub fn finding(&self, detail: impl Into<String>, expected: impl Display, actual: impl Display) -> Stop {
-        finding(detail, expected, actual).edit(|finding| finding.transcript = Some(self.transcript()))
+        self.shows(finding(detail, expected, actual))
+    }
+
+    /// A failure, with this call as its evidence.
+    pub fn shows(&self, stop: Stop) -> Stop {
+        stop.edit(|finding| finding.transcript = Some(self.transcript()))
     }
 
     /// The reply, if it has this outcome. `what` names the reply that was sent.
     pub fn reads(&self, outcome: Outcome, what: &str) -> Verdict<&Reply> {
         match &self.result {
             Ok(reply) if reply.outcome == outcome => Ok(reply),
-            other => {
-                let actual = described(other);
-                let stop = self.finding(format!("{what} reads as {actual}"), outcome, actual);
-                Err(other
-                    .as_ref()
-                    .err()
-                    .and_then(|error| blamed_key(error, self.operation))
-                    .into_iter()
-                    .fold(stop, Stop::at))
+            Ok(reply) => Err(self.finding(format!("{what} reads as {}", reply.outcome), outcome, reply.outcome)),
+            Err(error) => {
+                let stop = self.shows(unread(error, self.operation, what, outcome));
+                // An adapter has no mapping to mend.
+                Err(stop.edit(|finding| drop(finding.remedy.take_if(|_| self.raw.is_some()))))
             }
         }
     }
@@ -128,12 +129,19 @@ pub(crate) fn printed(result: &Result<Reply>) -> Value {
     }
 }
 
-/// The key of `package.toml` that an error of reading points to.
-pub(crate) fn blamed_key(error: &Error, operation: Operation) -> Option<String> {
-    let wrong_type = error.details.get("wrong_type_at").and_then(Value::as_str).map(str::to_owned);
-    wrong_type.or_else(|| match error.code {
-        _ if error.details.contains_key("finish") => Some(format!("ai.{operation}.finish")),
-        "ai.incomplete" => Some(format!("ai.{operation}.done_when")),
-        _ => None,
-    })
+/// The failure of a reply that read as an error. Where the error has a cause of its own, that is blamed.
+pub(crate) fn unread(error: &Error, operation: Operation, what: &str, expected: impl Display) -> Stop {
+    if let Some(key) = error.details.get("wrong_type_at").and_then(Value::as_str) {
+        let remedy = "mend the place or types.json; if the provider has changed, run `wireproof package record`";
+        return finding(error.message.clone(), "the type in types.json", &error.message).at(key).remedy(remedy);
+    }
+    let actual = described(&Err(error.clone()));
+    let stop = finding(format!("{what} reads as {actual}"), expected, actual);
+    match error.code {
+        _ if error.details.contains_key("finish") => stop.at(format!("ai.{operation}.finish")),
+        "ai.incomplete" => {
+            stop.at(format!("ai.{operation}.done_when")).remedy("map the event that ends the stream under `done_when`")
+        }
+        _ => stop,
+    }
 }

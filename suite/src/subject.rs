@@ -8,6 +8,7 @@ use wireproof_mapping::{
 };
 
 use crate::catalogue::catalogue;
+use crate::finding::{Verdict, skip};
 use crate::reference::{self, Reference, Sample};
 
 #[derive(Debug)]
@@ -55,6 +56,11 @@ impl Subject {
 
     pub fn mapping(&self) -> Option<&Mapping> {
         self.package.mapping()
+    }
+
+    /// The mapping, for a check that reads it.
+    pub fn mapped(&self) -> Verdict<&Mapping> {
+        self.mapping().map_or_else(|| skip("an adapter has no mapping"), Ok)
     }
 
     pub fn endpoint(&self, operation: Operation) -> Option<&Endpoint> {

@@ -30,6 +30,17 @@ fn a_secret_in_any_file_is_found_and_not_repeated() {
 }
 
 #[test]
+fn no_command_shows_a_key_that_was_pasted_into_a_package() {
+    for pasted in [format!("\"{}\"", key()), key(), "\"a-key-of-no-known-shape-1234567\"".to_owned()] {
+        let sandbox = Sandbox::new();
+        sandbox.copy_package("openai", "acme", &[("\"OPENAI_API_KEY\"", &pasted)]);
+        for command in ["show", "check", "mutate", "infer"] {
+            sandbox.run(&["package", command, "./acme"]).says("package.toml:").never_says(&pasted[9..28]);
+        }
+    }
+}
+
+#[test]
 fn a_secret_split_over_a_recordings_chunks_is_found() {
     let sandbox = Sandbox::new();
     sandbox.copy_package("openai", "acme", &[]);

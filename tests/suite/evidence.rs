@@ -85,6 +85,47 @@ async fn deleting_the_recording_that_contradicts_a_mapping_buys_nothing_and_is_n
 }
 
 #[tokio::test]
+async fn a_failure_blames_the_line_that_caused_it() {
+    let bare = || Copy::of("openai").without_types().only_standard_recordings();
+    let replying = |file: &'static str, text: String, finish: &'static str| {
+        bare().recordings(move |name, recording| {
+            if name == file {
+                let choice = &mut recording["response"]["chunks"][0]["json"]["choices"][0];
+                (choice["message"]["content"], choice["finish_reason"]) = (text.as_str().into(), finish.into());
+            }
+            true
+        })
+    };
+    let without_done_line = |_: &str, recording: &mut serde_json::Value| {
+        recording["response"]["chunks"].as_array_mut().unwrap().retain(|chunk| !chunk.to_string().contains("[DONE]"));
+        true
+    };
+    let failures = [
+        (
+            replying("typed_answer", "Lisbon has six.".to_owned(), "stop"),
+            "ai.typed_answer.recorded",
+            "[ai.generate.schema]",
+        ),
+        (replying("cut_off", "word ".repeat(900), "stop"), "ai.cut_off.recorded", "[ai.generate.body]"),
+        (
+            bare().recordings(without_done_line).edit("[{ holds = \"$[*].choices[0].finish_reason\" }]", "[]"),
+            "ai.cut_off.recorded",
+            "done_when",
+        ),
+    ];
+    for (copy, id, line) in failures {
+        let report = copy.run(Minimum).await;
+        let location = failure(&report, id, "").location.as_ref().unwrap();
+        assert!(location.text.starts_with(line), "{id} blames {}", location.text);
+    }
+    failure(
+        &bare().edit("$.data[*].embedding", "$.data").run(Minimum).await,
+        "ai.embedding.vector",
+        "neither a list of numbers",
+    );
+}
+
+#[tokio::test]
 async fn a_standard_recording_cannot_shed_its_call() {
     let renamed =
         Copy::of("openai").without_types().only_standard_recordings().edit("max_completion_tokens =", "max_tokens =");

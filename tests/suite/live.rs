@@ -7,12 +7,15 @@ use wireproof_suite::{Failure, Script, Stage};
 
 use crate::support::{KEY, Run, Sandbox, scripted};
 
+/// Gives another script, given the right one and the request's body.
+type Change = fn(Script, &str) -> Script;
+
 /// A provider that answers the standard calls rightly, unless `change` gives it another script.
-pub fn provider(package: &str, change: fn(Script, &str) -> Script) -> FakeServer {
+pub fn provider(package: &str, change: Change) -> FakeServer {
     provider_with(package, change, str::to_owned)
 }
 
-fn provider_with(package: &str, change: fn(Script, &str) -> Script, rewrite: fn(&str) -> String) -> FakeServer {
+fn provider_with(package: &str, change: Change, rewrite: fn(&str) -> String) -> FakeServer {
     let stage = Stage::new(&shelf().find(package).unwrap().unwrap(), &shelf()).unwrap();
     let respond = move |request: &Received| {
         let body = String::from_utf8_lossy(&request.body);
@@ -182,6 +185,48 @@ fn what_a_provider_ignores_is_named() {
 }
 
 #[test]
+fn a_wrong_mapping_that_the_provider_tolerates_fails_live() {
+    let mistakes = [
+        (("delta.content", "delta.role"), "ai.reply.well_known", "mapped as the answer"),
+        (("$[*].choices[0].delta.content", "$[*].service_tier"), "ai.stream.pieces", "repeat each other"),
+        (
+            (
+                "input = \"@.prompt_tokens\"\noutput = \"@.completion_tokens\"",
+                "input = \"@.completion_tokens\"\noutput = \"@.prompt_tokens\"",
+            ),
+            "ai.usage.cut_off",
+            "input 16, output 90",
+        ),
+    ];
+    for ((from, to), id, says) in mistakes {
+        let server = provider("openai", |script, _| script);
+        let sandbox = Sandbox::new().env("TEST_KEY", KEY);
+        sandbox.write("wireproof.toml", crate::support::app_toml("openai", &server.origin(), ""));
+        sandbox.copy_package("openai", "packages/openai", &[(from, to)]);
+        let report = live(&sandbox, &["--json"]).exits(1).json();
+        assert!(check(&report, id)["detail"].as_str().unwrap().contains(says), "{}", check(&report, id));
+        assert_eq!(report["cases"][2]["state"], "passed");
+    }
+}
+
+#[test]
+fn counts_that_cannot_be_the_essays_fail_live() {
+    let scripts: [(Change, &str); 2] = [
+        (|script, _| script.usage(Usage::new(9, 16, 0)), "the prompt didn't reach the model"),
+        (|script, _| script.usage(Usage::new(2_787_853_037, 16, 0)), "about a hundred"),
+    ];
+    for (script, says) in scripts {
+        assert!(check(&report_from(&provider("openai", script), 1), "ai.usage.cut_off").to_string().contains(says));
+    }
+}
+
+#[test]
+fn a_web_page_at_the_host_is_no_verdict() {
+    let server = scripted([Reply::new(200).send("<html>Welcome</html>")]);
+    assert_eq!(report_from(&server, 2)["error"]["details"]["cause"], "host");
+}
+
+#[test]
 fn embedding_is_skipped_without_an_embedding_model() {
     let server = provider("openai", |script, _| script);
     let sandbox = Sandbox::app("openai", &server.origin(), "");
@@ -233,7 +278,7 @@ fn a_saved_report_is_pinned_to_the_digest_and_can_leave_out_the_host() {
 
 #[test]
 fn a_key_that_the_provider_echoes_is_in_no_output_and_no_file() {
-    let scripts: [fn(Script, &str) -> Script; 3] = [
+    let scripts: [Change; 3] = [
         |_, _| Script::pieces([format!("{} {}", "word ".repeat(28), &KEY[..9]), KEY[9..].to_owned()]),
         |_, _| Script::error(Failure::new(400, format!("Bad request from {KEY}"))),
         |_, _| Script::error(Failure::new(401, format!("Wrong key {KEY}"))),

@@ -163,6 +163,8 @@ impl Recorder<'_> {
 
         let file = stored::file_of(standard.name());
         let old = self.package.files().get(&file).and_then(|bytes| Recording::parse(bytes).ok());
+        // The note of a recording that was authored or inherited is about that one.
+        recording.note = old.as_ref().filter(|old| old.origin == recording.origin).and_then(|old| old.note.clone());
         if old.as_ref().is_some_and(|old| old.expect.is_some()) {
             // The old one described the old reply, so the author gets a new one to confirm.
             recording.expect = propose::expect(self.mapping, endpoint, &recording).ok();

@@ -4,7 +4,7 @@ use toml::de::DeTable;
 use url::Url;
 
 use super::{Manifest, Provider, Scheme};
-use crate::{Operation, Result, TomlSource};
+use crate::{Error, Operation, Result, TomlSource};
 
 pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
     let manifest: Manifest = source.parse_edited(drop_other_capabilities)?;
@@ -51,6 +51,18 @@ fn provider(provider: &Provider, source: &TomlSource) -> Result<()> {
         return Err(
             error.remedy("write `{ scheme = \"header\", header = \"x-api-key\" }` or `{ scheme = \"bearer\" }`")
         );
+    }
+    let is_variable =
+        |name: &String| name.len() <= 64 && name.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+    if !credential.env.iter().all(is_variable) {
+        let mut location = source.locate("provider.credential.env");
+        // It may well be the key itself.
+        if location.text.get(location.span.clone()).is_some() {
+            location.text.replace_range(location.span.clone(), &"*".repeat(location.span.len()));
+        }
+        return Err(Error::new("package.invalid", "`env` is the name of a variable, in capitals, and never a key")
+            .at(location)
+            .remedy("write a name such as \"ACME_API_KEY\"; if a key was here, revoke it"));
     }
     let is_header =
         |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));

@@ -216,6 +216,8 @@ fn parse(text: &str, what: &str) -> Result<Value> {
         if error.to_string().starts_with("recursion limit") {
             return bad_reply(format!("the {what} is nested deeper than the limit of 128"));
         }
-        bad_reply(format!("the {what} isn't JSON: {error}")).note(format!("it is: {}", shortened(text.trim())))
+        bad_reply(format!("the {what} isn't JSON: {error}"))
+            .detail("not_json", what)
+            .note(format!("it is: {}", shortened(text.trim())))
     })
 }

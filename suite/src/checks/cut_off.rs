@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel};
-use wireproof_mapping::{Call, Endpoint, Operation, Outcome, Standard, pointer_as_place};
+use wireproof_mapping::{Call, Endpoint, Operation, Outcome, Reply, Result, Standard, pointer_as_place};
 
 use super::calls::{TEXT_OPERATIONS, control, each_mark, ordinary, plain, replay_standard, sent_at};
 use crate::catalogue::Check;
@@ -11,6 +11,10 @@ use crate::finding::{Parts, Verdict, finding, several, shown, skip};
 use crate::live::Session;
 use crate::rig::Rig;
 use crate::stage::{Script, pointers_to_value};
+
+const BUDGET: u64 = Standard::CUT_OFF_BUDGET;
+/// Providers count a few tokens of their own beyond the limit.
+pub(super) const CLEARLY_OVER: u64 = BUDGET * 4;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.cut_off.marks", Minimum)
@@ -80,6 +84,12 @@ async fn recorded_as_cut_off(rig: &Rig, standard: Standard) -> Verdict {
     let (sample, seen) = replay_standard(rig, standard).await?;
     let endpoint = rig.endpoint(standard.operation())?;
     let what = if standard == Standard::CutOff { "the recorded cut-off" } else { "the recorded streamed cut-off" };
+    require_limit_obeyed(&seen.result, sample.recording.request.body.as_ref(), sample.operation)
+        .map_err(|stop| stop.note(format!("see {}; record it again once that is mended", sample.file)))?;
+    // A reply that can't be read at all is no fault of the mark.
+    if seen.result.as_ref().is_err_and(|error| !error.details.contains_key("finish")) {
+        seen.reads(Outcome::OverBudget, what)?;
+    }
     seen.reads(Outcome::OverBudget, what).map_err(|stop| {
         let key =
             endpoint.cut_off_when.first().map_or_else(|| format!("ai.{}", endpoint.operation), |mark| mark.key.clone());
@@ -143,31 +153,34 @@ async fn no_text(rig: &Rig) -> Verdict {
     Ok("a cut-off without text reads as over budget".to_owned())
 }
 
+/// Whether the essay ran on. A long count beside a short text that was cut off is the fault of `usage` instead.
+pub(super) fn ignores_limit(reply: &Reply) -> bool {
+    let ran_to_its_end = reply.outcome == Outcome::Answered
+        && reply.usage.is_some_and(|usage| usage.output > CLEARLY_OVER && usage.input > BUDGET);
+    ran_to_its_end || reply.text.split_whitespace().count() as u64 > CLEARLY_OVER
+}
+
+fn require_limit_obeyed(result: &Result<Reply>, request: Option<&Value>, operation: Operation) -> Verdict<()> {
+    let Some(reply) = result.as_ref().ok().filter(|reply| ignores_limit(reply)) else { return Ok(()) };
+    let sent = request.and_then(|body| pointers_to_value(body, &BUDGET.into()).pop());
+    let sent =
+        sent.map_or_else(|| format!("a limit of {BUDGET}"), |at| format!("{BUDGET} at {}", pointer_as_place(&at)));
+    let words = || format!("{} words", reply.text.split_whitespace().count());
+    let got = reply.usage.map_or_else(words, |usage| format!("{} tokens", usage.output));
+    let detail = format!("the provider ignored the limit: it was sent {sent}, and wrote {got}");
+    Err(finding(detail, format!("at most {BUDGET} tokens"), got)
+        .at(format!("ai.{operation}.body"))
+        .remedy("send the limit as the member that this host reads"))
+}
+
 async fn cut_off_live(session: &Session, standard: Standard) -> Verdict {
-    const BUDGET: u64 = Standard::CUT_OFF_BUDGET;
-    // Providers count a few tokens of their own beyond the limit.
-    const CLEARLY_OVER: u64 = BUDGET * 4;
     let operation = standard.operation();
     if !session.subject.package.offers(operation) {
         return skip(format!("the package maps no {operation}"));
     }
     let heard = session.hear(standard).await?;
-    let reply = heard.result.as_ref().ok();
-    let output = reply.and_then(|reply| reply.usage).map(|usage| usage.output);
-    let words = reply.map_or(0, |reply| reply.text.split_whitespace().count() as u64);
-    if output.unwrap_or(words) > CLEARLY_OVER {
-        let sent = heard.request_body.as_ref().and_then(|body| pointers_to_value(body, &BUDGET.into()).pop());
-        let sent =
-            sent.map_or_else(|| format!("a limit of {BUDGET}"), |at| format!("{BUDGET} at {}", pointer_as_place(&at)));
-        let got = output.map_or_else(|| format!("{words} words"), |tokens| format!("{tokens} tokens"));
-        return Err(finding(
-            format!("the provider ignored the limit: it was sent {sent}, and wrote {got}"),
-            format!("at most {BUDGET} tokens"),
-            got,
-        )
-        .at(format!("ai.{operation}.body"))
-        .remedy("send the limit as the member that this host reads"));
-    }
+    require_limit_obeyed(&heard.result, heard.request_body.as_ref(), operation)?;
+    let output = heard.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
     let stopped_at_limit = output.is_some_and(|tokens| tokens >= BUDGET);
     heard.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {
         let notes = heard

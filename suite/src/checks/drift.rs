@@ -4,8 +4,9 @@ use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::Shape;
 
 use crate::catalogue::Check;
-use crate::finding::{Verdict, finding, several, skip};
+use crate::finding::{Verdict, several, skip};
 use crate::live::Session;
+use crate::seen::unread;
 
 const MOST_NOTES_A_REPLY: usize = 12;
 
@@ -19,16 +20,8 @@ fn types(session: &Session) -> Verdict {
     let mut count = 0;
     let mut broken = None;
     for (standard, heard) in session.heard() {
-        let wrong_type =
-            heard.result.as_ref().err().and_then(|error| Some((error, error.details.get("wrong_type_at")?.as_str()?)));
-        broken = broken.or(wrong_type.map(|(error, key)| {
-            finding(
-                format!("in the {} reply, {}", standard.name(), error.message),
-                "the type in types.json",
-                &error.message,
-            )
-            .at(key)
-        }));
+        let wrong_type = heard.result.as_ref().err().filter(|error| error.details.contains_key("wrong_type_at"));
+        broken = broken.or(wrong_type.map(|error| unread(error, standard.operation(), standard.name(), "a reply")));
         let recorded = own
             .standard(standard)
             .zip(own.endpoint(standard.operation()))

@@ -1,7 +1,7 @@
 //! The words by which an answer ends.
 
 use wireproof_mapping::Level::{Minimum, Strict};
-use wireproof_mapping::{Endpoint, Mark, Outcome, Place};
+use wireproof_mapping::{Endpoint, Mapping, Mark, Outcome, Place};
 
 use super::calls::{TEXT_OPERATIONS, ordinary, plain};
 use super::words::WORDS;
@@ -14,11 +14,13 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.finish.classified", Minimum)
         .because("Every word of the finish enum in the types is normal, failed, a refusal or a cut-off, and only one of them. A forgotten mark shows here.")
         .mend("put the word in `finish.normal`, `finish.failed`, `refused_when` or `cut_off_when`")
-        .offline(|rig| Box::pin(async { classified(rig) })),
+        .offline(|rig| Box::pin(async { classified(rig.mapping()?) }))
+.live(|session| Box::pin(async { classified(session.subject.mapped()?) })),
     Check::new("ai.finish.well_known", Minimum)
         .because("A word that means a refusal, a cut-off or a failure on every known wire is never normal, nor taken for the other.")
         .mend("move the word to the list that says what it means")
-        .offline(|rig| Box::pin(async { well_known(rig) })),
+        .offline(|rig| Box::pin(async { well_known(rig.mapping()?) }))
+.live(|session| Box::pin(async { well_known(session.subject.mapped()?) })),
     Check::new("ai.finish.unknown_word", Strict)
         .because("A finish word that no type knows isn't success, with or without text. Providers add words for new kinds of failure.")
         .mend("map `finish`, or treat only the known normal words as an answer")
@@ -64,9 +66,9 @@ fn classes(endpoint: &Endpoint, place: &Place, word: &str) -> Vec<(Class, String
         .collect()
 }
 
-fn classified(rig: &Rig) -> Verdict {
+fn classified(mapping: &Mapping) -> Verdict {
     let mut count = 0;
-    for endpoint in rig.mapping()?.endpoints() {
+    for endpoint in mapping.endpoints() {
         let Some(finish) = &endpoint.finish else { continue };
         // The reader takes an empty word for none.
         for word in finish.at.words().filter(|word| !word.is_empty()) {
@@ -96,9 +98,9 @@ fn classified(rig: &Rig) -> Verdict {
     }
 }
 
-fn well_known(rig: &Rig) -> Verdict {
+fn well_known(mapping: &Mapping) -> Verdict {
     let mut count = 0;
-    for endpoint in rig.mapping()?.endpoints() {
+    for endpoint in mapping.endpoints() {
         let marks = endpoint.refused_when.iter().chain(&endpoint.cut_off_when).filter(|mark| !mark.equals.is_empty());
         let marked = marks.flat_map(|mark| {
             mark.equals.iter().filter_map(|word| word.as_str()).chain(mark.at.words()).map(|word| (&mark.at, word))

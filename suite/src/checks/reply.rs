@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
-use wireproof_mapping::{Operation, Outcome, Place, pointer_as_place};
+use wireproof_mapping::{Mapping, Operation, Outcome, Place, pointer_as_place};
 
 use super::calls::{TEXT_OPERATIONS, ordinary, plain};
 use super::words::{List, WORDS};
@@ -17,7 +17,8 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.reply.well_known", Minimum)
         .because("No place ends at a member whose name means something else on every known wire, such as `role` for the answer or `completion_tokens` for input. This holds without any recording.")
         .mend("point the place at the member that holds what it is for")
-        .offline(|rig| Box::pin(async { well_known(rig) })),
+        .offline(|rig| Box::pin(async { well_known(rig.mapping()?) }))
+.live(|session| Box::pin(async { well_known(session.subject.mapped()?) })),
     Check::new("ai.reply.thinking", Standard)
         .because("A model's reasoning isn't part of its answer, in a whole reply or a stream.")
         .mend("narrow `answer` and `pieces` with a filter that leaves reasoning out")
@@ -29,8 +30,8 @@ pub(super) const CHECKS: &[Check] = &[
         .offline(|rig| Box::pin(unknown_members(rig))),
 ];
 
-fn well_known(rig: &Rig) -> Verdict {
-    for endpoint in rig.mapping()?.endpoints() {
+fn well_known(mapping: &Mapping) -> Verdict {
+    for endpoint in mapping.endpoints() {
         let mut rules: Vec<(&[Place], &str, Vec<&List>)> = vec![(&endpoint.text, "the answer", vec![&WORDS.not_text])];
         if let Some(usage) = &endpoint.usage {
             // An embedding generates nothing, so some hosts give only its total.

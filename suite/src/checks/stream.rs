@@ -100,7 +100,19 @@ async fn pieces_live(session: &Session) -> Verdict {
         let detail = if heard.pieces_join { "no piece of text arrived" } else { "the pieces don't join to the text" };
         return Err(finding(detail, "pieces that join to an answer", quoted(&reply.text)).at("ai.stream.pieces"));
     }
-    Ok(format!("{} arrived", several(heard.pieces, "piece")))
+    if repeat(&heard.pieces) {
+        let detail = format!("the stream reads as {}, whose pieces repeat each other", quoted(&reply.text));
+        return Err(finding(detail, "each event's new text", quoted(&reply.text)).at("ai.stream.pieces"));
+    }
+    Ok(format!("{} arrived", several(heard.pieces.len(), "piece")))
+}
+
+/// Whether each piece starts with the one before, as a role or the text so far does, or the last says all the others again.
+fn repeat(pieces: &[String]) -> bool {
+    let pieces: Vec<&str> = pieces.iter().map(String::as_str).filter(|piece| !piece.is_empty()).collect();
+    let echoes = pieces.split_last().is_some_and(|(last, rest)| *last == rest.concat());
+    let grow = pieces.windows(2).all(|pair| matches!(pair, [before, after] if after.starts_with(before)));
+    pieces.len() > 2 && (echoes || grow)
 }
 
 async fn recorded(rig: &Rig) -> Verdict {
@@ -108,21 +120,18 @@ async fn recorded(rig: &Rig) -> Verdict {
     let reply = seen
         .reads_text(Outcome::Answered, "the recorded stream")
         .map_err(|stop| stop.note(format!("see {}", sample.file)))?;
-    let pieces: Vec<&str> = seen.pieces.iter().map(String::as_str).filter(|piece| !piece.is_empty()).collect();
     // Without an `expect` the text itself is unknown, but a role, an id or a type is told by its form.
     let is_a_word_of_the_wire =
         |text: &str| !text.contains(char::is_whitespace) && text.is_ascii() && !text.ends_with(['.', '!']);
     let asked_standard = sample.call.as_ref().is_some_and(|call| call.messages == Standard::Stream.call().messages);
     let is_not_an_answer =
         asked_standard && is_a_word_of_the_wire(&reply.text) && !reply.text.to_lowercase().contains("paris");
-    let repeats_itself = pieces.len() > 2 && pieces.windows(2).all(|pair| pair.first() == pair.last());
-    let echoes = pieces.split_last().is_some_and(|(last, rest)| rest.len() > 1 && *last == rest.concat());
     let vouched = sample
         .recording
         .expect
         .as_ref()
         .is_some_and(|expect| expect.confirmed && expect.text.as_ref() == Some(&reply.text));
-    if reply.text.is_empty() || (!vouched && (is_not_an_answer || repeats_itself || echoes)) {
+    if reply.text.is_empty() || (!vouched && (is_not_an_answer || repeat(&seen.pieces))) {
         let detail = format!("the recorded stream reads as {}, which isn't the model's answer", quoted(&reply.text));
         let stop = seen.finding(detail, "the answer's text", quoted(&reply.text)).at("ai.stream.pieces");
         return Err(stop.note(format!("if it is, say so with `expect.text` in {}", sample.file)));

@@ -136,9 +136,15 @@ async fn recorded(rig: &Rig) -> Verdict {
     let is_standard = schema.is_none_or(|schema| Some(schema) == Standard::TypedAnswer.call().schema.as_ref());
     if if is_standard { answer_of(reply).is_none() } else { seen.checked.is_err() } {
         let detail = format!("the recorded typed answer reads as {}, which doesn't decode", quoted(&reply.text));
-        return Err(seen
-            .finding(detail, "JSON that fits the call's schema", quoted(&reply.text))
-            .at("ai.generate.answer"));
+        let stop = seen.finding(detail, "JSON that fits the call's schema", quoted(&reply.text));
+        // Prose is the model's own text, read from the right place.
+        return Err(if reply.text.contains(char::is_whitespace) {
+            stop.at("ai.generate.schema")
+                .note("the provider ignored the schema")
+                .remedy("send the schema where this host reads it, then run `wireproof package record`")
+        } else {
+            stop.at("ai.generate.answer")
+        });
     }
     Ok(format!("{} decodes as it is", sample.file))
 }

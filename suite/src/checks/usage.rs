@@ -2,9 +2,10 @@
 
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
 use wireproof_mapping::Operation::{Generate, Stream};
-use wireproof_mapping::{Endpoint, Operation, Outcome, Standard, Usage};
+use wireproof_mapping::{Endpoint, Operation, Outcome, Reply, Standard, Usage};
 
 use super::calls::{ordinary, plain, replay_standard, typed_script};
+use super::cut_off::{CLEARLY_OVER, ignores_limit};
 use super::words::WORDS;
 use crate::catalogue::Check;
 use crate::doc::Doc;
@@ -22,9 +23,10 @@ pub(super) const CHECKS: &[Check] = &[
         .decides_case()
         .on_dialect(),
     Check::new("ai.usage.cut_off", Minimum)
-        .because("The recorded cut-off had a long prompt and a limit of 16, so its input is above 16 and its output isn't. Swapped members show here.")
+        .because("The cut-off call has a long prompt and a limit of 16, so its input is above 16 and its output isn't. Swapped members show here, and so does a prompt that never arrived.")
         .mend("point `usage.input` at the prompt's tokens and `usage.output` at the generated ones")
-        .offline(|rig| Box::pin(cut_off(rig))),
+        .offline(|rig| Box::pin(cut_off(rig)))
+.live(|session| Box::pin(cut_off_live(session))),
     Check::new("ai.usage.arithmetic", Minimum)
         .because("In every recording, cached is at most input, and input plus output is the provider's own total. A missing summand shows here.")
         .mend("add the members that the provider counts apart, such as cache reads or reasoning, to `input` or `output`")
@@ -95,24 +97,43 @@ async fn cut_off(rig: &Rig) -> Verdict {
 }
 
 async fn cut_off_counts(rig: &Rig, standard: Standard) -> Verdict {
-    const LIMIT: u64 = Standard::CUT_OFF_BUDGET;
     let (sample, seen) = replay_standard(rig, standard).await?;
-    let Some((reply, usage)) = seen.result.as_ref().ok().and_then(|reply| Some((reply, reply.usage?))) else {
-        return skip(format!("{} gives no usage", sample.file));
+    let reply = seen.result.as_ref().ok();
+    fits_the_essay(reply, Standard::CUT_OFF_BUDGET, sample.operation, &sample.file).map_err(|stop| seen.shows(stop))
+}
+
+async fn cut_off_live(session: &Session) -> Verdict {
+    let heard = session.hear(Standard::CutOff).await?;
+    fits_the_essay(heard.result.as_ref().ok(), CLEARLY_OVER, Generate, "the cut-off reply")
+}
+
+/// Whether counts can be those of the long essay on a small budget.
+fn fits_the_essay(reply: Option<&Reply>, most_output: u64, operation: Operation, name: &str) -> Verdict {
+    const LIMIT: u64 = Standard::CUT_OFF_BUDGET;
+    // The prompt has about 90 tokens, and some providers add a few thousand of their own.
+    const MOST_INPUT: u64 = 50_000;
+    let Some((reply, usage)) = reply.and_then(|reply| Some((reply, reply.usage?))) else {
+        return skip(format!("{name} gives no usage"));
     };
-    let (member, expected) = if usage.input <= LIMIT {
-        ("input", format!("input above {LIMIT}, since the prompt is long"))
-    } else if usage.output > LIMIT {
-        ("output", format!("output of at most {LIMIT}, the call's limit"))
+    let (member, expected, note) = if usage.input <= LIMIT {
+        let is_swapped = usage.output > LIMIT && !ignores_limit(reply);
+        let note = if is_swapped {
+            "input and output look swapped"
+        } else {
+            "or else the prompt didn't reach the model: check the request's `body`"
+        };
+        ("input", format!("input above {LIMIT}, since the prompt is long"), Some(note))
+    } else if usage.input > MOST_INPUT {
+        ("input", "input of about a hundred tokens".to_owned(), None)
+    } else if usage.output > most_output && !ignores_limit(reply) {
+        ("output", format!("output of at most {LIMIT}, the call's limit"), None)
     } else if usage.output == 0 && !reply.text.is_empty() {
-        ("output", "output above 0, since there is text".to_owned())
+        ("output", "output above 0, since there is text".to_owned(), None)
     } else {
-        return Ok(format!("{} has {usage}", sample.file));
+        return Ok(format!("{name} has {usage}"));
     };
-    let stop = seen.finding(format!("the usage in {} reads as {usage}", sample.file), expected, usage);
-    let swapped = usage.input <= LIMIT && usage.output > LIMIT;
-    let stop = if swapped { stop.note("input and output look swapped") } else { stop };
-    Err(stop.at(format!("ai.{}.usage.{member}", sample.operation)))
+    let stop = finding(format!("the usage in {name} reads as {usage}"), expected, usage);
+    Err(note.into_iter().fold(stop, Stop::note).at(format!("ai.{operation}.usage.{member}")))
 }
 
 /// Whether the counts that were read agree with each other, and with the reply's own total.

@@ -27,6 +27,11 @@ pub(super) fn unreachable(error: &Error, model: &str, model_worked: bool) -> Opt
         ("ai.provider", 404) if !model_worked => {
             ("host", format!("the host knows no such path, or no model `{model}`"), None)
         }
+        ("ai.bad_reply", _) if !model_worked && error.details.get("not_json").is_some_and(|what| what == "reply") => (
+            "host",
+            "the host doesn't answer with JSON".to_owned(),
+            Some("check that `host` is the API's base URL, and not a web page's"),
+        ),
         ("ai.provider", 500..) => ("provider", "the provider is failing".to_owned(), None),
         _ => return None,
     };

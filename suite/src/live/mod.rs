@@ -13,8 +13,8 @@ use wireproof_mapping::{Outcome, Reply, Result, Standard, Usage};
 use wireproof_runtime::{Ai, Notice, Notify};
 
 use crate::doc::Doc;
-use crate::finding::{Stop, Verdict, counted, described, finding};
-use crate::seen::blamed_key;
+use crate::finding::{Stop, Verdict, counted, finding};
+use crate::seen::unread;
 use crate::subject::Subject;
 
 /// What a live check works with.
@@ -33,8 +33,8 @@ pub(crate) struct Heard {
     model: String,
     /// As the driver gave it, with the key taken out of its text.
     pub result: Result<Reply>,
-    /// The pieces of a stream, and whether they joined to its text.
-    pub pieces: usize,
+    /// The pieces of a stream, which may hold the key and are never shown, and whether they joined to its text.
+    pub pieces: Vec<String>,
     pub pieces_join: bool,
     pub request_body: Option<Value>,
     pub doc: Option<Doc>,
@@ -79,7 +79,7 @@ impl Session {
         let doc =
             exchange.filter(|exchange| exchange.status < 300).zip(self.subject.endpoint(call.op)).and_then(decode);
         let request_body = exchange.map(|exchange| exchange.request.body.clone());
-        let heard = Arc::new(Heard { standard, model, result, pieces: pieces.len(), pieces_join, request_body, doc });
+        let heard = Arc::new(Heard { standard, model, result, pieces, pieces_join, request_body, doc });
         locked(&self.heard).insert(standard, heard.clone());
         Ok(heard)
     }
@@ -126,11 +126,8 @@ impl Heard {
     /// The reply, whatever its outcome.
     pub fn reply(&self, what: &str) -> Verdict<&Reply> {
         self.result.as_ref().map_err(|error| {
-            let actual = described(&self.result);
-            let stop = finding(format!("{what} reads as {actual}"), "a reply", actual);
-            let stop = error.notes.iter().fold(stop, Stop::note);
-            let stop = error.remedy.iter().filter(|_| error.code != "ai.bad_reply").fold(stop, Stop::remedy);
-            blamed_key(error, self.standard.operation()).into_iter().fold(stop, Stop::at)
+            let stop = error.notes.iter().fold(unread(error, self.standard.operation(), what, "a reply"), Stop::note);
+            error.remedy.iter().filter(|_| error.code == "ai.provider").fold(stop, Stop::remedy)
         })
     }
 

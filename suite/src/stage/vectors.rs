@@ -50,7 +50,14 @@ pub(super) fn stage(reference: &Reference, endpoint: &Endpoint, script: &Script)
         bases.first().ok_or_else(|| lacks(index))?;
     }
     let with_usage = bases.iter().find(|(_, doc)| script.usage.is_none() || usage::lacking(doc, endpoint).is_none());
-    let (_, recorded) = with_usage.or(bases.first()).ok_or_else(|| lacks(place))?;
+    let (_, recorded) = with_usage.or(bases.first()).ok_or_else(|| {
+        if reference.bases(endpoint).any(|(_, doc)| doc.has(place)) {
+            let note = Some("to match each vector of a list, end the place with `[*]`".to_owned());
+            let message = format!("{place} is neither a list of numbers nor base64 in the recordings");
+            return Unstaged::Missing { message, key: Some(place.key().to_owned()), note };
+        }
+        lacks(place)
+    })?;
     let mut doc = Doc::clone(recorded);
     if let Some((frame, vectors)) = doc.frames.first_mut().zip(script.vectors.as_ref()) {
         place_vectors(frame, endpoint, place, vectors, script.twist)?;
