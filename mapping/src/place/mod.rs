@@ -103,6 +103,11 @@ impl Place {
         self.typed.kinds.is_none_or(|kinds| kinds.admit(value))
     }
 
+    /// The other members that the package's types give the same object.
+    pub fn sibling_names(&self) -> &[String] {
+        self.typed.siblings.as_ref().map_or(&[], |(_, others)| others)
+    }
+
     /// This place, pointed at each other member that the package's types give the same object.
     pub fn siblings(&self) -> Vec<String> {
         let Some((own, others)) = &self.typed.siblings else { return vec![] };

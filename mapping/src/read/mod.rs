@@ -44,7 +44,11 @@ impl Mapping {
             mapping: self,
             endpoint,
             status,
-            wanted: Wanted { count: call.texts.len(), dimensions: call.dimensions },
+            wanted: Wanted {
+                count: call.texts.len(),
+                dimensions: call.dimensions,
+                was_sent: endpoint.sends("dimensions"),
+            },
             decoder: endpoint.framing.filter(|_| is_success(status)).map(Decoder::new),
             kept: vec![],
             received: 0,

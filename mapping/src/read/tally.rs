@@ -91,9 +91,15 @@ impl<'a> Tally<'a> {
             Some(word) if finish.normal.iter().any(|normal| word == normal) => Ok(()),
             Some(word) => {
                 let known = finish.failed.iter().any(|failed| word == failed);
-                let kind = if known { "isn't a finished answer" } else { "the package doesn't know" };
+                let (kind, remedy) = match known {
+                    true => ("isn't a finished answer", "try again, or change the call"),
+                    false => (
+                        "the package doesn't know",
+                        "if that word means a finished answer, add it to `finish.normal` in the package",
+                    ),
+                };
                 Err(Error::new("ai.provider", format!("the answer ended with {word} at {}, which {kind}", finish.at))
-                    .remedy("try again; if that word means a finished answer, add it to `finish.normal` in the package")
+                    .remedy(remedy)
                     .detail("status", status)
                     .detail("finish", word.clone()))
             }

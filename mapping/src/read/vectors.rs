@@ -13,6 +13,8 @@ use crate::{Place, Result};
 pub(super) struct Wanted {
     pub count: usize,
     pub dimensions: Option<u64>,
+    /// Whether the request carried that size.
+    pub was_sent: bool,
 }
 
 pub(super) fn vectors(at: &Place, index: Option<&Place>, root: &Value, wanted: Wanted) -> Result<Vec<Vec<f32>>> {
@@ -30,6 +32,10 @@ pub(super) fn vectors(at: &Place, index: Option<&Place>, root: &Value, wanted: W
         return Ok(vectors);
     };
     Err(match wanted.dimensions {
+        Some(_) if !wanted.was_sent => {
+            bad_reply(format!("asked for {size} dimensions and got {}: the package sends no size", odd.len()))
+                .remedy("ask for the model's own size, or send `{dimensions}` in [ai.embed]")
+        }
         Some(_) => {
             bad_reply(format!("asked for {size} dimensions and got {}: the provider ignored the size", odd.len()))
                 .remedy("use a model and host that can shorten vectors, or ask for the model's own size")

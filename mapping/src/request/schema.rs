@@ -172,6 +172,9 @@ impl Rewrite<'_> {
                 _ => {}
             }
         }
+        if self.rules.mode == SchemaMode::Strict && node.contains_key("additionalProperties") {
+            self.require_all(&mut node);
+        }
         Ok(node.into())
     }
 
@@ -250,9 +253,6 @@ impl Rewrite<'_> {
             _ => {}
         }
         node.insert("additionalProperties".to_owned(), false.into());
-        if self.rules.mode == SchemaMode::Strict {
-            self.require_all(node);
-        }
         Ok(())
     }
 
@@ -260,12 +260,20 @@ impl Rewrite<'_> {
         let required = node.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
         let Some(properties) = node.entry("properties").or_insert(json!({})).as_object_mut() else { return };
         for (name, schema) in properties.iter_mut() {
-            if !required.iter().any(|own| own == name) && !Node::new(self.document, [&*schema]).admits_null() {
+            if !required.iter().any(|own| own == name) && !self.admits_null(schema) {
                 *schema = json!({ "anyOf": [schema.take(), { "type": "null" }] });
             }
         }
         let all: Vec<String> = properties.keys().cloned().collect();
         node.insert("required".to_owned(), all.into());
+    }
+
+    /// Whether a schema that is already rewritten admits null. Its references have been respelt.
+    fn admits_null(&self, schema: &Value) -> bool {
+        let definitions = [self.document.get("$defs"), self.document.get("definitions")];
+        let name = schema.get("$ref").and_then(Value::as_str).and_then(|reference| reference.strip_prefix("#/$defs"));
+        let target = name.and_then(|name| definitions.into_iter().flatten().find_map(|all| all.pointer(name)));
+        Node::new(self.document, [target.unwrap_or(schema)]).admits_null()
     }
 
     fn keep_accepted(&self, node: &mut Object, at: &str) -> Result<()> {

@@ -85,6 +85,7 @@ fn what_cannot_be_rewritten_is_refused_by_its_keyword() {
     ];
     for (mode, schema, keyword) in refused {
         let error = rewritten(mode, schema).unwrap_err();
+        assert!(!error.message.contains("anyOf/"), "{error} cites what the caller didn't write");
         assert_eq!((error.code, &error.details["keyword"]), ("ai.unsupported", &json!(keyword)), "{error}");
     }
 }
