@@ -20,6 +20,7 @@ mod seen;
 mod serve;
 mod stage;
 mod subject;
+mod trust;
 mod verdict;
 
 pub use catalogue::{Check, catalogue, find_checks};

@@ -10,7 +10,7 @@ use wireproof_runtime::{Ai, Connection};
 
 use crate::Options;
 use crate::catalogue::{Check, catalogue, find_checks};
-use crate::finding::{RECORD, Stop, Verdict, finding};
+use crate::finding::{Stop, Verdict, finding};
 use crate::live::{Session, connections_to, live_connection};
 use crate::report::{self, Against, Report};
 use crate::rig::{Bench, CANARY, Rig};
@@ -124,9 +124,8 @@ async fn offline(package: &Package, options: &Options, level: Level) -> Result<R
     // Two runs print the same bytes, whichever port the fake got.
     let clean = |text: &str| text.replace(&address, "127.0.0.1").replace(CANARY, "[canary key]");
     let mut report = compose(&subject, setting(Against::Recordings, level, shown, &ai), ran, &clean);
-    let missing = subject.missing_recordings();
-    if !missing.is_empty() && report.failures().next().is_none() {
-        report.notes.push(format!("less evidence was checked for want of {}; {RECORD}", missing.join(", ")));
+    if report.failures().next().is_none() {
+        report.notes.extend(subject.own.iter().flat_map(|own| crate::trust::taken_on_trust(own)));
     }
     Ok(report)
 }

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wireproof_mapping::{
-    Endpoint, Error, Level, Mapping, Operation, Package, Result, Shelf, Standard, manifest, nearest,
-};
+use wireproof_mapping::{Endpoint, Error, Level, Mapping, Operation, Package, Result, Shelf, manifest, nearest};
 
 use crate::catalogue::catalogue;
 use crate::finding::{Verdict, skip};
@@ -79,14 +77,6 @@ impl Subject {
             *counts.entry(sample.recording.origin.name().to_owned()).or_default() += 1;
         }
         counts
-    }
-
-    /// The standard recordings that a mapping lacks for its operations.
-    pub fn missing_recordings(&self) -> Vec<String> {
-        let is_missing = |standard: &Standard| {
-            self.endpoint(standard.operation()).is_some() && self.primary.standard(*standard).is_none()
-        };
-        Standard::ALL.into_iter().filter(is_missing).map(reference::standard_file).collect()
     }
 
     pub fn known_failure(&self, id: &str) -> Option<(usize, &manifest::KnownFailure)> {

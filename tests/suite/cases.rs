@@ -2,7 +2,8 @@
 
 use serde_json::json;
 use wireproof::Level::Minimum;
-use wireproof_suite::{Case, Report, State};
+use wireproof_fake_server::{Received, Step};
+use wireproof_suite::{Case, Report, Script, Stage, State};
 
 use crate::copy::{Copy, failed, failure};
 
@@ -76,9 +77,7 @@ async fn a_usage_member_is_made_only_when_listed_as_omitted() {
 async fn a_refusal_is_made_where_no_recording_has_one() {
     for name in wireproof::shelf().names() {
         let report = Copy::of(name).only_standard_recordings().run(wireproof::Level::Standard).await;
-        // Thinking is the one thing that staging never makes.
-        let others: Vec<_> = failed(&report).into_iter().filter(|(id, _)| *id != "ai.reply.thinking").collect();
-        assert_eq!(others, [], "{name}");
+        assert_eq!(failed(&report), [], "{name}");
     }
 }
 
@@ -113,4 +112,21 @@ async fn fixed_hosts_are_tested_on_the_fake() {
         .set("provider.suggested_host", "")
         .set("provider.hosts", "[\"https://api.acme.invalid/v7\"]");
     assert_eq!(failed(&fixed.run(wireproof::Level::Strict).await), []);
+}
+
+#[test]
+fn a_word_is_staged_in_the_event_that_has_its_member() {
+    // With the refusal's own mark gone, the filter's word goes where the recorded cut-off has its own.
+    let copy = Copy::of("openai-responses").only_standard_recordings();
+    let package = copy.edit("  { holds = \"$[?@.type=='response.refusal.delta'].delta\" },\n", "").package();
+    let request = package.mapping().unwrap().request(&wireproof::Call::stream("Hi").model("m")).unwrap();
+    let request = Received::new("POST", request.path, request.body.to_string());
+    let script = Script::text("No").outcome(wireproof::Outcome::Refused);
+    let reply = Stage::new(&package, &wireproof::shelf()).unwrap().reply(&script, &request).unwrap();
+    let events = reply
+        .steps
+        .iter()
+        .filter_map(|step| if let Step::Send(bytes) = step { str::from_utf8(bytes).ok() } else { None });
+    let marked: Vec<&str> = events.filter(|event| event.contains("content_filter")).collect();
+    assert!(matches!(marked[..], [event] if event.starts_with("event: response.incomplete\n")), "{marked:?}");
 }

@@ -85,10 +85,10 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             openai().set("ai.generate.usage.output", "\"@.completion_tokens_details.reasoning_tokens\""),
         ),
         ("ai.usage.streamed", "reads as no usage", openai().set("ai.stream.with", "{ stream = true }")),
-        ("ai.usage.complete", "`usage.total` isn't mapped", openai().set("ai.generate.usage.total", "")),
+        ("ai.usage.complete", "isn't mapped in `usage.total`", openai().set("ai.generate.usage.total", "")),
         ("ai.usage.vouched", "vouches for", openai().only_standard_recordings()),
         ("ai.request.model", "isn't in the generate request", openai().set("ai.generate.body.model", "\"one-model\"")),
-        ("ai.request.messages", "both have the role", bare().edit("role = \"{role}\"", "role = \"user\"")),
+        ("ai.request.messages", "both have the role", bare().edit("role = \"{role}\"", "role = \"anyone\"")),
         ("ai.request.recorded", "at $.max_completion_tokens", bare().edit("max_completion_tokens =", "max_tokens =")),
         (
             "ai.recordings.expect",

@@ -1,6 +1,7 @@
 //! Mistakes that marking and reading back alone can't see.
 
-use wireproof::Level::Minimum;
+use wireproof::Level::{Minimum, Strict};
+use wireproof_mapping::Standard;
 
 use crate::copy::{Copy, failed, failure};
 
@@ -126,6 +127,54 @@ async fn a_failure_blames_the_line_that_caused_it() {
 }
 
 #[tokio::test]
+async fn leaving_out_what_the_types_describe_buys_no_level() {
+    let five =
+        |name: &str| Copy::of(name).recordings(|name, _| Standard::ALL.iter().any(|standard| standard.name() == name));
+    assert_eq!(five("gemini").run(Strict).await.verified_level, Some(wireproof::Level::Standard));
+    let unfiltered = five("gemini").set("ai.generate.thinking", "").edit("parts[?@.thought!=true]", "parts[*]");
+    failure(&unfiltered.run(Strict).await, "ai.reply.thinking", "`thought` set");
+    let uncounted =
+        five("gemini").edit("[\"@.candidatesTokenCount\", \"@.thoughtsTokenCount\"]", "\"@.candidatesTokenCount\"");
+    failure(&uncounted.run(Strict).await, "ai.usage.complete", "`thoughtsTokenCount`");
+    failure(
+        &five("gemini").set("ai.generate.usage.cached", "").run(Strict).await,
+        "ai.usage.complete",
+        "`usage.cached`",
+    );
+}
+
+#[tokio::test]
+async fn what_no_recording_shows_is_noted_as_taken_on_trust() {
+    assert_eq!(Copy::of("openai").run(Minimum).await.notes, [""; 0]);
+    let bare = Copy::of("openai").without_types().only_standard_recordings();
+    let report = bare
+        .edit("message.refusal", "message.refusl")
+        .set("ai.stream.schema", "{ at = \"$.nonsense\" }")
+        .run(Minimum)
+        .await;
+    for part in ["a refusal at $.choices[0].message.refusl", "a stream with a schema", "an error with $.error.message"]
+    {
+        assert!(report.notes[0].contains(part), "{:?}", report.notes);
+    }
+}
+
+#[tokio::test]
+async fn a_dialect_and_well_known_roles_hold_a_copy_to_its_wire() {
+    let copy = || Copy::with_dialect("openai").only_standard_recordings();
+    let lenient = copy()
+        .set("ai.generate.finish.normal", "[\"stop\", \"tool_calls\"]")
+        .set("ai.generate.finish.failed", "[\"function_call\"]");
+    failure(&lenient.run(Strict).await, "ai.dialect.strict", "\"tool_calls\" is a failure");
+    failure(
+        &copy().set("ai.generate.schema.mode", "\"closed\"").run(Strict).await,
+        "ai.typed_answer.nested_schema",
+        "optional member",
+    );
+    let swapped = copy().set("ai.generate.roles", "{ user = \"assistant\", assistant = \"user\" }");
+    failure(&swapped.run(Minimum).await, "ai.request.messages", "the other side's role");
+}
+
+#[tokio::test]
 async fn a_standard_recording_cannot_shed_its_call() {
     let renamed =
         Copy::of("openai").without_types().only_standard_recordings().edit("max_completion_tokens =", "max_tokens =");
@@ -143,7 +192,7 @@ async fn a_request_that_breaks_its_type_fails_the_case() {
 async fn a_copys_further_recordings_stop_vouching_for_requests_once_it_has_recorded() {
     let copy =
         Copy::of("openai").edit("path = \"/chat/completions\"", "path = \"/chat\"").recordings(|name, recording| {
-            let is_standard = wireproof_mapping::Standard::ALL.iter().any(|standard| standard.name() == name);
+            let is_standard = Standard::ALL.iter().any(|standard| standard.name() == name);
             recording["origin"] = if is_standard { "recorded" } else { "inherited" }.into();
             if is_standard && name != "embedding" {
                 recording["request"]["path"] = "/chat".into();

@@ -40,6 +40,17 @@ async fn without_types_siblings_come_from_the_recordings() {
     assert!(mutation.with_fate(Fate::Killed).any(|mistake| mistake.description == at_role));
 }
 
+#[tokio::test]
+async fn a_lone_refusal_mark_that_no_recording_has_survives() {
+    let made_up = Copy::of("ollama")
+        .without_types()
+        .set("ai.generate.no_refusal", "")
+        .set("ai.generate.refused_when", "[{ holds = \"$.refusl\" }]");
+    assert!(
+        mutated(made_up).await.with_fate(Fate::Survived).any(|mistake| mistake.description.contains("no refusal mark"))
+    );
+}
+
 #[test]
 fn a_package_that_fails_anyway_is_not_mutated() {
     let sandbox = Sandbox::new();

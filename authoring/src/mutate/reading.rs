@@ -104,6 +104,20 @@ impl Mutator<'_> {
         for (marks, expect) in lists {
             marks.iter().for_each(|mark| self.mark(endpoint, mark, expect));
         }
+        if let [only] = &endpoint.refused_when[..] {
+            // Dropped bare, it dies for want of a reason, which says nothing of the recordings.
+            let excused = self.manifest.renamed(&format!("{table}.refused_when"), Some("no_refusal"));
+            let excused =
+                excused.and_then(|manifest| manifest.with(&format!("{table}.no_refusal"), "None is known.".into()));
+            let would_kill =
+                format!("a recording of {operation} with {} set, with `expect.outcome` \"refused\"", only.at);
+            self.killed_by(would_kill).add(
+                MistakeKind::Drop,
+                &only.key,
+                "claim that the wire has no refusal mark".to_owned(),
+                excused,
+            );
+        }
         let mut both = self.killed_by(format!("a refusal and a cut-off of {operation}, each with `expect.outcome`"));
         both.swap(
             &format!("{table}.refused_when"),

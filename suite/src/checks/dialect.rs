@@ -6,7 +6,7 @@ use wireproof_recordings::ExpectedOutcome;
 
 use super::recordings::meets;
 use crate::catalogue::{Check, catalogue};
-use crate::finding::{Parts, Stop, Verdict, several, skip};
+use crate::finding::{Parts, Stop, Verdict, finding, several, skip};
 use crate::rig::Rig;
 
 const REMEDY: &str =
@@ -22,9 +22,9 @@ pub(super) const CHECKS: &[Check] = &[
         .mend(REMEDY)
         .offline(|rig| Box::pin(checks_of(rig, Standard))),
     Check::new("ai.dialect.strict", Strict)
-        .because("The dialect's streams that stop early and its shuffled batches are read rightly.")
+        .because("The dialect's streams that stop early and its shuffled batches are read rightly, and none of its words for a failure is normal.")
         .mend(REMEDY)
-        .offline(|rig| Box::pin(checks_of(rig, Strict))),
+        .offline(|rig| Box::pin(async { failed_words(rig)?; checks_of(rig, Strict).await })),
     Check::new("ai.dialect.recordings", Strict)
         .because("Each of the dialect's recorded replies reads as its `expect` says. They hold what staging doesn't, such as counts that only a stream's first event has.")
         .mend(REMEDY)
@@ -61,6 +61,21 @@ async fn checks_of(rig: &Rig, level: Level) -> Verdict {
         parts.add(verdict.map(|_| format!("the replies of {name} are read rightly")))?;
     }
     parts.verdict()
+}
+
+fn failed_words(rig: &Rig) -> Verdict<()> {
+    let Some(dialect) = &rig.subject.dialect else { return Ok(()) };
+    for operation in Operation::ALL {
+        let own = rig.subject.endpoint(operation).and_then(|own| own.finish.as_ref());
+        let Some((own, theirs)) = own.zip(dialect.endpoint(operation).and_then(|theirs| theirs.finish.as_ref())) else {
+            continue;
+        };
+        if let Some(word) = own.normal.iter().find(|word| theirs.failed.contains(word)) {
+            let stop = finding(format!("\"{word}\" is a failure, but is normal here"), "a failure", "normal");
+            return Err(of_dialect(stop.at(format!("ai.{operation}.finish")), dialect.package.plain_name()));
+        }
+    }
+    Ok(())
 }
 
 async fn recordings(rig: &Rig) -> Verdict {

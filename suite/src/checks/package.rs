@@ -48,7 +48,9 @@ fn types(rig: &Rig) -> Verdict {
         }
         let has_enum = endpoint.finish.as_ref().is_some_and(|finish| finish.at.words().next().is_some());
         if endpoint.operation != Operation::Embed && !has_enum {
-            return lacks("`finish` whose type is an enum", "finish");
+            let remedy = "map `finish`, and give its type an `enum`; on a wire without finish words, declare `level = \"minimum\"`";
+            return lacks("`finish` whose type is an enum", "finish")
+                .map_err(|stop: crate::finding::Stop| stop.remedy(remedy));
         }
     }
     Ok("requests and replies have types".to_owned())

@@ -90,6 +90,28 @@ fn well_known_thinking(rig: &Rig, operation: Operation) -> Verdict<()> {
             }
         }
     }
+    flagged_thinking(rig, operation)
+}
+
+/// Where the types let a part be flagged as reasoning, a recorded answer with that flag set must no longer match.
+fn flagged_thinking(rig: &Rig, operation: Operation) -> Verdict<()> {
+    let endpoint = rig.endpoint(operation)?;
+    let frames = rig.wire(operation).bases(endpoint).filter(|_| rig.is_own(operation)).flat_map(|(_, doc)| &doc.frames);
+    let Some(frame) = frames.into_iter().find(|frame| frame.has_text(&endpoint.text)) else { return Ok(()) };
+    for place in &endpoint.text {
+        let flag = place.sibling_names().iter().find(|name| WORDS.thinking_flag.has(name));
+        let Some((flag, pointer)) = flag.zip(frame.find(std::slice::from_ref(place), is_text).pop()) else { continue };
+        let mut flagged = frame.clone();
+        if let Some(Value::Object(part)) =
+            pointer.rsplit_once('/').and_then(|(parent, _)| flagged.root.pointer_mut(parent))
+        {
+            part.insert(flag.clone(), true.into());
+        }
+        if place.pointers(&flagged.root).contains(&pointer) {
+            let detail = format!("a part with `{flag}` set, which the types allow, is read as answer text");
+            return Err(finding(detail, "only the answer", "reasoning too").at(place.key()));
+        }
+    }
     Ok(())
 }
 

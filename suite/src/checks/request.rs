@@ -7,6 +7,7 @@ use wireproof_mapping::{Call, Message, Operation, Role, pointers_to};
 use wireproof_recordings::Origin;
 
 use super::calls::{TEXT_OPERATIONS, nonce, ordinary, plain};
+use super::words::WORDS;
 use crate::catalogue::Check;
 use crate::finding::{RECORD, Verdict, finding, quoted, several, shown, skip};
 use crate::reference::Sample;
@@ -107,6 +108,14 @@ async fn messages(rig: &Rig) -> Verdict {
         )?;
         let roles: Vec<_> = turns.iter().map(|pointer| role_at(&seen.body, pointer)).collect();
         let is_one_text = turns.first() == turns.last();
+        let others = [&WORDS.assistant, &WORDS.user, &WORDS.assistant];
+        let mut named = roles.iter().zip(others).filter_map(|(role, other)| Some(((*role)?.as_str()?, other)));
+        if let Some((role, _)) = named.find(|(role, other)| other.has(role) && !is_one_text) {
+            let detail = format!("a turn is sent under the other side's role, \"{role}\"");
+            return Err(seen
+                .finding(detail, "each turn under its own role", shown(&seen.body))
+                .at(format!("ai.{operation}.roles")));
+        }
         if let [Some(user), Some(assistant), _] = roles[..]
             && user == assistant
             && !is_one_text

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel};
-use wireproof_mapping::manifest::SchemaForm;
+use wireproof_mapping::manifest::{SchemaForm, SchemaMode};
 use wireproof_mapping::{Call, Operation, Outcome, Place, Reply, Standard};
 
 use super::calls::{TEXT_OPERATIONS, answer_json, nonce, replay_standard, typed_script};
@@ -169,9 +169,30 @@ async fn nested_schema(rig: &Rig) -> Verdict {
                 .at("ai.generate.schema"));
         }
         closed_if_demanded(rig, &seen, &sent)?;
+        required_if_demanded(rig, &seen, &sent)?;
         parts.add(decodes_to(&seen, &answer).map(|()| "a nested schema reaches the wire whole".to_owned()))?;
     }
     parts.verdict()
+}
+
+/// A dialect that rewrites in the mode `strict` does so because its provider rejects optional members.
+fn required_if_demanded(rig: &Rig, seen: &Seen, schema: &Value) -> Verdict<()> {
+    let Some(dialect) = rig.subject.dialect.as_ref().filter(|_| !rig.is_adapter()) else { return Ok(()) };
+    let mode =
+        dialect.package.manifest().ai.generate.as_ref().and_then(|own| own.schema.as_ref()).map(|schema| schema.mode);
+    let demanded = dialect
+        .mapping
+        .wire
+        .closed_when
+        .as_ref()
+        .filter(|mark| mode == Some(SchemaMode::Strict) && mark.is_set(&seen.body));
+    let has_optional = |part: &&Value| {
+        let required = part.get("required").and_then(Value::as_array).map_or(0, Vec::len);
+        part.get("properties").and_then(Value::as_object).is_some_and(|properties| properties.len() > required)
+    };
+    let Some((mark, object)) = demanded.zip(descendants(schema).into_iter().find(has_optional)) else { return Ok(()) };
+    let detail = format!("the schema has an optional member, which the dialect's provider rejects under {}", mark.at);
+    Err(seen.finding(detail, "every member required", shown(object)).at("ai.generate.schema.mode"))
 }
 
 fn closed_if_demanded(rig: &Rig, seen: &Seen, schema: &Value) -> Verdict<()> {

@@ -2,7 +2,7 @@
 
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
 use wireproof_mapping::Operation::{Generate, Stream};
-use wireproof_mapping::{Endpoint, Operation, Outcome, Reply, Standard, Usage};
+use wireproof_mapping::{Endpoint, Operation, Outcome, Place, Reply, Standard, Usage};
 
 use super::calls::{ordinary, plain, replay_standard, typed_script};
 use super::cut_off::{CLEARLY_OVER, ignores_limit};
@@ -39,8 +39,8 @@ pub(super) const CHECKS: &[Check] = &[
         .live(|session| Box::pin(counts_live(session, Standard::Stream)))
         .on_dialect(),
     Check::new("ai.usage.complete", Strict)
-        .because("Where the standard recordings report a total or cache reads, the mapping maps them. Leaving `total` out would leave the arithmetic unchecked.")
-        .mend("map the member as `usage.total` or `usage.cached`")
+        .because("Where the types or the standard recordings have a total, cache reads or reasoning that is counted apart, the mapping maps them. Leaving `total` out would leave the arithmetic unchecked.")
+        .mend("map the member in `usage.total`, `usage.cached` or `usage.output`")
         .offline(|rig| Box::pin(async { complete(rig) })),
     Check::new("ai.usage.vouched", Strict)
         .because("Each usage member is above zero in some recording whose `expect` gives the counts. A member that is always zero proves nothing.")
@@ -194,24 +194,27 @@ fn complete(rig: &Rig) -> Verdict {
     let mut parts = Parts::default();
     for endpoint in rig.mapping()?.endpoints().iter().filter(|endpoint| endpoint.operation != Operation::Embed) {
         let Some(usage) = &endpoint.usage else { continue };
-        let unmapped =
-            [("total", &WORDS.total, usage.total.is_none()), ("cached", &WORDS.cached, usage.cached.is_empty())];
-        for (sample, doc) in
-            rig.wire(endpoint.operation).bases(endpoint).filter(|(sample, _)| sample.standard.is_some())
-        {
+        let standard = rig.wire(endpoint.operation).bases(endpoint).filter(|(sample, _)| sample.standard.is_some());
+        let recorded = standard.flat_map(|(sample, doc)| {
             let objects = doc.frames.iter().filter_map(|frame| usage.holder(&frame.root)).flat_map(descendants);
-            for (name, _) in
-                objects.filter_map(|object| object.as_object()).flatten().filter(|(_, count)| count.is_number())
-            {
-                if let Some((key, ..)) = unmapped.iter().find(|(_, names, is_unmapped)| *is_unmapped && names.has(name))
-                {
-                    let detail = format!("{} reports `{name}`, but `usage.{key}` isn't mapped", sample.file);
-                    return Err(finding(detail, format!("a place for `{key}`"), "none")
-                        .at(format!("ai.{}.usage", endpoint.operation)));
-                }
+            let counts =
+                objects.filter_map(|object| object.as_object()).flatten().filter(|(_, count)| count.is_number());
+            counts.map(|(name, _)| (sample.file.as_str(), name))
+        });
+        let typed = usage.members().flat_map(Place::sibling_names).map(|name| ("types.json", name));
+        for (file, name) in recorded.chain(typed) {
+            let rules = [
+                ("total", &WORDS.total, usage.total.is_some()),
+                ("cached", &WORDS.cached, !usage.cached.is_empty()),
+                ("output", &WORDS.counted_apart, usage.output.iter().any(|place| place.member_name() == Some(name))),
+            ];
+            if let Some((key, ..)) = rules.iter().find(|(_, names, is_mapped)| !is_mapped && names.has(name)) {
+                let detail = format!("{file} has `{name}`, but it isn't mapped in `usage.{key}`");
+                return Err(finding(detail, format!("a place in `{key}`"), "none")
+                    .at(format!("ai.{}.usage", endpoint.operation)));
             }
-            parts.add(Ok("no reported total or cache count is left out".to_owned()))?;
         }
+        parts.add(Ok("no well-known count is left out".to_owned()))?;
     }
     parts.verdict()
 }

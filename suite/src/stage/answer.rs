@@ -54,11 +54,12 @@ fn pick<'a>(
         let Some(thinking) = endpoint.thinking.first() else {
             return Err(Unstaged::not_here("the package maps no thinking"));
         };
+        // No failure: that would make mapping `thinking` cost a level that leaving it out keeps.
         let message = format!("no recording of {operation} has an answer and thinking at {thinking}");
         let thinks = |doc: &Doc| {
             has_room(doc) && !doc.with_text(&endpoint.thinking).is_empty() && marks::is_clear(doc, endpoint)
         };
-        return first(&thinks).ok_or_else(|| Unstaged::missing(message, thinking.key()));
+        return first(&thinks).ok_or(Unstaged::NotOnThisWire(message));
     }
     let Some(wanted) = wanted else {
         let clear = |doc: &Doc| marks::is_clear(doc, endpoint);
