@@ -1,9 +1,8 @@
 //! The files that are built into the binary.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, DirEntry, File, include_dir};
 use wireproof_mapping::{Files, Shelf};
 
 static PACKAGES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/packages");
@@ -22,13 +21,17 @@ pub fn scratch_app_template() -> Files {
 }
 
 fn files(root: &'static Dir<'static>) -> Files {
-    let name = |path: &Path| path.strip_prefix(root.path()).unwrap_or(path).to_string_lossy().replace('\\', "/");
+    let prefix = root.path().to_string_lossy();
+    let name = |file: &File| {
+        let path = file.path().to_string_lossy();
+        path.strip_prefix(&*prefix).unwrap_or(&path).trim_start_matches(['/', '\\']).replace('\\', "/")
+    };
     let mut entries: Vec<_> = root.entries().iter().collect();
     let mut found = Vec::new();
     while let Some(entry) = entries.pop() {
         match entry {
             DirEntry::Dir(dir) => entries.extend(dir.entries()),
-            DirEntry::File(file) => found.push((name(file.path()), file.contents())),
+            DirEntry::File(file) => found.push((name(file), file.contents())),
         }
     }
     found.into_iter().collect()

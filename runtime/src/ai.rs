@@ -89,7 +89,7 @@ impl Ai {
             name: name.to_owned(),
             models: ai.map(|ai| ai.models.clone()).unwrap_or_default(),
             dimensions: ai.and_then(|ai| ai.embedding_dimensions),
-            meter: Meter::open(app.dir(), ai.and_then(|ai| ai.limits.daily_tokens), !offline)?,
+            meter: Meter::open(app, ai.and_then(|ai| ai.limits.daily_tokens), !offline)?,
             package,
             driver,
             offline,

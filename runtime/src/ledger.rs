@@ -9,7 +9,7 @@ use serde::Serialize;
 use wireproof_mapping::{Error, Result, Usage};
 
 use crate::meter::Entry;
-use crate::state;
+use crate::{App, state};
 
 const FILE: &str = "ledger.sqlite";
 
@@ -45,8 +45,8 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// Opens the app's ledger, making it if need be. One that isn't `durable` never waits for the disk.
-    pub(crate) fn open(app: &Path, durable: bool) -> Result<Self> {
-        let path = state::make_dir(app)?.join(FILE);
+    pub(crate) fn open(app: &App, durable: bool) -> Result<Self> {
+        let path = if app.is_scratch { PathBuf::from(":memory:") } else { state::make_dir(app.dir())?.join(FILE) };
         let mut database = connect(&path, OpenFlags::default())?;
         let fail = |cause| failed(&path, &cause);
         if !durable {

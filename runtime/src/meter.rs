@@ -17,12 +17,12 @@ pub(crate) use imp::Meter;
 
 #[cfg(feature = "ledger")]
 mod imp {
-    use std::path::Path;
     use std::sync::Arc;
 
     use wireproof_mapping::{Error, Result};
 
     use super::Entry;
+    use crate::App;
     use crate::ledger::Ledger;
 
     pub(crate) struct Meter {
@@ -32,7 +32,7 @@ mod imp {
     }
 
     impl Meter {
-        pub(crate) fn open(app: &Path, daily_tokens: Option<u64>, durable: bool) -> Result<Self> {
+        pub(crate) fn open(app: &App, daily_tokens: Option<u64>, durable: bool) -> Result<Self> {
             Ok(Self { ledger: Arc::new(Ledger::open(app, durable)?), daily_tokens, durable })
         }
 
@@ -66,16 +66,15 @@ mod imp {
 
 #[cfg(not(feature = "ledger"))]
 mod imp {
-    use std::path::Path;
-
     use wireproof_mapping::{Error, Result};
 
     use super::Entry;
+    use crate::App;
 
     pub(crate) struct Meter;
 
     impl Meter {
-        pub(crate) fn open(_: &Path, daily_tokens: Option<u64>, _: bool) -> Result<Self> {
+        pub(crate) fn open(_: &App, daily_tokens: Option<u64>, _: bool) -> Result<Self> {
             match daily_tokens {
                 Some(_) => Err(Error::new("app.ledger", "`limits` needs the ledger, which this build leaves out")
                     .remedy("turn on the `ledger` feature, or remove `limits`")),

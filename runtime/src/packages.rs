@@ -237,7 +237,8 @@ impl App {
     /// Lays out a throwaway app in an empty folder: this `wireproof.toml`, and a pinned copy of the package.
     /// Unlike [`add`](Self::add), it waits for neither other commands nor the disk.
     pub fn scratch(dir: impl AsRef<Path>, config: &str, package: &Package) -> Result<Self> {
-        let app = Self::from_text(absolute(dir.as_ref())?, config.as_bytes())?;
+        let mut app = Self::from_text(absolute(dir.as_ref())?, config.as_bytes())?;
+        app.is_scratch = true;
         package.files().write_to(&app.packages_dir().join(package.plain_name()))?;
         let mut lock = Lock::new();
         lock.pin(package);

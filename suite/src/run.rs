@@ -108,7 +108,11 @@ fn offline_models(subject: &Subject, options: &Options) -> (Models, report::Mode
 }
 
 async fn offline(package: &Package, options: &Options, level: Level) -> Result<Report> {
-    let subject = Arc::new(Subject::load(package, &options.shelf, options.dialect.as_deref()).map_err(not_loaded)?);
+    // Compiling the types takes about as long as all the rest of the set-up.
+    let typed = package.clone();
+    let types_checked = tokio::task::spawn_blocking(move || crate::subject::check_request_types(&typed));
+    let subject = Subject::load_but_for_types(package, &options.shelf, options.dialect.as_deref());
+    let subject = Arc::new(subject.map_err(not_loaded)?);
     let (models, shown) = offline_models(&subject, options);
     let scratch = Scratch::lay_out(package, &models, options)?;
     let fake = FakeServer::start(Reply::complaint(503, "idle", "no check is running"))
@@ -118,6 +122,7 @@ async fn offline(package: &Package, options: &Options, level: Level) -> Result<R
         scratch.connection_to(&format!("{}{}", fake.origin(), subject.primary.base_path())).key(CANARY);
     connection.dialect = subject.dialect_name.clone().filter(|_| subject.own.is_none());
     let ai = scratch.ai(connection, options).await?;
+    types_checked.await.unwrap_or_else(|_| crate::subject::check_request_types(package)).map_err(not_loaded)?;
     let bench = Bench::new(ai.clone(), fake, models);
     let rig = Rig::new(subject.clone(), bench, &options.shelf).await.map_err(not_loaded)?;
     let ran = each_check(&subject, options, level, CHECK_DEADLINE, |check| check.offline.map(|run| run(&rig))).await?;

@@ -37,8 +37,13 @@ pub(crate) fn bundled(shelf: &Shelf, name: &str, package: &Package, key: &str) -
 impl Subject {
     /// `dialect` stands in for an adapter's first one.
     pub fn load(package: &Package, shelf: &Shelf, dialect: Option<&str>) -> Result<Self> {
-        check_known_failures(package)?;
         check_request_types(package)?;
+        Self::load_but_for_types(package, shelf, dialect)
+    }
+
+    /// For a caller that runs [`check_request_types`] beside it.
+    pub fn load_but_for_types(package: &Package, shelf: &Shelf, dialect: Option<&str>) -> Result<Self> {
+        check_known_failures(package)?;
         let own = package.mapping().map(|_| Reference::new(package).map(Arc::new)).transpose()?;
         let adapter_samples = if own.is_none() { reference::samples(package)? } else { vec![] };
         let name = dialect.or(package.manifest().dialect.as_deref());
@@ -91,7 +96,7 @@ impl Subject {
 }
 
 /// A type that isn't a JSON Schema is the package's mistake, and not that of every request.
-fn check_request_types(package: &Package) -> Result<()> {
+pub(crate) fn check_request_types(package: &Package) -> Result<()> {
     let Some((mapping, types)) = package.mapping().and_then(|mapping| Some((mapping, mapping.types.as_ref()?))) else {
         return Ok(());
     };
