@@ -6,8 +6,7 @@ use crate::bundled::NAMES;
 use crate::support::Sandbox;
 
 /// No real reply tells these from the mapping. docs/providers.md says why.
-const EXPLAINED: [(&str, &str); 4] = [
-    ("anthropic", "drop the mark at $[*].error"),
+const EXPLAINED: [(&str, &str); 3] = [
     ("bedrock", "drop $.*.message"),
     ("openai", "point @.prompt_tokens at @.total_tokens"),
     ("openai-compatible", "point @.prompt_tokens at @.total_tokens"),
