@@ -81,7 +81,9 @@ impl TomlSource {
         let odd = location.text.chars().find(|c| PASTED.contains(c));
         let note =
             odd.map(|odd| format!("this line has U+{:04X}, where TOML needs a plain space or quote", u32::from(odd)));
-        note.into_iter().fold(Error::new(self.code, error.message().trim()).at(location), Error::note)
+        let fence =
+            location.text.starts_with("```").then(|| "this is Markdown's fence, and no part of the file".to_owned());
+        note.into_iter().chain(fence).fold(Error::new(self.code, error.message().trim()).at(location), Error::note)
     }
 
     fn location(&self, span: Range<usize>) -> Location {

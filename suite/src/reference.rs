@@ -68,11 +68,26 @@ fn sample(package: &Package, file: &str, bytes: &[u8]) -> Result<Sample> {
             format!("has the name of a standard recording of {}, but is of {operation}", standard.operation());
         return Err(invalid(message, "rename it"));
     }
-    let mut call = recording.call.clone().map(serde_json::from_value::<Call>).transpose().map_err(|error| {
-        invalid(format!("has a `call` that can't be read: {error}"), "mend it, or run `wireproof package record`")
-    })?;
+    let call = recording.call.clone().map(serde_json::from_value::<Call>).transpose();
+    let mut call = call.map_err(|error| unreadable_call(&path, bytes, &error))?;
     call.iter_mut().for_each(|call| call.op = operation);
     Ok(Sample { file: file.to_owned(), standard, operation, call, recording, doc: OnceLock::new() })
+}
+
+/// Reads the call again from the text, since only that knows its lines.
+fn unreadable_call(path: &str, bytes: &[u8], error: &serde_json::Error) -> Error {
+    #[derive(serde::Deserialize)]
+    struct WithCall {
+        #[serde(rename = "call")]
+        _call: Call,
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    let (line, column) = serde_json::from_str::<WithCall>(text).err().map_or((1, 1), |at| (at.line(), at.column()));
+    let cause = error.to_string().replace("u64", "a whole number");
+    Error::new("package.invalid", format!("the recording's `call` can't be read: {cause}"))
+        .at(Location::at_line(path, text, line, column))
+        .remedy("mend it, or run `wireproof package record`")
 }
 
 fn unreadable(path: &str, bytes: &[u8], error: recordings::Error) -> Error {

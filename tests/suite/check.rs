@@ -57,7 +57,11 @@ fn a_secret_split_over_a_recordings_chunks_is_found() {
 #[test]
 fn what_is_missing_or_wrong_is_named() {
     type Break = fn(&Sandbox);
-    let breaks: [(Break, &str); 6] = [
+    let breaks: [(Break, &str); 7] = [
+        (
+            |sandbox| sandbox.edit("acme/recordings/cut_off.json", "\"max_output\": 16", "\"max_output\": 16.5"),
+            "\"max_output\": 16.5",
+        ),
         (|sandbox| std::fs::remove_dir_all(sandbox.path("acme/recordings")).unwrap(), "wireproof package record"),
         (
             |sandbox| std::fs::remove_file(sandbox.path("acme/recordings/cut_off.json")).unwrap(),
