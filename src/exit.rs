@@ -56,7 +56,7 @@ pub const CODES: &[(&str, u8, &str)] = &[
     ("app.package_changed", 2, "A pinned package differs from its pin"),
     ("app.plain_http", 2, "A key would go unencrypted to a host that isn't loopback"),
     ("app.unset", 2, "A connection, host, key or model is missing"),
-    ("cli.interrupted", 130, "Ctrl-C or SIGTERM"),
+    ("cli.interrupted", 130, "Ctrl-C, SIGTERM or a closed terminal"),
     ("cli.package_arguments", 2, "There is no such package, or it doesn't fill that capability"),
     ("cli.usage", 2, "The command line has a mistake"),
     ("conform.failed", 1, "The package doesn't conform, or won't load into the scratch app"),

@@ -5,6 +5,10 @@ use std::io;
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
+#[cfg(unix)]
+use tokio::signal::unix;
+#[cfg(windows)]
+use tokio::signal::windows;
 use tokio::sync::oneshot;
 use wireproof_mapping::{Error, Result};
 
@@ -41,14 +45,15 @@ fn runtime() -> io::Result<Runtime> {
 /// Listens on a thread of its own, so that even a command that never awaits can be stopped.
 fn watch() -> io::Result<oneshot::Receiver<()>> {
     let runtime = runtime()?;
-    let (mut first, mut second) = {
+    let (mut first, mut second, mut hangup) = {
         let _context = runtime.enter();
         signals()?
     };
     let (tell, told) = oneshot::channel();
     std::thread::Builder::new().name("signals".into()).spawn(move || {
         runtime.block_on(async {
-            tokio::select! { _ = first.recv() => {}, _ = second.recv() => {} }
+            let hung_up = async { hangup.as_mut()?.recv().await };
+            tokio::select! { _ = first.recv() => {}, _ = second.recv() => {}, Some(()) = hung_up => {} }
             let _ = tell.send(());
             tokio::time::sleep(GRACE).await;
         });
@@ -58,12 +63,21 @@ fn watch() -> io::Result<oneshot::Receiver<()>> {
 }
 
 #[cfg(unix)]
-fn signals() -> io::Result<(tokio::signal::unix::Signal, tokio::signal::unix::Signal)> {
-    use tokio::signal::unix::{SignalKind, signal};
-    Ok((signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?))
+fn signals() -> io::Result<(unix::Signal, unix::Signal, Option<unix::Signal>)> {
+    use unix::{SignalKind, signal};
+    let hangup = (!is_under_nohup()).then(|| signal(SignalKind::hangup())).transpose()?;
+    Ok((signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, hangup))
+}
+
+/// A handler would undo `nohup`. Only Linux tells which signals are ignored; elsewhere, `nohup` leaves no terminal.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.map_or_else(|| !io::IsTerminal::is_terminal(&io::stderr()), |signals| signals & 1 != 0)
 }
 
 #[cfg(windows)]
-fn signals() -> io::Result<(tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlBreak)> {
-    Ok((tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_break()?))
+fn signals() -> io::Result<(windows::CtrlC, windows::CtrlBreak, Option<windows::CtrlClose>)> {
+    Ok((windows::ctrl_c()?, windows::ctrl_break()?, Some(windows::ctrl_close()?)))
 }

@@ -154,7 +154,7 @@ fn an_option_that_an_adapter_would_drop_is_refused() {
 
 #[test]
 fn an_interrupt_ends_the_adapter_and_its_children() {
-    for signal in ["-INT", "-TERM"] {
+    for signal in crate::support::interrupts() {
         let app = on_each_call("echo '{\"piece\":\"a\"}'; wait", "");
         let mut child = app.command(&["ai", "stream", "x", "--json"]).spawn().unwrap();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
@@ -162,6 +162,12 @@ fn an_interrupt_ends_the_adapter_and_its_children() {
         Run::from(child.wait_with_output().unwrap()).exits(130).says("cli.interrupted");
         assert_no_process_is_left(&app);
     }
+}
+
+#[test]
+fn a_result_without_its_outcome_is_a_bad_line_and_no_hang() {
+    let app = on_each_call(r#"echo '{"text":"a","usage":null}'"#, "");
+    app.run(&["ai", "generate", "x"]).exits(1).says("adapter.failed").says("`outcome`");
 }
 
 #[tokio::test]

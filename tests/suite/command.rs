@@ -160,7 +160,12 @@ fn explain_tells_a_check_and_suggests_the_nearest() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_leaves_no_scratch_folder() {
+fn ctrl_c_and_a_closed_terminal_leave_no_scratch_folder() {
+    crate::support::interrupts().into_iter().for_each(interrupt);
+}
+
+#[cfg(unix)]
+fn interrupt(signal: &str) {
     // A provider that never answers holds the run still, with its scratch app laid out.
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let sandbox = Sandbox::app("openai", &format!("http://{}", listener.local_addr().unwrap()), "");
@@ -168,7 +173,11 @@ fn ctrl_c_leaves_no_scratch_folder() {
     let _held = listener.accept().unwrap();
     assert_eq!(std::fs::read_dir(sandbox.temp_dir()).unwrap().count(), 1);
     assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill {signal} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
     );
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert_eq!(std::fs::read_dir(sandbox.temp_dir()).unwrap().count(), 0);

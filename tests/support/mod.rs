@@ -208,3 +208,10 @@ pub fn scripted(replies: impl IntoIterator<Item = Reply>) -> FakeServer {
     FakeServer::start(move |_: &Received| replies[next.fetch_add(1, Ordering::Relaxed).min(replies.len() - 1)].clone())
         .unwrap()
 }
+
+/// The signals that interrupt a command, as `kill` takes them. A hangup is one unless the tests run under `nohup`.
+pub fn interrupts() -> Vec<&'static str> {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ["-INT", "-TERM"].into_iter().chain(ignored.filter(|signals| signals & 1 == 0).map(|_| "-HUP")).collect()
+}

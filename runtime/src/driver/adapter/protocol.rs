@@ -97,7 +97,8 @@ fn object(line: &[u8]) -> Option<Map<String, Value>> {
 pub(super) fn ready(line: &[u8]) -> Result<Option<Library>> {
     let Some(members) = object(line).filter(|members| members.contains_key("ready")) else { return Ok(None) };
     if members.get("ready").and_then(Value::as_u64) != Some(VERSION) {
-        return Err(bad_line(line, &format!("this wireproof speaks protocol {VERSION}")));
+        let error = bad_line(line, &format!("this wireproof speaks protocol {VERSION}"));
+        return Err(error.remedy(format!(r#"print {{"ready":{VERSION},"library":"…","version":"…"}}"#)));
     }
     let word = |name| members.get(name).and_then(Value::as_str).map_or("unknown".to_owned(), shortened);
     Ok(Some(Library { name: word("library"), version: word("version") }))
@@ -114,7 +115,9 @@ pub(super) fn read(line: &[u8]) -> Result<Option<Line>> {
     if let Some(piece) = members.remove("piece") {
         return serde_json::from_value(piece).map(|piece| Some(Line::Piece(piece))).map_err(bad);
     }
-    if members.contains_key("outcome") {
+    // A result that lacks its outcome would otherwise be logged, and waited out as a hang.
+    let is_result = members.contains_key("usage") && ["text", "vectors"].iter().any(|name| members.contains_key(*name));
+    if members.contains_key("outcome") || is_result {
         return serde_json::from_value(members.into()).map(|line| Some(Line::Result(Ok(reply(line))))).map_err(bad);
     }
     if members.get("ok") == Some(&Value::Bool(false)) {
