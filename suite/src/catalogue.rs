@@ -27,6 +27,8 @@ pub struct Check {
     pub reason: &'static str,
     /// What usually mends a failure.
     pub remedy: &'static str,
+    /// What mends an adapter, where `remedy` speaks of a mapping's keys.
+    pub adapter_remedy: Option<&'static str>,
     pub(crate) offline: Option<Offline>,
     pub(crate) live: Option<Live>,
     /// Whether its pass is what makes its case pass.
@@ -37,7 +39,17 @@ pub struct Check {
 
 impl Check {
     pub(crate) const fn new(id: &'static str, level: Level) -> Self {
-        Self { id, level, reason: "", remedy: "", offline: None, live: None, decides_case: false, on_dialect: false }
+        Self {
+            id,
+            level,
+            reason: "",
+            remedy: "",
+            adapter_remedy: None,
+            offline: None,
+            live: None,
+            decides_case: false,
+            on_dialect: false,
+        }
     }
 
     pub(crate) const fn because(self, reason: &'static str) -> Self {
@@ -46,6 +58,10 @@ impl Check {
 
     pub(crate) const fn mend(self, remedy: &'static str) -> Self {
         Self { remedy, ..self }
+    }
+
+    pub(crate) const fn mend_adapter(self, remedy: &'static str) -> Self {
+        Self { adapter_remedy: Some(remedy), ..self }
     }
 
     pub(crate) const fn offline(self, run: Offline) -> Self {

@@ -1,22 +1,22 @@
 //! What an offline check works with: the scratch app, the fake, and the wires that replies are staged from.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use wireproof_fake_server::{End, FakeServer, Received, Reply, Responder};
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Result, Shelf, is_version};
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Result, Shelf};
 use wireproof_runtime::Ai;
 use wireproof_runtime::config::Models;
 
 use crate::finding::{Stop, Verdict, described, finding, skip};
 use crate::reference::{Reference, Sample};
 use crate::seen::Seen;
-use crate::stage::{Script, Staged, body_of};
+use crate::stage::{Script, Staged, body_of, repeats_version};
 use crate::subject::{Subject, bundled};
 
-/// The key of every offline run. It opens nothing, and shows where a real one would go.
-pub(crate) const CANARY: &str = "wireproof-canary-7f3a9c1e5b2d8046";
+/// The key of every offline run. It opens nothing, and shows where a real one would go. It starts like no word,
+/// since the start of a key is redacted too.
+pub(crate) const CANARY: &str = "c4n4ry7f3a9c1e5b2d8046e0";
 /// A driver that hangs on every call would otherwise cost a deadline for each check.
 const MOST_HANGS_IN_A_ROW: usize = 3;
 
@@ -26,7 +26,8 @@ pub(crate) struct Bench {
     fake: FakeServer,
     pub model: String,
     pub embedding_model: String,
-    hangs: AtomicUsize,
+    /// The failures of the latest calls, while each of them hung.
+    hangs: Mutex<Vec<Stop>>,
     /// Several checks judge the same replay, by package and file.
     replays: Mutex<BTreeMap<String, Verdict<Arc<Seen>>>>,
 }
@@ -34,7 +35,7 @@ pub(crate) struct Bench {
 impl Bench {
     pub fn new(ai: Ai, fake: FakeServer, models: Models) -> Self {
         let (model, embedding_model) = (models.default.unwrap_or_default(), models.embedding.unwrap_or_default());
-        Self { ai, fake, model, embedding_model, hangs: AtomicUsize::new(0), replays: Mutex::default() }
+        Self { ai, fake, model, embedding_model, hangs: Mutex::default(), replays: Mutex::default() }
     }
 }
 
@@ -64,6 +65,10 @@ impl Rig {
                     continue;
                 }
                 let seen = rig.observe(&rig.bench.ai, &call, Reply::complaint(400, "probe", "no"), &mut |_| ()).await;
+                // The checks report a hang. Asking on would only wait out more of them.
+                if seen.has_hung() {
+                    return Ok(rig);
+                }
                 let speaks = |wire: &Reference| {
                     seen.requests.iter().any(|r| wire.mapping.operation_of(&r.target, &seen.body).is_some())
                 };
@@ -203,17 +208,18 @@ impl Rig {
         responder: impl Responder,
         on_piece: &mut (dyn FnMut(&str) + Send),
     ) -> Verdict<Seen> {
-        if self.bench.hangs.load(Ordering::Relaxed) >= MOST_HANGS_IN_A_ROW {
-            let detail = format!("not called: the last {MOST_HANGS_IN_A_ROW} calls all hung");
-            return Err(finding(detail, "a result", "no result in time").remedy("mend the first failure"));
+        let hangs = || self.bench.hangs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(hang) = hangs().get(MOST_HANGS_IN_A_ROW - 1) {
+            return Err(hang.clone().note(format!("this call wasn't made: the last {MOST_HANGS_IN_A_ROW} all hung")));
         }
         let seen = self.observe(ai, call, responder, on_piece).await;
-        let broke = seen.result.as_ref().err().filter(|error| ["adapter.failed", "ai.timeout"].contains(&error.code));
-        // A crash or a hang is never the error that a check hoped for.
-        if let Some(error) = broke {
-            let stop = seen.finding(error.message.clone(), "a result", described(&seen.result));
-            return Err(error.remedy.iter().fold(stop, Stop::remedy));
+        let breakdown = seen.breakdown();
+        if seen.has_hung() {
+            hangs().extend(breakdown.clone())
+        } else {
+            hangs().clear()
         }
+        breakdown.map_or(Ok(()), Err)?;
         self.check_request(&seen)?;
         Ok(seen)
     }
@@ -240,11 +246,6 @@ impl Rig {
         };
         let observed = ai.observe(call, &mut collect).await;
         let driven = observed.driven;
-        if driven.result.as_ref().is_err_and(|error| error.details.contains_key("deadline")) {
-            self.bench.hangs.fetch_add(1, Ordering::Relaxed);
-        } else {
-            self.bench.hangs.store(0, Ordering::Relaxed);
-        }
         let requests = self.bench.fake.take_journal();
         let sent = sent.lock().unwrap_or_else(PoisonError::into_inner).take();
         Seen {
@@ -289,11 +290,11 @@ impl Rig {
             });
         }
         let mapping = &self.wire(operation).mapping;
-        let segments: Vec<&str> = request.path().split('/').collect();
-        let repeats_version = segments.windows(2).any(|pair| pair.iter().all(|segment| is_version(segment)));
         let asked = mapping.operation_of(&request.target, &seen.body).and_then(|asked| mapping.endpoint(asked));
         let is_in_kind = |asked: &&Endpoint| (asked.operation == Operation::Embed) == (operation == Operation::Embed);
-        let Some(asked) = asked.filter(is_in_kind).filter(|_| !repeats_version && request.method == "POST") else {
+        let Some(asked) =
+            asked.filter(is_in_kind).filter(|_| !repeats_version(request.path()) && request.method == "POST")
+        else {
             let actual = format!("{} {}", request.method, request.path());
             return wrong(format!("{actual} isn't the dialect's {operation}"), "a path of the dialect", &actual)
                 .map_err(|stop| stop.remedy("join `host` and the path as the dialect does, or name another dialect"));

@@ -86,6 +86,20 @@ impl Seen {
         Err(self.finding(format!("{what} reads as {actual}"), usage, actual).at(key))
     }
 
+    pub fn has_hung(&self) -> bool {
+        self.result.as_ref().is_err_and(|error| error.details.contains_key("deadline"))
+    }
+
+    /// A crash or a hang, which is never the error that a check hoped for.
+    pub fn breakdown(&self) -> Option<Stop> {
+        let error =
+            self.result.as_ref().err().filter(|error| ["adapter.failed", "ai.timeout"].contains(&error.code))?;
+        let stop = self.finding(error.message.clone(), "a result", "none");
+        let hung = "print each call's result on a line of its own, and flush it; the fake has answered at once";
+        let remedy = if self.has_hung() { Some(hung.to_owned()) } else { error.remedy.clone() };
+        Some(remedy.into_iter().fold(stop, Stop::remedy))
+    }
+
     /// The error, which the reply must have been read as.
     pub fn fails(&self, what: &str) -> Verdict<&Error> {
         match &self.result {

@@ -109,11 +109,12 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
     // An adapter's manifest has none of a mapping's keys.
     let key = finding.key.filter(|key| subject.own.is_some() || key.starts_with("known_failures") || key == "level");
     let location = key.map(|key| crate::secrets::masked_location(subject.package.locate(&key)));
+    let usual_remedy = check.adapter_remedy.filter(|_| subject.own.is_none()).unwrap_or(check.remedy);
     let clean_all = |texts: &[String]| texts.iter().map(|text| clean(text)).collect();
     CheckResult {
         expected: Some(clean(&finding.expected)),
         actual: Some(clean(&finding.actual)),
-        remedy: Some(clean(finding.remedy.as_deref().unwrap_or(check.remedy))),
+        remedy: Some(clean(finding.remedy.as_deref().unwrap_or(usual_remedy))),
         notes: clean_all(&finding.notes),
         at: location.as_ref().map(|location| format!("package.toml:{}", location.line)),
         known_failure: known.map(|(_, known)| known.reason.clone()),

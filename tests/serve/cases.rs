@@ -111,3 +111,12 @@ async fn a_request_that_cannot_be_answered_is_told_why() {
         assert!(got == status && body["error"]["message"].as_str().unwrap().contains(words), "{path}: {got} {body}");
     }
 }
+
+#[tokio::test]
+async fn a_request_that_no_provider_would_take_gets_no_answer() {
+    let server = Server::package("openai").unwrap();
+    let request = json!({ "model": "m", "messages": [] });
+    assert_eq!(post(&format!("{}/v1/chat/completions", server.host()), &request).await.0, 404);
+    let broken = http().post(format!("{}/chat/completions", server.host())).body("{bad").send().await.unwrap();
+    assert_eq!(broken.status(), 400);
+}

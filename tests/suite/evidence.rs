@@ -120,6 +120,11 @@ async fn a_failure_blames_the_line_that_caused_it() {
         assert!(location.text.starts_with(line), "{id} blames {}", location.text);
     }
     failure(
+        &bare().set("ai.generate.usage.output", "\"@.prompt_tokens\"").run(Minimum).await,
+        "ai.usage.counts",
+        "as output and as prompt",
+    );
+    failure(
         &bare().edit("$.data[*].embedding", "$.data").run(Minimum).await,
         "ai.embedding.vector",
         "neither a list of numbers",

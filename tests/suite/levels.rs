@@ -1,8 +1,11 @@
 //! Levels, known failures and narrowed runs.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use wireproof::Level::{Minimum, Standard, Strict};
 use wireproof_suite::State;
 
+use crate::broken_driver::{Fault, driver};
 use crate::copy::{Copy, failure, options};
 
 fn known(copy: Copy, id: &str) -> Copy {
@@ -57,6 +60,20 @@ async fn a_known_failure_must_be_a_check_above_minimum() {
         assert_eq!(error.code, "conform.failed");
         assert!(error.remedy.as_ref().unwrap().contains(says), "{error:?}");
     }
+}
+
+#[tokio::test]
+async fn a_driver_that_always_hangs_is_told_so_and_not_waited_for_each_time() {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let hangs = Fault::Reads(|_, result| {
+        CALLS.fetch_add(1, Ordering::Relaxed);
+        *result = Err(wireproof::Error::new("ai.timeout", "nothing came").detail("deadline", "idle"));
+    });
+    let copy = Copy::of("openai");
+    let report = copy.run_with(|options| options.driver = Some(driver(&copy.package(), hangs))).await;
+    assert!(report.cases.iter().all(|case| case.state == State::Failed && case.detail == "nothing came"));
+    assert!(failure(&report, "ai.key.redirect", "nothing came").transcript.is_some());
+    assert_eq!(CALLS.load(Ordering::Relaxed), 3);
 }
 
 #[tokio::test]

@@ -16,7 +16,15 @@ fn page() -> String {
         for check in catalogue().filter(|check| check.level == level) {
             let runs = [(check.runs_offline(), "offline"), (check.runs_live(), "live")];
             let runs: Vec<&str> = runs.into_iter().filter_map(|(does, name)| does.then_some(name)).collect();
-            page += &format!("| `{}` | {} | {} | {} |\n", check.id, runs.join(", "), check.reason, check.remedy);
+            let in_adapter =
+                check.adapter_remedy.map(|remedy| format!("; in an adapter, {remedy}")).unwrap_or_default();
+            page += &format!(
+                "| `{}` | {} | {} | {}{in_adapter} |\n",
+                check.id,
+                runs.join(", "),
+                check.reason,
+                check.remedy
+            );
         }
     }
     page

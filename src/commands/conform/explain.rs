@@ -22,14 +22,17 @@ pub fn run(pattern: &str, out: Output) -> Result<Exit> {
         let entry = |check: &&Check| {
             json!({
                 "id": check.id, "case": check.case(), "level": check.level, "reason": check.reason,
-                "remedy": check.remedy, "offline": check.runs_offline(), "live": check.runs_live(),
+                "remedy": check.remedy, "adapter_remedy": check.adapter_remedy,
+                 "offline": check.runs_offline(), "live": check.runs_live(),
             })
         };
         out.json_pretty(&json!({ "ok": true, "checks": checks.iter().map(entry).collect::<Vec<_>>() }));
     } else {
         let entry = |check: &&Check| {
             let heading = format!("{} · {} · {}", paint(BOLD, check.id), check.level, runs(check));
-            format!("{heading}\n  {}\n  To mend it: {}.", check.reason, check.remedy)
+            let in_adapter =
+                check.adapter_remedy.map(|remedy| format!("\n  In an adapter: {remedy}.")).unwrap_or_default();
+            format!("{heading}\n  {}\n  To mend it: {}.{in_adapter}", check.reason, check.remedy)
         };
         out.line(checks.iter().map(entry).collect::<Vec<_>>().join("\n\n"));
     }

@@ -20,6 +20,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.cut_off.marks", Minimum)
         .because("Each `cut_off_when` mark and value reads `over_budget`. Live, a long essay on 16 tokens does. Half an answer must never pass for a whole one.")
         .mend("map every way in which the provider says that it hit the limit under `cut_off_when`")
+        .mend_adapter("print the outcome `over_budget` for every way in which the provider says that it hit the limit")
         .offline(|rig| Box::pin(marks(rig, Standard::CutOff.call(), ordinary(Operation::Generate))))
         .live(|session| Box::pin(cut_off_live(session, Standard::CutOff)))
         .decides_case()
@@ -31,14 +32,17 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.cut_off.limit_sent", Minimum)
         .because("The caller's limit is in the request. A limit that isn't sent limits nothing, the bill included.")
         .mend("send `{max_output}` as the member that the provider reads its limit from")
+        .mend_adapter("pass the call's `max_output` on to the provider")
         .offline(|rig| Box::pin(limit_sent(rig))),
     Check::new("ai.cut_off.recorded", Minimum)
         .because("The recorded cut-off reads `over_budget` as it is, so the mark's word is the provider's and not a guess.")
         .mend("make `cut_off_when` say what the recording has")
+        .mend_adapter("print the outcome `over_budget` when the provider says that it hit the limit")
         .offline(|rig| Box::pin(recorded(rig))),
     Check::new("ai.cut_off.streamed", StandardLevel)
         .because("Each cut-off mark reads `over_budget` in a stream too, and so does the recorded streamed cut-off.")
         .mend("map the stream's cut-off under `cut_off_when` in [ai.stream]")
+        .mend_adapter("look for a cut-off in a stream's events too")
         .offline(|rig| Box::pin(streamed(rig)))
         .live(|session| Box::pin(cut_off_live(session, Standard::StreamCutOff)))
         .on_dialect(),

@@ -28,6 +28,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.dialect.recordings", Strict)
         .because("Each of the dialect's recorded replies reads as its `expect` says. They hold what staging doesn't, such as counts that only a stream's first event has.")
         .mend(REMEDY)
+        .mend_adapter("read the reply as the dialect's package does")
         .offline(|rig| Box::pin(recordings(rig))),
 ];
 

@@ -21,6 +21,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.embedding.vector", Minimum)
         .because("256 numbers placed at `vector` come back exactly, twice with different numbers. Live, 256 numbers do.")
         .mend("point `vector` at each item's numbers")
+        .mend_adapter("print the provider's numbers as `vectors`, unchanged")
         .offline(|rig| Box::pin(one_vector(rig)))
         .live(|session| Box::pin(vector_live(session)))
         .decides_case()
@@ -28,23 +29,28 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.embedding.dimensions_sent", Minimum)
         .because("The size that the caller asks for is in the request.")
         .mend("send `{dimensions}` as the member that the provider reads the size from")
+        .mend_adapter("pass the call's `dimensions` on to the provider")
         .offline(|rig| Box::pin(dimensions_sent(rig))),
     Check::new("ai.embedding.recorded", Minimum)
         .because("The recorded embedding reads as it is, with the count and the size that its call asked for.")
         .mend("point `vector` at each item's numbers; if the recording has another size, the provider ignores `dimensions`")
+        .mend_adapter("print the provider's numbers as `vectors`, unchanged")
         .offline(|rig| Box::pin(recorded(rig))),
     Check::new("ai.embedding.usage", Minimum)
         .because("An embedding's input count comes back exactly, where it is reported at all.")
         .mend("point `usage.input` in [ai.embed] at the texts' tokens")
+        .mend_adapter("print the texts' tokens as `usage.input`")
         .offline(|rig| Box::pin(usage(rig))),
     Check::new("ai.embedding.batch", StandardLevel)
         .because("Three texts in one call get three vectors, each for its own text.")
         .mend("send all of `{texts}`, and point `vector` at every item with `[*]`")
+        .mend_adapter("send all of the call's `texts`, and print one vector for each")
         .offline(|rig| Box::pin(batch(rig, None, "a batch of three")))
         .on_dialect(),
     Check::new("ai.embedding.shuffled", Strict)
         .because("Vectors that arrive out of order are paired with the texts that their indexes name. A wrong pairing silently corrupts an index.")
         .mend("map `index`, or sort the vectors by it")
+        .mend_adapter("sort the vectors by their index")
         .offline(|rig| Box::pin(shuffled(rig)))
         .on_dialect(),
     Check::new("ai.embedding.short_batch", Strict)

@@ -28,11 +28,13 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.errors.in_body", Standard)
         .because("An error inside a reply with status 200, as gateways send, is an error with the provider's message.")
         .mend("mark such a body under `failed_when`")
+        .mend_adapter("print an error with the provider's message when a body holds one")
         .offline(|rig| Box::pin(inside(rig, Generate, "an error inside a 200")))
         .on_dialect(),
     Check::new("ai.errors.in_stream", Standard)
         .because("An error event in the middle of a stream is an error with the provider's message.")
         .mend("mark such an event under `failed_when` in [ai.stream]")
+        .mend_adapter("print an error with the provider's message when an event holds one")
         .offline(|rig| Box::pin(inside(rig, Stream, "an error inside a stream")))
         .on_dialect(),
     Check::new("ai.errors.retry_after", Strict)

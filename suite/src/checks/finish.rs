@@ -24,6 +24,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.finish.unknown_word", Strict)
         .because("A finish word that no type knows isn't success, with or without text. Providers add words for new kinds of failure.")
         .mend("map `finish`, or treat only the known normal words as an answer")
+        .mend_adapter("treat only the known normal words as an answer")
         .offline(|rig| Box::pin(unknown_word(rig))),
 ];
 

@@ -15,6 +15,7 @@ use crate::seen::Seen;
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum)
     .because("Every recording reads as its `expect` says. This is how a bug report stays fixed.")
     .mend("mend the mapping, or the `expect` if that is what is wrong")
+    .mend_adapter("mend the adapter, or the `expect` if that is what is wrong")
     .offline(|rig| Box::pin(expectations(rig)))];
 
 async fn expectations(rig: &Rig) -> Verdict {

@@ -13,6 +13,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.refusal.marks", Minimum)
         .because("Each `refused_when` mark and value, set alone, reads `refused`. A refusal that reads as an answer is shown to users as one.")
         .mend("map every way in which the provider refuses under `refused_when`")
+        .mend_adapter("print the outcome `refused` for every way in which the provider refuses")
         .offline(|rig| Box::pin(marks(rig, plain(Operation::Generate), ordinary(Operation::Generate))))
         .live(|_| Box::pin(async { skip("a refusal can't be provoked") }))
         .decides_case()
@@ -29,6 +30,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.refusal.streamed", StandardLevel)
         .because("Each refusal mark reads `refused` in a stream too.")
         .mend("map the stream's refusals under `refused_when` in [ai.stream]")
+        .mend_adapter("look for a refusal in a stream's events too")
         .offline(|rig| Box::pin(streamed(rig)))
         .on_dialect(),
 ];

@@ -22,6 +22,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.reply.thinking", Standard)
         .because("A model's reasoning isn't part of its answer, in a whole reply or a stream.")
         .mend("narrow `answer` and `pieces` with a filter that leaves reasoning out")
+        .mend_adapter("leave reasoning out of `text` and the pieces")
         .offline(|rig| Box::pin(thinking(rig)))
         .on_dialect(),
     Check::new("ai.reply.unknown_members", Strict)

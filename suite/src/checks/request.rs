@@ -19,10 +19,12 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.request.model", Minimum)
         .because("The model that the caller names is in the request of every operation.")
         .mend("send `{model}` in the body or the path")
+        .mend_adapter("pass the call's `model` on to the provider")
         .offline(|rig| Box::pin(model(rig))),
     Check::new("ai.request.messages", Minimum)
         .because("The instructions, every turn in order and under its own role, and every text to embed are in the request.")
         .mend("send `{instructions}`, each of `messages` with its `{role}` and `{content}`, and `{texts}`")
+        .mend_adapter("pass the call's `instructions`, `messages` and `texts` on to the provider")
         .offline(|rig| Box::pin(messages(rig))),
     Check::new("ai.request.key", Minimum)
         .because("The connection's key is in the request, where the provider reads it.")

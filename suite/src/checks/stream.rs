@@ -23,6 +23,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.stream.pieces", Minimum)
         .because("Three pieces placed at `pieces` arrive in order, and the result is their join, twice with different text. Live, some text does.")
         .mend("point `pieces` at each event's new text, and `done_when` at the stream's end")
+        .mend_adapter("print each event's new text as a `piece` line, and their join as `text`")
         .offline(|rig| Box::pin(pieces(rig)))
         .live(|session| Box::pin(pieces_live(session)))
         .decides_case()
@@ -30,6 +31,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.stream.recorded", Minimum)
         .because("The recorded stream reads as an answer as it is, and its text isn't a member that names or repeats something else.")
         .mend("point `pieces` at each event's new text, and classify the word that the recording ends with")
+        .mend_adapter("print each event's new text as a `piece` line, and their join as `text`")
         .offline(|rig| Box::pin(recorded(rig))),
     Check::new("ai.stream.split", StandardLevel)
         .because("A stream reads the same when its bytes are cut anywhere, inside a character too, as networks do.")
@@ -62,11 +64,13 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.stream.early_end", Strict)
         .because("A stream that closes or breaks before its end is an error. The text so far must not pass for the answer.")
         .mend("require the provider's mark of the end: `done_when`, or a finish word")
+        .mend_adapter("print an error when a stream ends without the provider's mark of the end")
         .offline(|rig| Box::pin(early_end(rig)))
         .on_dialect(),
     Check::new("ai.stream.no_done_line", Strict)
         .because("A stream that is complete but lacks `data: [DONE]` is an answer, with its usage. Several hosts never send that line.")
         .mend("map the event that ends the answer under `done_when`")
+        .mend_adapter("take the event that finishes the answer for the stream's end")
         .offline(|rig| Box::pin(no_done_line(rig))),
     Check::new("ai.stream.end_mark", Strict)
         .because("Each recorded answer sets a `done_when` mark, and none before its last piece or its finish word.")

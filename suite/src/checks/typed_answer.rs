@@ -18,6 +18,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.typed_answer.decodes", Minimum)
         .because("JSON placed at `answer` decodes to exactly that value, twice with different values. Live, any value of the right shape does.")
         .mend("point `answer` at the member that holds the model's text")
+        .mend_adapter("print the model's JSON as `text`, unchanged")
         .offline(|rig| Box::pin(decodes(rig)))
         .live(|session| Box::pin(decodes_live(session)))
         .decides_case()
@@ -29,10 +30,12 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.typed_answer.recorded", Minimum)
         .because("The recorded typed answer decodes as it is. Nothing was placed in it, so a place that points at the wrong member shows.")
         .mend("point `answer` at the member that holds the model's text")
+        .mend_adapter("print the model's JSON as `text`, unchanged")
         .offline(|rig| Box::pin(recorded(rig))),
     Check::new("ai.typed_answer.nested_schema", StandardLevel)
         .because("A schema with nested objects, a list, an enum and an optional member reaches the wire whole, with every object closed where the provider demands it.")
         .mend("choose the `schema.mode` that rewrites a schema into what the provider accepts")
+        .mend_adapter("pass the whole schema on, and close its objects when asking for strict mode")
         .offline(|rig| Box::pin(nested_schema(rig))),
 ];
 

@@ -18,6 +18,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.usage.counts", Minimum)
         .because("Input 12, output 7 and cached 3 come back exactly, and so do other counts. Live, input and output are positive.")
         .mend("map `usage` so that input counts all prompt tokens and output all generated ones")
+        .mend_adapter("print all prompt tokens as `input`, cached ones included, and all generated ones as `output`")
         .offline(|rig| Box::pin(counts(rig, Generate)))
         .live(|session| Box::pin(counts_live(session, Standard::TypedAnswer)))
         .decides_case()
@@ -25,6 +26,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.usage.cut_off", Minimum)
         .because("The cut-off call has a long prompt and a limit of 16, so its input is above 16 and its output isn't. Swapped members show here, and so does a prompt that never arrived.")
         .mend("point `usage.input` at the prompt's tokens and `usage.output` at the generated ones")
+        .mend_adapter("print the prompt's tokens as `input`, and the generated ones as `output`")
         .offline(|rig| Box::pin(cut_off(rig)))
 .live(|session| Box::pin(cut_off_live(session))),
     Check::new("ai.usage.arithmetic", Minimum)
@@ -35,6 +37,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.usage.streamed", StandardLevel)
         .because("Counts come back exactly from a stream too. The fake sends them only when they are asked for, where the provider does.")
         .mend("map `usage` in [ai.stream], ask for it in the request, and read on after the last piece")
+        .mend_adapter("ask for a stream's usage, and read on after its last piece")
         .offline(|rig| Box::pin(counts(rig, Stream)))
         .live(|session| Box::pin(counts_live(session, Standard::Stream)))
         .on_dialect(),
@@ -52,6 +55,11 @@ async fn counts(rig: &Rig, operation: Operation) -> Verdict {
     let Some(places) = &rig.endpoint(operation)?.usage else {
         return Err(finding(format!("[ai.{operation}] maps no `usage`"), "usage", "none").at(format!("ai.{operation}")));
     };
+    if let Some(both) = places.output.iter().find(|place| places.input.contains(place) || places.cached.contains(place))
+    {
+        let detail = format!("{both} is counted as output and as prompt tokens too");
+        return Err(finding(detail, "a member of its own for output", both).at(both.key()));
+    }
     let own = rig.subject.endpoint(operation).and_then(|own| own.usage.as_ref());
     let has_cached = !places.cached.is_empty() && own.is_none_or(|own| !own.cached.is_empty());
     let mut random = rig.random();

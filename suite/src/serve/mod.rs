@@ -17,6 +17,7 @@ use wireproof_mapping::{Error, Operation, Package, Result, Shelf};
 use self::cache::Cache;
 use self::cue::Cue;
 use crate::Stage;
+use crate::stage::{body_of, repeats_version};
 
 /// How many replies one prefix may have waiting.
 const MAX_QUEUED: usize = 10_000;
@@ -60,11 +61,14 @@ impl StandIn {
 
 impl Shared {
     fn operation_of(&self, request: &Received) -> Option<Operation> {
-        self.stage.operation_of(request).filter(|_| request.method == "POST")
+        self.stage.operation_of(request).filter(|_| request.method == "POST" && !repeats_version(request.path()))
     }
 
     fn perform(&self, cue: &Cue, request: &Received) -> Reply {
         let Some(operation) = self.operation_of(request) else { return self.unknown_path(request) };
+        if !body_of(request).is_object() {
+            return Reply::complaint(400, "bad_request", "the request's body isn't a JSON object");
+        }
         let schema = || example::schema_in(&request.body, &self.stage.schema_places(request));
         let reply = self.stage.reply(&cue.script_for(operation, schema), request);
         reply.map_or_else(|error| complaint("cannot_stage", &error), |reply| cue.deliver(reply, operation, self.pace))

@@ -21,7 +21,9 @@ pub(crate) use text::THOUGHT;
 pub(crate) use twists::UNKNOWN_WORD;
 pub(crate) use vectors::{batch_items, vector};
 use wireproof_fake_server::{Received, Reply};
-use wireproof_mapping::{Call, Endpoint, Error, Operation, Outcome, Package, Place, Result, Shelf, Standard};
+use wireproof_mapping::{
+    Call, Endpoint, Error, Operation, Outcome, Package, Place, Result, Shelf, Standard, is_version,
+};
 
 use crate::doc::Doc;
 use crate::reference::Reference;
@@ -142,6 +144,11 @@ impl Stage {
         })?;
         Ok(wire.deliver(&staged, request, &body, true))
     }
+}
+
+/// Whether a path has one API version after another, as when both the host and the client add one.
+pub(crate) fn repeats_version(path: &str) -> bool {
+    path.split('/').zip(path.split('/').skip(1)).any(|(first, second)| is_version(first) && is_version(second))
 }
 
 pub(crate) fn body_of(request: &Received) -> Value {
