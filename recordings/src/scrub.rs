@@ -49,7 +49,7 @@ impl fmt::Debug for Scrubber {
 }
 
 impl Scrubber {
-    /// A scrubber that also removes these values, plain, JSON-escaped or percent-encoded.
+    /// A scrubber that also removes these values, plain, JSON-escaped, percent-encoded or in base64.
     pub fn new(known_secrets: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         Self { secrets: known_secrets.into_iter().map(|secret| secret.as_ref().to_owned()).collect() }
     }

@@ -1,6 +1,7 @@
 //! What scrubbing removes, and what it leaves.
 #![allow(clippy::unwrap_used)]
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
@@ -37,6 +38,12 @@ fn a_known_secret_is_removed_in_every_spelling() {
     ] {
         assert_eq!(scrubbed(200, &format!("a{spelling}z")), "a{key}z", "{spelling}");
     }
+}
+
+#[test]
+fn a_secret_inside_base64_is_removed_wherever_it_starts() {
+    let left = ["", "u", "u:"].map(|before| scrubbed(200, &BASE64_STANDARD.encode(format!("{before}{SECRET}\n"))));
+    assert_eq!(left, ["{key}IK", "dW{key}Cg==", "dTp{key}go="]);
 }
 
 #[test]

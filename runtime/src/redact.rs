@@ -38,7 +38,9 @@ impl Redactor {
     }
 
     fn new(secrets: &[Secret], shortest: usize, cut_keys: bool) -> Self {
-        Self { secrets: secrets.iter().filter(|secret| secret.expose().len() >= shortest).cloned().collect(), cut_keys }
+        let at_least = |length| secrets.iter().filter(move |secret| secret.expose().len() >= length);
+        let coded = at_least(SHORTEST_IN_ANSWERS).flat_map(Secret::in_base64);
+        Self { secrets: at_least(shortest).cloned().chain(coded).collect(), cut_keys }
     }
 
     pub(crate) fn text(&self, text: &str) -> String {
@@ -238,6 +240,7 @@ impl PieceRedactor {
 
 #[cfg(test)]
 mod tests {
+    use base64::prelude::{BASE64_STANDARD, Engine};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -267,6 +270,13 @@ mod tests {
         ] {
             assert_eq!(redactor.text(&format!("é\\n{spelt}é s{spelt}")), "é\\n[redacted]é s[redacted]", "{spelt}");
         }
+    }
+
+    #[test]
+    fn a_key_inside_base64_is_removed_wherever_it_starts() {
+        let redactor = Redactor::for_answers(&[Secret::new(KEY)]);
+        let left = ["", "u", "u:"].map(|before| redactor.text(&BASE64_STANDARD.encode(format!("{before}{KEY}\n"))));
+        assert_eq!(left, ["[redacted]Cg==", "dX[redacted]go=", "dTp[redacted]YK"]);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use regex::bytes::Regex;
 use serde_json::Value;
 
@@ -61,7 +62,12 @@ pub(super) struct Finder {
 
 impl Finder {
     pub(super) fn add_key(&mut self, key: &str) {
-        self.add(key.trim(), KEY, "key");
+        let key = key.trim();
+        if self.add(key, KEY, "key") && key.len() >= DISTINCT_LENGTH {
+            for coded in in_base64(key) {
+                self.add(&coded, KEY, "key");
+            }
+        }
     }
 
     /// An account may be called `personal`: only a value that is no ordinary word is looked for elsewhere.
@@ -72,11 +78,13 @@ impl Finder {
         }
     }
 
-    fn add(&mut self, value: &str, with: &'static str, kind: &'static str) {
+    fn add(&mut self, value: &str, with: &'static str, kind: &'static str) -> bool {
         let scrubbed = value.contains(KEY) || value.ends_with(REDACTED);
-        if !value.is_empty() && !scrubbed && self.known.iter().all(|known| known.value != value) {
+        let is_new = !value.is_empty() && !scrubbed && self.known.iter().all(|known| known.value != value);
+        if is_new {
             self.known.push(Known { value: value.to_owned(), with, kind });
         }
+        is_new
     }
 
     pub(super) fn report(&mut self, kind: &'static str) {
@@ -193,6 +201,15 @@ impl Run {
             kind: edit.kind,
         })
     }
+}
+
+/// What base64 makes of a key at each of its three offsets, less the characters shared with its neighbours.
+fn in_base64(key: &str) -> [String; 3] {
+    ["", " ", "  "].map(|before| {
+        let data = [before, key].concat();
+        let own = (before.len() * 4).div_ceil(3)..data.len() * 4 / 3;
+        BASE64_STANDARD_NO_PAD.encode(&data).get(own).unwrap_or_default().to_owned()
+    })
 }
 
 /// What follows `secret` at the start of `text`, where each character may be plain, JSON-escaped or percent-encoded.
