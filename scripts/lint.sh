@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks all source that isn't Rust: ruff and mypy on Python, tsc on TypeScript and .mjs, with the tools pinned in
+# Checks all source that isn't Rust: ruff and mypy on Python, tsc on TypeScript and JavaScript, with the tools pinned in
 # scripts/tools. With --fix, ruff first mends and formats what it can.
 set -euo pipefail
 
@@ -48,11 +48,11 @@ done < <(folders '*.py')
 while read -r folder; do
   scripts/install-pins.sh "$folder"
   files=()
-  while read -r file; do files+=("$file"); done < <(sources ":(glob)$folder/*.ts" ":(glob)$folder/*.mjs")
+  while read -r file; do files+=("$file"); done < <(sources ":(glob)$folder/*.ts" ":(glob)$folder/*js")
   check "$tools/node_modules/.bin/tsc" --noEmit --strict --noUnusedLocals --allowJs --checkJs --skipLibCheck \
     --allowImportingTsExtensions --module nodenext --target es2023 --types node \
     --typeRoots "$tools/node_modules/@types" "${files[@]}"
-done < <(folders '*.ts' '*.mjs')
+done < <(folders '*.ts' '*.mjs' '*.js')
 
 for copy in adapters/*/protocol.py; do check cmp adapters/openai-python/protocol.py "$copy"; done
 for copy in adapters/*/protocol.ts; do check cmp adapters/openai-node/protocol.ts "$copy"; done

@@ -1,31 +1,37 @@
 // Filters the matrix, and keeps the filters in the address so that a view can be linked to.
 "use strict";
 
-const form = document.getElementById("filters");
-const fields = [...form.querySelectorAll("input, select")];
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const form = /** @type {HTMLFormElement} */ (byId("filters"));
+const search = /** @type {HTMLInputElement} */ (form.elements.namedItem("q"));
+const clear = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
 const selects = [...form.querySelectorAll("select")];
-const rows = [...document.querySelectorAll("#matrix tbody tr")].map((row) => ({
+const fields = [search, ...selects];
+const rows = [.../** @type {HTMLTableElement} */ (byId("matrix")).tBodies[0].rows].map((row) => ({
   row,
   text: row.cells[0].textContent.toLowerCase(),
 }));
 
 function show() {
-  const words = form.elements.q.value.toLowerCase().split(/\s+/);
+  const words = search.value.toLowerCase().split(/\s+/);
   let shown = 0;
   for (const { row, text } of rows) {
-    const has = ({ name, value }) => !value || row.dataset[name].split(" ").includes(value);
-    row.hidden = !(selects.every(has) && words.every((word) => text.includes(word)));
+    const chosen = selects.every(({ name, value }) => !value || row.dataset[name]?.split(" ").includes(value));
+    row.hidden = !(chosen && words.every((word) => text.includes(word)));
     if (!row.hidden) shown += 1;
   }
-  document.getElementById("shown").textContent = `Showing ${shown} of ${rows.length}`;
-  document.getElementById("nothing").hidden = shown > 0;
-  form.querySelector("button").hidden = fields.every(({ value }) => !value);
+  byId("shown").textContent = `Showing ${shown} of ${rows.length}`;
+  byId("nothing").hidden = shown > 0;
+  clear.hidden = fields.every(({ value }) => !value);
 }
 
 function changed() {
   show();
   const address = new URL(location.href);
-  address.search = new URLSearchParams(fields.filter(({ value }) => value).map(({ name, value }) => [name, value]));
+  const filled = fields.filter(({ value }) => value).map(({ name, value }) => [name, value]);
+  address.search = new URLSearchParams(filled).toString();
   history.replaceState(null, "", address);
 }
 
