@@ -131,6 +131,23 @@ fn a_proxy_that_refuses_is_named_without_its_password() {
     app.run(&["ai", "generate", "x", "-vv"]).exits(1).says("the proxy didn't connect").never_says("hunter2");
 }
 
+/// Loopback names never use a proxy. Linux sends `0.0.0.0` to loopback too, and the product takes it for remote.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_host_in_no_proxy_is_reached_directly() {
+    let (site, provider) = (Site::start(), scripted([answer("Paris")]));
+    let (proxy, asked) = site.proxy("502 Bad Gateway");
+    let host = format!("http://0.0.0.0:{}/v1", provider.address().port());
+    let app = Sandbox::app("openai", &host, "allow_http = true").env("HTTP_PROXY", format!("http://{proxy}"));
+    let app = app.env("NO_PROXY", "other.test,0.0.0.0");
+    assert_eq!(app.run(&GENERATE).exits(0).stdout, "Paris\n");
+    assert_eq!(*asked.lock().unwrap(), "");
+
+    app.env("NO_PROXY", "other.test").run(&GENERATE).exits(1);
+    assert!(asked.lock().unwrap().starts_with("POST http://0.0.0.0:"));
+    only_request(&provider);
+}
+
 #[test]
 fn a_certificate_for_another_name_is_refused() {
     let site = Site::start();

@@ -51,7 +51,7 @@ async fn a_missing_recording_or_member_names_package_record() {
 }
 
 #[tokio::test]
-async fn what_is_not_mapped_is_skipped_only_where_the_design_allows() {
+async fn what_is_not_mapped_is_skipped_only_where_a_provider_may_lack_it() {
     let least = bare().set("ai.stream", "").set("ai.embed", "").set("ai.generate.usage.cached", "");
     let report = least.set("ai.generate.refused_when", "").run(Minimum).await;
     let skipped: Vec<Case> =
