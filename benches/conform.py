@@ -25,29 +25,29 @@ def langchain_milliseconds(bench: Bench) -> float:
         {"match": {"responseFormat": "json_schema"}, "response": {"content": JOKE}},
         {"match": {"endpoint": "chat"}, "response": {"content": "Hello from the mock."}},
     ]
-    times = []
     with servers.running(servers.aimock(bench, fixtures), bench) as server:
         env = {"PATH": os.environ["PATH"], "MOCK_HOST": f"http://127.0.0.1:{server.port}/v1"}
-        # The first run warms the caches.
-        for _ in (None, *bench.rounds(5)):
-            started = time.perf_counter()
-            report = output(command, bench.work, env | {"LANGSMITH_TRACING": "false"})
-            times.append((time.perf_counter() - started) * 1000)
-            require("11 passed" in report, f"the langchain-tests subset isn't 11 passing tests:\n{report}")
-    return median(times[1:])
+        started = time.perf_counter()
+        report = output(command, bench.work, env | {"LANGSMITH_TRACING": "false"})
+        seconds = time.perf_counter() - started
+    require("11 passed" in report, f"the langchain-tests subset isn't 11 passing tests:\n{report}")
+    return seconds * 1000
 
 
 def hyperfine(bench: Bench, commands: list[list[str]]) -> list[float]:
     """Median milliseconds. hyperfine stops if a command fails."""
-    runs = ["--warmup", "5", "--runs", "10" if bench.quick else "100"]
+    runs = ["--warmup", "5", "--runs", "20"]
     output(["hyperfine", "-N", *runs, "--export-json", "times.json", *map(shlex.join, commands)], bench.work)
     return [result["median"] * 1000 for result in json.loads((bench.work / "times.json").read_text())["results"]]
 
 
 def measure(bench: Bench) -> None:
-    langchain = langchain_milliseconds(bench)
     job = [bench.binary, "package", "conform", "openai", "ai", "--level"]
-    minimum, strict, node = hyperfine(bench, [[*job, "minimum"], [*job, "strict"], ["node", "-e", "0"]])
+    commands = [[*job, "minimum"], [*job, "strict"], ["node", "-e", "0"]]
+    # The first run warms the caches. Then in turns, so that a change in the machine's load falls on all alike.
+    langchain_milliseconds(bench)
+    rounds = [[langchain_milliseconds(bench), *hyperfine(bench, commands)] for _ in bench.rounds(9)]
+    langchain, minimum, strict, node = map(median, zip(*rounds, strict=True))
     bench.table(
         ["Whole process", "ms"],
         [
