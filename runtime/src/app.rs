@@ -15,8 +15,8 @@ pub struct App {
     dir: PathBuf,
     source: Source,
     config: Config,
-    /// A scratch app is gone before anyone could read its ledger, so that is kept in memory.
-    pub(crate) is_scratch: bool,
+    /// The one package of a scratch app, which is gone before anyone could read its copy or its ledger.
+    pub(crate) scratch: Option<Package>,
 }
 
 impl App {
@@ -34,7 +34,7 @@ impl App {
 
     pub(crate) fn from_text(dir: PathBuf, bytes: &[u8]) -> Result<Self> {
         let (source, config) = Source::read(&shown(&dir.join(FILE)).display().to_string(), bytes)?;
-        Ok(Self { dir, source, config, is_scratch: false })
+        Ok(Self { dir, source, config, scratch: None })
     }
 
     /// Opens the app in `start` or the nearest folder above it.

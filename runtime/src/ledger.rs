@@ -46,7 +46,7 @@ pub(crate) struct Ledger {
 impl Ledger {
     /// Opens the app's ledger, making it if need be. One that isn't `durable` never waits for the disk.
     pub(crate) fn open(app: &App, durable: bool) -> Result<Self> {
-        let path = if app.is_scratch { PathBuf::from(":memory:") } else { state::make_dir(app.dir())?.join(FILE) };
+        let path = state::make_dir(app.dir())?.join(FILE);
         let mut database = connect(&path, OpenFlags::default())?;
         let fail = |cause| failed(&path, &cause);
         if !durable {

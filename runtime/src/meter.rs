@@ -26,14 +26,16 @@ mod imp {
     use crate::ledger::Ledger;
 
     pub(crate) struct Meter {
-        ledger: Arc<Ledger>,
+        ledger: Option<Arc<Ledger>>,
         daily_tokens: Option<u64>,
         durable: bool,
     }
 
     impl Meter {
         pub(crate) fn open(app: &App, daily_tokens: Option<u64>, durable: bool) -> Result<Self> {
-            Ok(Self { ledger: Arc::new(Ledger::open(app, durable)?), daily_tokens, durable })
+            let is_ever_read = app.scratch.is_none() || daily_tokens.is_some();
+            let ledger = is_ever_read.then(|| Ledger::open(app, durable).map(Arc::new)).transpose()?;
+            Ok(Self { ledger, daily_tokens, durable })
         }
 
         pub(crate) async fn admit(&self) -> Result<()> {
@@ -53,11 +55,14 @@ mod imp {
         }
 
         /// A durable ledger waits for the disk and for other commands, so it does that off the async threads.
-        async fn run<T: Send + 'static>(&self, job: impl FnOnce(&Ledger) -> Result<T> + Send + 'static) -> Result<T> {
+        async fn run<T>(&self, job: impl FnOnce(&Ledger) -> Result<T> + Send + 'static) -> Result<T>
+        where
+            T: Default + Send + 'static,
+        {
+            let Some(ledger) = self.ledger.clone() else { return Ok(T::default()) };
             if !self.durable {
-                return job(&self.ledger);
+                return job(&ledger);
             }
-            let ledger = self.ledger.clone();
             let done = tokio::task::spawn_blocking(move || job(&ledger)).await;
             done.map_err(|error| Error::new("app.ledger", format!("the usage ledger wasn't reached: {error}")))?
         }

@@ -137,6 +137,9 @@ impl App {
     }
 
     fn load(&self, name: &str, lock: &Lock) -> Result<Package> {
+        if let Some(package) = self.scratch.as_ref().filter(|package| package.plain_name() == name) {
+            return Ok(package.clone());
+        }
         let dir = shown(&self.packages_dir().join(name));
         let opened = Package::open(&dir);
         let Some(pin) = lock.packages.get(name) else { return opened };
@@ -234,12 +237,11 @@ impl App {
         Ok(None)
     }
 
-    /// Lays out a throwaway app in an empty folder: this `wireproof.toml`, and a pinned copy of the package.
-    /// Unlike [`add`](Self::add), it waits for neither other commands nor the disk.
+    /// Lays out a throwaway app in an empty folder: this `wireproof.toml`, and a lock that pins the package.
+    /// Its copy of the package stays in memory, and it keeps a ledger only if it has a limit.
     pub fn scratch(dir: impl AsRef<Path>, config: &str, package: &Package) -> Result<Self> {
         let mut app = Self::from_text(absolute(dir.as_ref())?, config.as_bytes())?;
-        app.is_scratch = true;
-        package.files().write_to(&app.packages_dir().join(package.plain_name()))?;
+        app.scratch = Some(package.clone());
         let mut lock = Lock::new();
         lock.pin(package);
         for (name, text) in [(config::FILE, config), (lock::FILE, &lock.text()?)] {

@@ -5,7 +5,7 @@ use wireproof::{Ai, AiOptions, App, Call, Connection, Outcome, Usage};
 use wireproof_fake_server::{End, FakeServer, Reply};
 
 use crate::provider::*;
-use crate::support::{KEY, Sandbox};
+use crate::support::{KEY, Sandbox, scripted};
 
 #[derive(Debug, PartialEq, serde::Deserialize, schemars::JsonSchema)]
 struct City {
@@ -68,4 +68,21 @@ async fn observe_keeps_what_the_driver_gave_and_debug_hides_the_key() {
     assert_eq!((&*observed.driven.result.unwrap().text, &*observed.result.unwrap().text), (KEY, "[redacted]"));
     assert!(!format!("{:?}", observed.driven.exchange.unwrap().request).contains(KEY));
     assert!(!format!("{ai:?} {:?}", ai.connection()).contains(KEY));
+}
+
+#[tokio::test]
+async fn a_scratch_app_calls_its_own_package_and_keeps_a_limit() {
+    let (folder, server) = (tempfile::tempdir().unwrap(), scripted([answer("Paris")]));
+    let config = r#"
+        format = 1
+        connections.provider.package = "openai"
+        ai = { connection = "provider", models.default = "m", limits.daily_tokens = 19 }
+    "#;
+    let package = wireproof::shelf().find("openai").unwrap().unwrap();
+    let mut options = AiOptions::default();
+    options.connection = Some(Connection::new(server.origin()).key(KEY));
+    let ai = App::scratch(folder.path(), config, &package).unwrap().ai_with(options).unwrap();
+    let ask = async || ai.call(&Call::generate("Name a city."), &mut |_| ()).await;
+    assert_eq!(ask().await.unwrap().usage, Some(Usage::new(12, 7, 3)));
+    assert_eq!(ask().await.unwrap_err().code, "ai.limit");
 }
