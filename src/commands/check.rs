@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use wireproof_mapping::{Error, Files, Package, Result};
+use wireproof_mapping::{Error, Package, Result};
 use wireproof_runtime::is_path;
-use wireproof_suite::{Inspected, State, inspect};
+use wireproof_suite::{Inspected, State, files_to_publish, inspect};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -70,14 +70,4 @@ fn as_json(part: &Inspected) -> Value {
 
 fn folder_of(error: &Error) -> Option<String> {
     Some(Path::new(&error.location.as_ref()?.file).parent()?.display().to_string())
-}
-
-/// The files of the digest, and the saved reports, which are published with them.
-fn files_to_publish(package: Option<&Package>, folder: &Path) -> Files {
-    let mut files = package.map_or_else(|| Files::read(folder).unwrap_or_default(), |package| package.files().clone());
-    if package.is_none_or(|package| package.dir().is_some()) {
-        let reports = Files::read(&folder.join("conformance")).unwrap_or_default();
-        reports.iter().for_each(|(name, bytes)| files.insert(format!("conformance/{name}"), bytes.to_vec()));
-    }
-    files
 }

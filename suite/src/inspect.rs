@@ -1,16 +1,13 @@
 //! `package check`: what can be told of a package without running it.
 
 use serde::Serialize;
-use wireproof_mapping::{Error, Files, Level, Location, Operation, Package, Result, Shelf, Standard};
-use wireproof_recordings::find_secrets;
+use wireproof_mapping::{Error, Files, Level, Operation, Package, Result, Shelf, Standard};
 
 use crate::finding::{RECORD, several};
 use crate::reference::standard_file;
 use crate::report::State;
-use crate::secrets::masked;
+use crate::secrets::{masked, secrets_in};
 use crate::subject::{Subject, bundled};
-
-const CODE: &str = "package.invalid";
 
 /// One part of a static check.
 #[derive(Debug, Clone, Serialize)]
@@ -149,28 +146,5 @@ fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
 }
 
 fn secrets(label: &str, files: &Files) -> Inspected {
-    let mut problems = vec![];
-    for (file, bytes) in files.iter() {
-        let text = String::from_utf8_lossy(bytes);
-        let leak = |kind: &str| {
-            Error::new(CODE, format!("{file} holds what looks like a secret ({kind})"))
-                .remedy("remove it from the file and from version control, and revoke it")
-        };
-        let in_text = find_secrets(&text);
-        for found in in_text.iter().take(5) {
-            problems.push(leak(found.kind).at(Location::new(format!("{label}/{file}"), &text, found.range.clone())));
-        }
-        // A recording may hold one split over chunks, or as base64.
-        let recording = (file.starts_with("recordings/") && in_text.is_empty())
-            .then(|| wireproof_recordings::Recording::parse(bytes).ok());
-        if let Some(body) = recording.flatten().and_then(|recording| recording.response.body("model").ok()) {
-            let found = find_secrets(&String::from_utf8_lossy(&body));
-            problems.extend(
-                found
-                    .first()
-                    .map(|found| leak(found.kind).note("it is in the reply's body, once its chunks are joined")),
-            );
-        }
-    }
-    part("secrets", problems, format!("none in {}", several(files.iter().count(), "file")))
+    part("secrets", secrets_in(label, files), format!("none in {}", several(files.iter().count(), "file")))
 }

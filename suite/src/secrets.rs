@@ -1,10 +1,12 @@
-//! Keeps a key that was written into a package out of the messages about that package.
+//! Finds a key that was written into a package, and keeps it out of the messages about that package.
 
-use wireproof_mapping::{Error, Location};
-use wireproof_recordings::find_secrets;
+use std::path::Path;
+
+use wireproof_mapping::{Error, Files, Location, Package};
+use wireproof_recordings::{Recording, find_secrets};
 
 /// The text with each key-shaped part starred out, at the same length.
-fn starred(text: &str) -> String {
+pub fn starred(text: &str) -> String {
     let mut text = text.to_owned();
     for found in find_secrets(&text.clone()) {
         if text.get(found.range.clone()).is_some() {
@@ -24,4 +26,42 @@ pub fn masked(mut error: Error) -> Error {
     error.message = starred(&error.message);
     error.location = error.location.take().map(masked_location);
     error
+}
+
+/// The files of the digest, and the saved reports, which are published with them. `folder` is the package's.
+pub fn files_to_publish(package: Option<&Package>, folder: &Path) -> Files {
+    let mut files = package.map_or_else(|| Files::read(folder).unwrap_or_default(), |package| package.files().clone());
+    let reports = folder.join("conformance");
+    if package.is_none_or(|package| package.dir().is_some()) && !reports.is_symlink() {
+        let reports = Files::read(&reports).unwrap_or_default();
+        reports.iter().for_each(|(name, bytes)| files.insert(format!("conformance/{name}"), bytes.to_vec()));
+    }
+    files
+}
+
+/// What looks like a secret in the files of the folder `label`. No error quotes one.
+pub fn secrets_in(label: &str, files: &Files) -> Vec<Error> {
+    let mut problems = vec![];
+    for (file, bytes) in files.iter() {
+        let text = String::from_utf8_lossy(bytes);
+        let leak = |kind: &str| {
+            Error::new("package.invalid", format!("{file} holds what looks like a secret ({kind})"))
+                .remedy("remove it from the file and from version control, and revoke it")
+        };
+        let in_text = find_secrets(&text);
+        for found in in_text.iter().take(5) {
+            problems.push(leak(found.kind).at(Location::new(format!("{label}/{file}"), &text, found.range.clone())));
+        }
+        // A recording may hold one split over chunks, or as base64.
+        let recording = (file.starts_with("recordings/") && in_text.is_empty()).then(|| Recording::parse(bytes).ok());
+        if let Some(body) = recording.flatten().and_then(|recording| recording.response.body("model").ok()) {
+            let found = find_secrets(&String::from_utf8_lossy(&body));
+            problems.extend(
+                found
+                    .first()
+                    .map(|found| leak(found.kind).note("it is in the reply's body, once its chunks are joined")),
+            );
+        }
+    }
+    problems.into_iter().map(masked).collect()
 }

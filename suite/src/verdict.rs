@@ -7,6 +7,7 @@ use crate::finding::Finding;
 use crate::report::{
     Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, State, Summary, Transcript,
 };
+use crate::secrets::{masked_location, starred};
 use crate::subject::Subject;
 
 /// How one check ended.
@@ -108,8 +109,10 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
     };
     // An adapter's manifest has none of a mapping's keys.
     let key = finding.key.filter(|key| subject.own.is_some() || key.starts_with("known_failures") || key == "level");
-    let location = key.map(|key| crate::secrets::masked_location(subject.package.locate(&key)));
+    let location = key.map(|key| masked_location(subject.package.locate(&key)));
     let usual_remedy = check.adapter_remedy.filter(|_| subject.own.is_none()).unwrap_or(check.remedy);
+    // A failure quotes requests and recordings, and with them any key that was written into the package.
+    let clean = |text: &str| starred(&clean(text));
     let clean_all = |texts: &[String]| texts.iter().map(|text| clean(text)).collect();
     CheckResult {
         expected: Some(clean(&finding.expected)),
@@ -117,7 +120,7 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
         remedy: Some(clean(finding.remedy.as_deref().unwrap_or(usual_remedy))),
         notes: clean_all(&finding.notes),
         at: location.as_ref().map(|location| format!("package.toml:{}", location.line)),
-        known_failure: known.map(|(_, known)| known.reason.clone()),
+        known_failure: known.map(|(_, known)| starred(&known.reason)),
         transcript: finding.transcript.map(|seen| Transcript {
             request: seen.request.as_deref().map(clean),
             reply: seen.reply.as_deref().map(clean),
@@ -125,7 +128,7 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
             log: clean_all(&seen.log),
         }),
         location,
-        ..plain(State::Failed, &finding.detail)
+        ..plain(State::Failed, &clean(&finding.detail))
     }
 }
 
