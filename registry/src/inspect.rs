@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Error, Level, Package, Shelf};
-use wireproof_suite::{Report, State};
+use wireproof_suite::{Report, State, files_to_publish, secrets_in};
 
 use crate::claims::{Standing, saved_reports};
 use crate::evidence::is_bundled;
@@ -44,6 +44,10 @@ pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapte
         Ok(package) => package,
         Err(error) => return Inspection::default().failed(&wireproof_suite::not_loaded(error)),
     };
+    // Before anything of it is described: the site would publish the secret once more.
+    if let Some(secret) = secrets_in(package.label(), &files_to_publish(Some(&package), folder)).first() {
+        return Inspection::default().failed(secret);
+    }
     let described = describe(&package, &suite.shelf);
     if !package.manifest().fills.iter().any(|capability| capability == "ai") {
         return described.ended(Status::NotRun, "it doesn't fill `ai`, the one capability that has a suite", None);

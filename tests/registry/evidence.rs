@@ -59,6 +59,8 @@ fn only_the_bundled_package_itself_keeps_its_evidence() {
         let listed = entry(&sandbox, name);
         assert_eq!((&listed["evidence"]["basis"], &listed["bundled"]), (&json!(basis), &json!(name == "anthropic")));
     }
+    assert!(sandbox.read("site/badges/openai.svg").contains("changed copy of the bundled openai"));
+    assert!(sandbox.read("site/packages/openai.html").contains("a wireproof that bundles it"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod junit;
 mod listing;
 mod output;
 mod schemas;
+mod secrets;
 
 use serde_json::{Value, json};
 use support::{Run, Sandbox};

@@ -14,6 +14,12 @@ impl Entry {
         self.basis().is_some_and(|basis| !basis.is_own())
     }
 
+    /// It has the name and the recordings of a bundled package, but not its digest.
+    pub(super) fn is_another_version(&self) -> bool {
+        let names_itself = self.evidence.as_ref().is_some_and(|evidence| evidence.copied_from.contains(&self.name));
+        names_itself && self.basis() == Some(Basis::Copied)
+    }
+
     /// The colour of its verdict, as a class.
     pub(super) fn tone(&self) -> &'static str {
         match self.status {
@@ -30,6 +36,7 @@ impl Entry {
         let Some((evidence, basis)) = self.evidence.as_ref().zip(self.basis()) else { return "none".to_owned() };
         match (&self.dialect, basis) {
             (Some(dialect), _) if self.kind == Some(Kind::Adapter) => format!("{dialect} dialect, {}", basis.name()),
+            _ if self.is_another_version() => format!("changed copy of the bundled {}", self.name),
             (_, Basis::Copied) => format!("copied from {}", Vec::from_iter(evidence.copied_from.clone()).join(", ")),
             _ => basis.name().to_owned(),
         }
