@@ -5,6 +5,7 @@
 
 mod ai;
 mod app;
+mod certificates;
 pub mod config;
 mod connection;
 mod driver;

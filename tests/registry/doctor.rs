@@ -49,6 +49,9 @@ fn one_fault_hides_no_other() {
 fn broken_files_are_findings() {
     let sandbox = Sandbox::app("openai", HOST, "ca_file = \"gone.pem\"");
     assert_finds(&sandbox, 1, &["failed connection provider"]);
+    sandbox.write("gone.pem", "no certificate");
+    sandbox.write(".wireproof/ledger.sqlite", "no database");
+    assert_finds(&sandbox, 1, &["failed connection provider", "failed ledger usage"]);
     sandbox.write("wireproof.lock", "[");
     assert_finds(&sandbox, 1, &["failed lock wireproof.lock", "skipped connection provider"]);
     sandbox.write("wireproof.toml", "format = 1\n[conections]\n");
@@ -60,10 +63,11 @@ fn a_saved_report_goes_stale_when_its_package_changes() {
     let sandbox = Sandbox::app("anthropic", HOST, "");
     sandbox.copy_package("openai", "packages/mine", &[]);
     save_live_claim(&sandbox, "packages/mine");
+    sandbox.run(&["package", "conform", "mine", "ai", "--save"]).exits(0);
     assert_finds(&sandbox, 0, &["passed report mine"]);
     sandbox.write("packages/mine/README.md", "changed");
     assert_finds(&sandbox, 0, &["warning report mine"]);
-    sandbox.run(&["doctor", "-q"]).says("conformance/live.json: stale");
+    sandbox.run(&["doctor", "-q"]).says("conformance/live.json: stale").says("ai --live --save").says("ai --save");
 }
 
 #[test]

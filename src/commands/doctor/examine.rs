@@ -25,6 +25,10 @@ pub async fn all(context: &Context, run_adapters: bool) -> Result<Findings> {
             }
             app.config().connections.keys().for_each(|name| connection(&app, name, &mut findings));
             capability(&app, &mut findings);
+            #[cfg(feature = "ledger")]
+            if let Err(error) = app.spending(1) {
+                findings.fail("ledger", "usage", error);
+            }
         }
         Ok(None) if Path::new("package.toml").exists() => {
             findings.add(State::Skipped, "app", APP_FILE, "there is none, so the package in this folder is examined");
@@ -70,9 +74,9 @@ fn connection(app: &App, name: &str, findings: &mut Findings) {
     match app.connection(name) {
         Ok(connection) => {
             let detail = connection.redact(&format!("{} at {}", written.package, connection.host));
-            match connection.ca_file.as_ref().and_then(|file| Some((file, std::fs::File::open(file).err()?))) {
-                Some((file, error)) => findings.fail("connection", name, Error::io("read", file, error)),
-                None => findings.add(State::Passed, "connection", name, detail),
+            match connection.check_ca_file() {
+                Ok(()) => findings.add(State::Passed, "connection", name, detail),
+                Err(error) => findings.fail("connection", name, error),
             }
             match written.credential.as_ref().filter(|_| connection.key.is_some()) {
                 Some(source) => findings.add(State::Passed, "key", name, format!("{source} is set")),
@@ -128,7 +132,8 @@ fn reports(spelling: &str, package: &Package, findings: &mut Findings) {
             }
             Standing::Live(claim) => (State::Warning, format!("the live run at {} didn't conform", claim.ran_at)),
             Standing::Stale => {
-                let command = format!("wireproof package conform {spelling} ai --live --save");
+                let live = if saved.file.starts_with("conformance/offline") { "" } else { " --live" };
+                let command = format!("wireproof package conform {spelling} ai{live} --save");
                 (State::Warning, format!("stale: the package has changed since; remove it, or run `{command}`"))
             }
             Standing::Unusable(reason) => (State::Warning, reason),

@@ -1,15 +1,16 @@
 //! HTTP clients, kept for reuse: one with the OS trust store costs tens of milliseconds to build.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use reqwest::{Certificate, Client, redirect, retry};
+use reqwest::{Client, redirect, retry};
 use url::Url;
 use wireproof_mapping::{Error, Result};
 
 use super::diagnose::causes;
 use crate::Connection;
+use crate::certificates::certificates;
 use crate::connection::is_loopback;
 
 #[derive(Default)]
@@ -86,13 +87,4 @@ impl Route {
                 .remedy("install the system's CA certificates, or name a sound PEM file as `ca_file` on the connection")
         })
     }
-}
-
-fn certificates(file: &Path) -> Result<Vec<Certificate>> {
-    let pem = std::fs::read(file).map_err(|error| Error::io("read the ca_file", file, error))?;
-    let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&pem);
-    Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty()).ok_or_else(|| {
-        Error::new("app.invalid", format!("the ca_file {} holds no certificate", file.display()))
-            .remedy("give a PEM file: text with -----BEGIN CERTIFICATE-----")
-    })
 }
