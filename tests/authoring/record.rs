@@ -1,4 +1,5 @@
 use std::io::Write;
+#[cfg(unix)]
 use std::sync::{Mutex, mpsc};
 
 use serde_json::{Value, json};
