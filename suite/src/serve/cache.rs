@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-use wireproof_fake_server::{Received, Reply, Step};
+use wireproof_fake_server::{Reply, Step};
 
 /// The cache starts afresh at this size.
 const MAX_BYTES: usize = 2 * 1024 * 1024;
@@ -24,13 +24,12 @@ struct Entry {
 }
 
 impl Cache {
-    pub(super) fn get_or_make(&mut self, case: &str, request: &Received, make: impl FnOnce() -> Reply) -> Reply {
-        let question = [case.as_bytes(), request.method.as_bytes(), request.target.as_bytes(), &request.body];
+    pub(super) fn get_or_make(&mut self, question: [&[u8]; 4], make: impl FnOnce(&mut Self) -> Reply) -> Reply {
         let hash = self.entries.hasher().hash_one(question);
         if let Some(entry) = self.entries.get(&hash).filter(|entry| entry.question == question) {
             return entry.reply.clone();
         }
-        let reply = make();
+        let reply = make(self);
         let sent = reply.steps.iter().map(|step| if let Step::Send(bytes) = step { bytes.len() } else { 0 });
         let bytes: usize = sent.chain(question.map(<[u8]>::len)).map(|bytes| bytes + OVERHEAD).sum();
         if bytes <= MAX_BYTES {
@@ -53,7 +52,7 @@ mod tests {
     fn a_reply_is_made_once_for_each_question_and_the_size_is_bounded() {
         let mut cache = Cache::default();
         let mut ask = |case: &str, body: String, status| {
-            cache.get_or_make(case, &Received::new("POST", "/", body), || Reply::new(status)).status
+            cache.get_or_make([case.as_bytes(), b"POST", b"/", body.as_bytes()], |_| Reply::new(status)).status
         };
         assert_eq!([ask("a", "1".into(), 200), ask("a", "1".into(), 201)], [200, 200]);
         assert_eq!([ask("b", "1".into(), 202), ask("a", "2".into(), 203)], [202, 203]);

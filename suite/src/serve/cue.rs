@@ -30,10 +30,10 @@ impl Cue {
     }
 
     /// The script for a request. An answer that was left open fits the request's `schema`.
-    pub fn script_for(&self, operation: Operation, schema: impl FnOnce() -> Option<Value>) -> Script {
+    pub fn script_for(&self, operation: Operation, schema: Option<&Value>) -> Script {
         let mut script = self.script.clone();
         if script.pieces.is_none() && operation != Operation::Embed {
-            let mut text = schema().map_or_else(|| PIECES.concat(), |schema| example::fitting(&schema).to_string());
+            let mut text = schema.map_or_else(|| PIECES.concat(), |schema| example::fitting(schema).to_string());
             match script.outcome {
                 Outcome::Refused => text.clear(),
                 Outcome::OverBudget => text.truncate(text.floor_char_boundary(text.len() * 2 / 3)),

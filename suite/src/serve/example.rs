@@ -1,21 +1,11 @@
 //! A plain value for a request's schema, so that a typed call gets an answer without being scripted.
 
 use serde_json::{Map, Value, json};
-use wireproof_mapping::Place;
 
 /// Schemas may refer to themselves, so an example stops growing here.
 const MAX_DEPTH: usize = 16;
 const MAX_VALUES: usize = 2000;
 const MAX_TEXT: u64 = 1000;
-
-/// The schema that a request has at one of `places`, as an object or as its text.
-pub(super) fn schema_in(body: &[u8], places: &[Place]) -> Option<Value> {
-    let body: Value = serde_json::from_slice(body).ok()?;
-    let found = places.iter().flat_map(|place| place.select(&body));
-    let schemas =
-        found.filter_map(|value| value.as_str().map_or(Some(value.clone()), |text| serde_json::from_str(text).ok()));
-    schemas.into_iter().find(Value::is_object)
-}
 
 /// A value of the schema's types, with its required members, least sizes and first choices. Patterns are not followed.
 pub(super) fn fitting(schema: &Value) -> Value {

@@ -12,12 +12,12 @@ use std::time::Duration;
 
 use serde_json::Value;
 use wireproof_fake_server::{Received, Reply, Session};
-use wireproof_mapping::{Error, Operation, Package, Result, Shelf};
+use wireproof_mapping::{Error, Package, Result, Shelf};
 
 use self::cache::Cache;
 use self::cue::Cue;
 use crate::Stage;
-use crate::stage::{body_of, repeats_version};
+use crate::stage::{Question, body_of, repeats_version};
 
 /// How many replies one prefix may have waiting.
 const MAX_QUEUED: usize = 10_000;
@@ -60,17 +60,20 @@ impl StandIn {
 }
 
 impl Shared {
-    fn operation_of(&self, request: &Received) -> Option<Operation> {
-        self.stage.operation_of(request).filter(|_| request.method == "POST" && !repeats_version(request.path()))
+    /// What the request asks, or else the reply that says why no provider would take it.
+    fn question(&self, request: &Received) -> Result<Question<'_>, Reply> {
+        let body = body_of(request);
+        let is_call = request.method == "POST" && !repeats_version(request.path());
+        match self.stage.question(request, &body).filter(|_| is_call) {
+            None => Err(self.unknown_path(request)),
+            Some(question) if body.is_object() => Ok(question),
+            Some(_) => Err(Reply::complaint(400, "bad_request", "the request's body isn't a JSON object")),
+        }
     }
 
-    fn perform(&self, cue: &Cue, request: &Received) -> Reply {
-        let Some(operation) = self.operation_of(request) else { return self.unknown_path(request) };
-        if !body_of(request).is_object() {
-            return Reply::complaint(400, "bad_request", "the request's body isn't a JSON object");
-        }
-        let schema = || example::schema_in(&request.body, &self.stage.schema_places(request));
-        let reply = self.stage.reply(&cue.script_for(operation, schema), request);
+    fn perform(&self, cue: &Cue, question: &Question) -> Reply {
+        let operation = question.operation();
+        let reply = question.reply(cue.script_for(operation, question.schema.as_ref()));
         reply.map_or_else(|error| complaint("cannot_stage", &error), |reply| cue.deliver(reply, operation, self.pace))
     }
 
@@ -86,11 +89,22 @@ impl Shared {
 
     fn perform_case(&self, case: &str, request: &Received) -> Reply {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        cache.get_or_make(case, request, || match cases::cue(case) {
-            _ if case.is_empty() => self.perform(&self.standing, request),
-            Ok(cue) => self.perform(&cue, request),
-            Err(error) => complaint("bad_case", &error),
+        // A repeated request isn't even parsed, and one that differs only in its prompt isn't staged again.
+        let exact = [case.as_bytes(), request.method.as_bytes(), request.target.as_bytes(), &request.body];
+        cache.get_or_make(exact, |cache| match self.question(request) {
+            Ok(question) => {
+                let asked = serde_json::to_vec(&question).unwrap_or_default();
+                cache.get_or_make([case.as_bytes(), b"", b"", &asked], |_| self.perform_named(case, &question))
+            }
+            Err(refusal) => refusal,
         })
+    }
+
+    fn perform_named(&self, case: &str, question: &Question) -> Reply {
+        if case.is_empty() {
+            return self.perform(&self.standing, question);
+        }
+        cases::cue(case).map_or_else(|error| complaint("bad_case", &error), |cue| self.perform(&cue, question))
     }
 }
 
@@ -110,10 +124,10 @@ struct Queue {
 impl Session for Queue {
     fn respond(&mut self, request: &Received, case: Option<&str>) -> Reply {
         // A look at some other path, or an embedding on the way to an answer, must not use that answer up.
-        let operation = if self.cues.is_empty() { None } else { self.shared.operation_of(request) };
-        let position = operation.and_then(|operation| self.cues.iter().position(|cue| cue.suits(operation)));
-        match position.and_then(|position| self.cues.remove(position)) {
-            Some(cue) => self.shared.perform(&cue, request),
+        let question = if self.cues.is_empty() { None } else { self.shared.question(request).ok() };
+        let suited = |question: &Question| self.cues.iter().position(|cue| cue.suits(question.operation()));
+        match question.as_ref().and_then(suited).and_then(|position| self.cues.remove(position)).zip(question) {
+            Some((cue, question)) => self.shared.perform(&cue, &question),
             None => self.shared.perform_case(case.unwrap_or_default(), request),
         }
     }

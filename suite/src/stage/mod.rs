@@ -5,6 +5,7 @@ mod delivery;
 mod failure;
 mod fair;
 mod marks;
+mod question;
 mod script;
 mod text;
 mod twists;
@@ -13,7 +14,9 @@ mod vectors;
 
 use std::sync::{Arc, OnceLock};
 
+use fair::Wishes;
 pub(crate) use marks::choices;
+pub(crate) use question::Question;
 pub(crate) use script::Unstaged;
 pub use script::{Failure, Script, Twist};
 use serde_json::Value;
@@ -21,9 +24,7 @@ pub(crate) use text::THOUGHT;
 pub(crate) use twists::UNKNOWN_WORD;
 pub(crate) use vectors::{batch_items, vector};
 use wireproof_fake_server::{Received, Reply};
-use wireproof_mapping::{
-    Call, Endpoint, Error, Operation, Outcome, Package, Place, Result, Shelf, Standard, is_version,
-};
+use wireproof_mapping::{Endpoint, Error, Operation, Outcome, Package, Result, Shelf, is_version};
 
 use crate::doc::Doc;
 use crate::reference::Reference;
@@ -60,10 +61,17 @@ impl Reference {
     /// The bytes for one request. `as_provider` also answers a forced tool, as only libraries send.
     pub fn deliver(&self, staged: &Staged, request: &Received, body: &Value, as_provider: bool) -> Reply {
         let Some(endpoint) = self.endpoint(staged.operation) else { return delivery::reply(&staged.doc, staged, None) };
+        let mut wishes = Wishes::of(&self.mapping.wire, endpoint, request, body);
+        wishes.tool = wishes.tool.filter(|_| as_provider);
+        self.deliver_as_wished(staged, endpoint, &wishes)
+    }
+
+    fn deliver_as_wished(&self, staged: &Staged, endpoint: &Endpoint, wishes: &Wishes) -> Reply {
         let mut doc = staged.doc.clone();
-        fair::follow_request(&mut doc, &self.mapping.wire, endpoint, staged, request, body);
-        if as_provider && staged.script.outcome == Outcome::Answered && staged.script.error.is_none() {
-            fair::answer_forced_tool(&mut doc, &self.mapping.wire, endpoint, body);
+        fair::follow_request(&mut doc, endpoint, staged, wishes);
+        let is_answer = staged.script.outcome == Outcome::Answered && staged.script.error.is_none();
+        if let Some(tool) = wishes.tool.as_ref().filter(|_| is_answer) {
+            fair::answer_forced_tool(&mut doc, &self.mapping.wire, endpoint, tool);
         }
         delivery::reply(&doc, staged, Some(endpoint))
     }
@@ -99,13 +107,6 @@ impl Stage {
         std::iter::once(&*self.own).chain(std::iter::once_with(others).flatten())
     }
 
-    /// Where this request may have its schema.
-    pub(crate) fn schema_places(&self, request: &Received) -> Vec<Place> {
-        let Some((wire, _)) = self.route(request, &body_of(request)) else { return vec![] };
-        let own = wire.mapping.endpoints().iter().filter_map(|endpoint| endpoint.schema.as_ref()?.at.as_ref());
-        own.chain(&wire.mapping.wire.schema_at).cloned().collect()
-    }
-
     /// The package whose wire is spoken.
     pub fn package(&self) -> Option<&Package> {
         Some(&self.own.package)
@@ -118,31 +119,20 @@ impl Stage {
 
     /// The operation that a request asks for, if it is one of the wire's.
     pub fn operation_of(&self, request: &Received) -> Option<Operation> {
-        self.route(request, &body_of(request)).map(|(_, endpoint)| endpoint.operation)
+        self.question(request, &body_of(request)).map(|question| question.operation())
     }
 
-    fn route(&self, request: &Received, body: &Value) -> Option<(&Reference, &Endpoint)> {
-        self.wires().find_map(|wire| Some((wire, wire.endpoint(wire.mapping.operation_of(&request.target, body)?)?)))
+    pub(crate) fn question(&self, request: &Received, body: &Value) -> Option<Question<'_>> {
+        self.wires().enumerate().find_map(|(number, wire)| Question::on(number, wire, request, body))
     }
 
     /// The reply that says `script` to this request. The same request always gets the same bytes.
     pub fn reply(&self, script: &Script, request: &Received) -> Result<Reply> {
-        let body = body_of(request);
-        let (wire, endpoint) = self.route(request, &body).ok_or_else(|| {
+        let question = self.question(request, &body_of(request)).ok_or_else(|| {
             Error::new("stage.unknown_path", format!("{} isn't a path that the package maps", request.path()))
                 .remedy("send a generate, stream or embed request of the package's wire")
         })?;
-        let mut script = script.clone();
-        if endpoint.operation == Operation::Embed && script.vectors.is_none() {
-            script.vectors = Some(vectors_for(wire, endpoint, &body));
-        }
-        let staged = wire.stage(endpoint.operation, &script).map_err(|unstaged| match unstaged {
-            Unstaged::NotOnThisWire(reason) => Error::new("stage.unsupported", reason).remedy("ask for another reply"),
-            Unstaged::Missing { message, .. } => {
-                Error::new("stage.missing", message).remedy("run `wireproof package record`")
-            }
-        })?;
-        Ok(wire.deliver(&staged, request, &body, true))
+        question.reply(script.clone())
     }
 }
 
@@ -153,22 +143,6 @@ pub(crate) fn repeats_version(path: &str) -> bool {
 
 pub(crate) fn body_of(request: &Received) -> Value {
     serde_json::from_slice(&request.body).unwrap_or_default()
-}
-
-/// Vectors of the count and size that a request asks for.
-fn vectors_for(wire: &Reference, endpoint: &Endpoint, body: &Value) -> Vec<Vec<f32>> {
-    const MOST_NUMBERS: usize = 1 << 22;
-    let texts = endpoint.member_for("texts").and_then(|name| body.get(name)?.as_array());
-    // A list of numbers is one text, given as tokens.
-    let count = texts.filter(|texts| !texts.iter().any(Value::is_number)).map_or(1, Vec::len).clamp(1, 4096);
-    let probe = Call::embed(["text"]).model("model").dimensions(Standard::DIMENSIONS);
-    let own =
-        wire.mapping.request(&probe).map(|request| pointers_to_value(&request.body, &Standard::DIMENSIONS.into()));
-    let own = own.unwrap_or_default().into_iter().filter_map(|pointer| body.pointer(&pointer));
-    let others = wire.mapping.wire.dimensions_at.iter().flat_map(|place| place.select(body));
-    let size = own.chain(others).find_map(Value::as_u64).unwrap_or(Standard::DIMENSIONS);
-    let size = usize::try_from(size).unwrap_or(usize::MAX).clamp(1, MOST_NUMBERS / count);
-    (0..count).map(|index| vector(index as u64, size)).collect()
 }
 
 /// Every value of a document, itself included.
