@@ -38,10 +38,12 @@ def count_events(stream: str) -> int:
 
 
 def measure_serve(bench: Bench) -> None:
-    whole, streamed = request(), request(stream=True)
+    whole, varied, streamed = request(), request("question"), request(stream=True)
+    # Too many prompts for a server to keep their replies.
+    loads = {whole: [whole], varied: [request(f"question {n}") for n in range(20_000)], streamed: [streamed]}
     ours = servers.scripted_wireproof(bench, PIECES)
     with running(ours, bench) as server:
-        replies = {body: post(server.port, body) for body in (whole, streamed)}
+        replies = {body: post(server.port, body) for body in loads}
     peers = {"wireproof": ours, "llmposter": servers.llmposter(bench), "aimock": servers.aimock(bench)}
     names = [*peers, "nginx"]
 
@@ -55,11 +57,11 @@ def measure_serve(bench: Bench) -> None:
         for name, body in rates:
             with running(command(name, body), bench) as server:
                 reply = post(server.port, body)
-                if body == whole:
+                if body != streamed:
                     require(PIECE * PIECES in reply, f"{name} gave another answer: {reply}")
                 else:
                     require(count_events(reply) == EVENTS, f"{name} sent {count_events(reply)} events")
-                rates[name, body].append(rate(bench, server, [body]))
+                rates[name, body].append(rate(bench, server, loads[body]))
                 memory[name] = max(memory[name], server.peak_memory())
     starts: dict[str, list[float]] = {name: [] for name in names}
     for _ in bench.rounds(31):
@@ -73,6 +75,7 @@ def measure_serve(bench: Bench) -> None:
         ["`serve`", *names],
         [
             ["Whole reply, requests/s", *(f"{speed[name, whole]:,.0f}" for name in names)],
+            ["The same, each prompt new", *(f"{speed[name, varied]:,.0f}" for name in names)],
             [f"{EVENTS}-event stream, requests/s", *(f"{speed[name, streamed]:,.0f}" for name in names)],
             ["Start to first answer, ms", *(f"{start[name]:.1f}" for name in names)],
             ["Peak memory under load, MiB", *(f"{memory[name]:.1f}" for name in names)],
