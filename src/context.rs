@@ -33,7 +33,17 @@ impl Context {
 
     /// The package that `<package>` means: a path, else the app's, else a bundled one.
     pub fn package(&self, spelling: &str) -> Result<Package> {
+        self.package_with_any_secrets(spelling).and_then(without_secrets)
+    }
+
+    /// As [`package`](Self::package), for a command that reports secrets itself.
+    pub fn package_with_any_secrets(&self, spelling: &str) -> Result<Package> {
         let app = if is_path(spelling) { None } else { self.find_app()? };
         find_package(spelling, app.as_ref(), &wireproof::shelf())
     }
+}
+
+/// The package, unless its manifest holds a key.
+pub fn without_secrets(package: Package) -> Result<Package> {
+    wireproof_suite::check_manifest_for_secrets(&package).map(|()| package)
 }

@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let package = match context.package(&args.package) {
+    let package = match context.package_with_any_secrets(&args.package) {
         Err(error) if !error.code.starts_with("package.") => return Err(error),
         loaded => loaded,
     };

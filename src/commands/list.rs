@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 use wireproof_mapping::{Operation, Package, Result};
+use wireproof_runtime::Held;
+use wireproof_suite::masked;
 
-use crate::context::Context;
+use crate::context::{Context, without_secrets};
 use crate::exit::Exit;
 use crate::output::error_document;
 
@@ -35,7 +37,9 @@ pub fn summary(package: &Package, source: &str) -> Value {
 
 pub fn run(context: &Context) -> Result<Exit> {
     let held = context.find_app()?.map(|app| app.packages()).transpose()?.unwrap_or_default();
-    let mut all: Vec<_> = held.into_iter().map(|held| (held.name, source(held.pin.is_some()), held.package)).collect();
+    let listed =
+        |held: Held| (held.name, source(held.pin.is_some()), held.package.and_then(without_secrets).map_err(masked));
+    let mut all: Vec<_> = held.into_iter().map(listed).collect();
     let shelf = wireproof::shelf();
     for name in shelf.names() {
         all.extend(shelf.find(name).transpose().map(|package| (name.to_owned(), "bundled", package)));

@@ -4,7 +4,6 @@ use serde_json::json;
 use wireproof_mapping::manifest::{Credential, Scheme};
 use wireproof_mapping::{Package, Result, merge};
 use wireproof_runtime::is_path;
-use wireproof_suite::starred;
 
 use super::list::{operations, source, summary};
 use crate::context::Context;
@@ -26,8 +25,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     let manifest = package.manifest();
     let (provider, out) = (&manifest.provider, context.out);
-    let command =
-        manifest.adapter.as_ref().map(|adapter| Vec::from_iter(adapter.command.iter().map(|word| starred(word))));
+    let command = manifest.adapter.as_ref().map(|adapter| &adapter.command);
     if out.json {
         let credential = &provider.credential;
         let models = manifest.ai.models.iter();
@@ -66,7 +64,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         ("Operations", Some(operations(&package).join(", "))),
         ("Declares", Some(manifest.level.to_string())),
         ("Dialect", manifest.dialect.clone()),
-        ("Runs", command.as_ref().map(|command| command.join(" "))),
+        ("Runs", command.map(|command| command.join(" "))),
         ("Usual host", provider.suggested_host.clone()),
         ("Fixed hosts", Some(provider.hosts.join(", "))),
         ("Key", command.is_none().then(|| key(&provider.credential))),

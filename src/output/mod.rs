@@ -92,7 +92,7 @@ impl Output {
     /// A line on stderr when `-v` was given `level` times. The text is made safe.
     pub fn detail(self, level: u8, text: &str) {
         if self.verbose >= level && !self.quiet {
-            self.write_stderr(format_args!("{}\n", style::paint(style::DIM, safe(text))));
+            self.write_stderr(format_args!("{}\n", style::paint(style::DIM, safe(&wireproof_suite::starred(text)))));
         }
     }
 

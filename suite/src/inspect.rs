@@ -6,7 +6,7 @@ use wireproof_mapping::{Error, Files, Level, Operation, Package, Result, Shelf, 
 use crate::finding::{RECORD, several};
 use crate::reference::standard_file;
 use crate::report::State;
-use crate::secrets::{masked, secrets_in};
+use crate::secrets::{masked, secrets_in, starred};
 use crate::subject::{Subject, bundled};
 
 /// One part of a static check.
@@ -27,7 +27,7 @@ pub struct Inspected {
 fn part(name: &'static str, problems: Vec<Error>, otherwise: String) -> Inspected {
     let problems: Vec<Error> = problems.into_iter().map(masked).collect();
     let (state, detail) =
-        problems.first().map_or((State::Passed, otherwise), |first| (State::Failed, first.message.clone()));
+        problems.first().map_or((State::Passed, starred(&otherwise)), |first| (State::Failed, first.message.clone()));
     Inspected { name, state, detail, problems }
 }
 

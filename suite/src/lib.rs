@@ -31,6 +31,6 @@ pub use report::{
     Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, State, Summary, Transcript,
 };
 pub use run::{not_loaded, require_capability, run};
-pub use secrets::{files_to_publish, masked, secrets_in, starred};
+pub use secrets::{check_manifest_for_secrets, files_to_publish, masked, secrets_in, starred};
 pub use serve::StandIn;
 pub use stage::{Failure, Script, Stage, Twist};

@@ -15,7 +15,7 @@ use crate::live::{Session, connections_to, live_connection};
 use crate::report::{self, Against, Report};
 use crate::rig::{Bench, CANARY, Rig};
 use crate::scratch::Scratch;
-use crate::secrets::masked;
+use crate::secrets::{check_manifest_for_secrets, masked};
 use crate::subject::Subject;
 use crate::verdict::{Ran, Setting, compose};
 
@@ -24,6 +24,7 @@ const CHECK_DEADLINE: Duration = Duration::from_secs(300);
 
 /// Runs the suite on a package. An error means that there is no verdict, or that the package won't load.
 pub async fn run(package: &Package, options: &Options) -> Result<Report> {
+    check_manifest_for_secrets(package).map_err(not_loaded)?;
     require_capability(package, "ai")?;
     let level = options.level.unwrap_or(package.manifest().level);
     check_patterns(options, level)?;

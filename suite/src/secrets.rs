@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use wireproof_mapping::{Error, Files, Location, Package};
+use serde_json::Value;
+use wireproof_mapping::{Error, Files, Location, Package, Result};
 use wireproof_recordings::{Recording, find_secrets};
+
+const MANIFEST: &str = "package.toml";
 
 /// The text with each key-shaped part starred out, at the same length.
 pub fn starred(text: &str) -> String {
@@ -16,16 +19,36 @@ pub fn starred(text: &str) -> String {
     text
 }
 
+fn star_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = starred(text),
+        Value::Array(items) => items.iter_mut().for_each(star_strings),
+        Value::Object(members) => members.values_mut().for_each(star_strings),
+        _ => {}
+    }
+}
+
 pub(crate) fn masked_location(mut location: Location) -> Location {
     location.text = starred(&location.text);
     location
 }
 
-/// The error without any key that its message or its line quotes.
+/// The error without any key that it quotes.
 pub fn masked(mut error: Error) -> Error {
     error.message = starred(&error.message);
+    error.remedy = error.remedy.as_deref().map(starred);
+    error.notes.iter_mut().for_each(|note| *note = starred(note));
+    error.details.values_mut().for_each(star_strings);
     error.location = error.location.take().map(masked_location);
     error
+}
+
+/// Refuses a package with a key in its manifest, whose members go into screens, reports and requests.
+/// One without a folder, such as a bundled one, is spared the search.
+pub fn check_manifest_for_secrets(package: &Package) -> Result<()> {
+    let Some(bytes) = package.dir().and_then(|_| package.files().get(MANIFEST)) else { return Ok(()) };
+    let found = secrets_in(package.label(), &Files::from_iter([(MANIFEST, bytes.to_vec())])).into_iter().next();
+    found.map_or(Ok(()), |error| Err(error.note("a key belongs in the `credential` of an app's connection")))
 }
 
 /// The files of the digest, and the saved reports, which are published with them. `folder` is the package's.

@@ -120,7 +120,7 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
         remedy: Some(clean(finding.remedy.as_deref().unwrap_or(usual_remedy))),
         notes: clean_all(&finding.notes),
         at: location.as_ref().map(|location| format!("package.toml:{}", location.line)),
-        known_failure: known.map(|(_, known)| starred(&known.reason)),
+        known_failure: known.map(|(_, known)| known.reason.clone()),
         transcript: finding.transcript.map(|seen| Transcript {
             request: seen.request.as_deref().map(clean),
             reply: seen.reply.as_deref().map(clean),

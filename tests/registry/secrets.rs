@@ -11,19 +11,51 @@ fn files_with(sandbox: &Sandbox, key: &str) -> Vec<String> {
     holding.map(|(path, _)| path.file_name().unwrap().display().to_string()).collect()
 }
 
-#[test]
-fn a_failure_that_quotes_it_stars_it_out() {
-    let (sandbox, key) = (Sandbox::new(), pasted());
-    let header = format!("[provider]\nheaders = {{ x-gateway = \"{key}\" }}\n");
-    sandbox.copy_package("openai", "acme", &[("[provider]\n", &header)]);
-    for form in ["-vv", "--json"] {
-        let run = sandbox.run(&["package", "conform", "./acme", "ai", "--save", "--junit", "out.xml", form]);
-        run.exits(1).says("x-gateway").never_says(&key);
+/// Runs every command that reads a package, and gives what `conform` said.
+fn assert_unseen(sandbox: &Sandbox, key: &str) -> Run {
+    let before = files_with(sandbox, key);
+    let conform = ["package", "conform", "acme", "ai", "--save", "--junit", "out.xml"];
+    let others: [&[&str]; 4] = [
+        &["package", "show", "acme"],
+        &["package", "check", "acme"],
+        &["package", "list"],
+        &["doctor", "--run-adapters"],
+    ];
+    for command in others.into_iter().chain([&conform[..]]) {
+        for form in ["-vv", "--json"] {
+            sandbox.run(&[command, &[form]].concat()).never_says(key);
+        }
     }
-    assert_eq!(files_with(&sandbox, &key), ["package.toml"]);
+    assert_eq!(files_with(sandbox, key), before);
+    sandbox.run(&conform)
+}
 
-    sandbox.write("code/package.toml", adapter(&["run", "--key", &key]));
-    sandbox.run(&["package", "show", "./code"]).exits(0).says("run --key ***").never_says(&key);
+#[test]
+fn a_manifest_that_holds_it_is_refused_with_the_key_starred_out() {
+    let (sandbox, key) = (Sandbox::app("openai", "http://127.0.0.1:9/v1", ""), pasted());
+    for (from, to) in [
+        ("[provider]\n", format!("[provider]\nheaders = {{ x-gateway = \"{key}\" }}\n")),
+        ("description = \"", format!("description = \"{key} ")),
+        ("[[ai.models]]\nname = \"", format!("[[ai.models]]\nname = \"{key} ")),
+        ("env = \"OPENAI_API_KEY\"", format!("key = \"{key}\"")),
+        ("\"OPENAI_API_KEY\"", key.clone()),
+    ] {
+        sandbox.copy_package("openai", "packages/acme", &[(from, &to)]);
+        assert_unseen(&sandbox, &key).exits(1).says("package.toml").says("********");
+    }
+    sandbox.write("packages/acme/package.toml", adapter(&[&format!("KEY={key}"), "run"]));
+    assert_unseen(&sandbox, &key).exits(1).says("looks like a secret");
+}
+
+#[test]
+fn a_failure_or_a_log_that_quotes_a_recording_stars_it_out() {
+    let (sandbox, key) = (Sandbox::app("openai", "http://127.0.0.1:9/v1", ""), pasted());
+    sandbox.copy_package("openai", "packages/acme", &[("\"OpenAi\"", "\"Acme\"")]);
+    edit_json(&sandbox, "packages/acme/recordings/cut_off.json", |recording| {
+        recording["response"]["chunks"][0]["json"]["choices"][0]["message"]["content"] = json!(key);
+        recording["expect"]["text"] = json!("Something else");
+    });
+    assert_unseen(&sandbox, &key).exits(1).says("********");
 }
 
 #[test]

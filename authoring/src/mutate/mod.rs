@@ -115,7 +115,7 @@ async fn judge(package: &Package, mutant: &Mutant, options: &Options) -> Result<
         kind: mutant.kind,
         key: mutant.key.clone(),
         line: package.locate(&mutant.key).line,
-        description: wireproof_suite::starred(&mutant.description),
+        description: mutant.description.clone(),
         fate,
         killed_by,
         would_kill: (fate == Fate::Survived).then(|| mutant.would_kill.clone()),

@@ -4,14 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use wireproof_mapping::{Error, Result, write_whole};
-use wireproof_suite::Report;
+use wireproof_suite::{Report, masked};
 
 pub fn write(file: &Path, report: &Report) -> Result<()> {
     put(file, &wireproof_registry::junit(report)?)
 }
 
 pub fn write_error(file: &Path, package: &str, error: &Error) -> Result<()> {
-    put(file, &wireproof_registry::junit_error(package, error)?)
+    put(file, &wireproof_registry::junit_error(package, &masked(error.clone()))?)
 }
 
 fn put(file: &Path, xml: &str) -> Result<()> {

@@ -46,6 +46,7 @@ impl Findings {
     }
 
     fn fail(&mut self, topic: &'static str, subject: &str, error: Error) {
+        let error = wireproof_suite::masked(error);
         let detail = error.message.clone();
         self.0.push(Finding { topic, subject: subject.to_owned(), state: State::Failed, detail, error: Some(error) });
     }
