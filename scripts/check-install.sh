@@ -7,7 +7,7 @@
 # git    by `cargo install --git` on a local URL, which sees only what is committed
 # wheel  a maturin wheel, in a clean venv
 #
-# Needs git and Python 3. The builds are debug builds that share the checkout's target folder, to be quick.
+# Needs git and Python 3. The builds are debug builds that share the dependencies in the checkout's target folder.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -61,6 +61,8 @@ main_job() {
 
 (($#)) || set -- crate git wheel
 for way; do
+  # Cargo would take our crates' artifacts from another copy of the source for this one's.
+  cargo clean --quiet --workspace
   case $way in
     crate) install_crate "$work/$way" ;;
     git) install_git "$work/$way" ;;
