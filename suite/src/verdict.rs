@@ -115,6 +115,7 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
     let clean = |text: &str| starred(&clean(text));
     let clean_all = |texts: &[String]| texts.iter().map(|text| clean(text)).collect();
     CheckResult {
+        detail: clean(&finding.detail),
         expected: Some(clean(&finding.expected)),
         actual: Some(clean(&finding.actual)),
         remedy: Some(clean(finding.remedy.as_deref().unwrap_or(usual_remedy))),
@@ -128,7 +129,7 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
             log: clean_all(&seen.log),
         }),
         location,
-        ..plain(State::Failed, &clean(&finding.detail))
+        ..plain(State::Failed, "")
     }
 }
 
