@@ -61,6 +61,25 @@ pub(crate) fn is_text(value: &Value) -> bool {
     value.as_str().is_some_and(|text| !text.is_empty())
 }
 
+/// Replaces every string for which `rewrite` has a value.
+pub(crate) fn rewrite_strings(value: &mut Value, rewrite: &impl Fn(&str) -> Option<Value>) {
+    match value {
+        Value::String(text) => {
+            if let Some(new) = rewrite(text) {
+                *value = new;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| rewrite_strings(item, rewrite)),
+        Value::Object(members) => members.values_mut().for_each(|member| rewrite_strings(member, rewrite)),
+        _ => {}
+    }
+}
+
+/// Replaces every string that is exactly `old`.
+pub(crate) fn replace_strings(value: &mut Value, old: &str, new: &Value) {
+    rewrite_strings(value, &|text| (text == old).then(|| new.clone()));
+}
+
 /// A whole reply.
 #[derive(Debug, Clone)]
 pub(crate) struct Doc {

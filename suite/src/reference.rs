@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use serde_json::Value;
 use wireproof_mapping::{Call, Endpoint, Error, Location, Mapping, Operation, Package, Result, Standard};
 use wireproof_recordings::{self as recordings, End, ExpectedOutcome, Origin, Recording};
 
@@ -172,15 +171,5 @@ impl Reference {
     fn vectors_in(&self, sample: &Sample) -> usize {
         let count = |endpoint: &Endpoint| Some(sample.doc(endpoint)?.select(endpoint.vector.as_ref()?).count());
         self.endpoint(Operation::Embed).and_then(count).unwrap_or(1)
-    }
-}
-
-/// Replaces every string that is exactly `old`.
-pub(crate) fn replace_strings(value: &mut Value, old: &str, new: &Value) {
-    match value {
-        Value::String(text) if text == old => *value = new.clone(),
-        Value::Array(items) => items.iter_mut().for_each(|item| replace_strings(item, old, new)),
-        Value::Object(members) => members.values_mut().for_each(|member| replace_strings(member, old, new)),
-        _ => {}
     }
 }

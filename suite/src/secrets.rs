@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use serde_json::Value;
 use wireproof_mapping::{Error, Files, Location, Package, Result};
 use wireproof_recordings::{Recording, find_secrets};
+
+use crate::doc::rewrite_strings;
 
 const MANIFEST: &str = "package.toml";
 
@@ -19,15 +20,6 @@ pub fn starred(text: &str) -> String {
     text
 }
 
-fn star_strings(value: &mut Value) {
-    match value {
-        Value::String(text) => *text = starred(text),
-        Value::Array(items) => items.iter_mut().for_each(star_strings),
-        Value::Object(members) => members.values_mut().for_each(star_strings),
-        _ => {}
-    }
-}
-
 pub(crate) fn masked_location(mut location: Location) -> Location {
     location.text = starred(&location.text);
     location
@@ -38,7 +30,7 @@ pub fn masked(mut error: Error) -> Error {
     error.message = starred(&error.message);
     error.remedy = error.remedy.as_deref().map(starred);
     error.notes.iter_mut().for_each(|note| *note = starred(note));
-    error.details.values_mut().for_each(star_strings);
+    error.details.values_mut().for_each(|detail| rewrite_strings(detail, &|text| Some(starred(text).into())));
     error.location = error.location.take().map(masked_location);
     error
 }

@@ -6,8 +6,8 @@ use wireproof_fake_server::Received;
 use wireproof_mapping::{Endpoint, Operation, Wire};
 
 use super::{Staged, Twist, usage, vectors};
-use crate::doc::{Doc, Frame};
-use crate::reference::{MODEL_PLACEHOLDER, replace_strings};
+use crate::doc::{Doc, Frame, replace_strings};
+use crate::reference::MODEL_PLACEHOLDER;
 
 /// What a request asks of the form of its reply.
 #[derive(Debug, Serialize)]
