@@ -6,7 +6,7 @@ llama_package='llama.cpp=9222=cpu*'
 chat_model=HuggingFaceTB/SmolLM2-135M-Instruct
 embedding_model=sentence-transformers/all-MiniLM-L6-v2
 # Raise the first number when the steps below change.
-recipe="1 $ollama_package $llama_package $chat_model $embedding_model"
+recipe="2 $ollama_package $llama_package $chat_model $embedding_model"
 
 require() {
   local program
@@ -55,7 +55,10 @@ download_models() {
 
 # add_model NAME SOURCE
 add_model() {
-  printf '%s\n' "FROM $2" 'PARAMETER temperature 0' 'PARAMETER num_thread 1' >"$cache/build/Modelfile"
+  # Ollama's /v1 routes sample whatever the temperature here, hence the seed.
+  # num_predict ends an answer whose own limit was ignored, which could outlast the deadline.
+  printf '%s\n' "FROM $2" 'PARAMETER temperature 0' 'PARAMETER seed 1' 'PARAMETER num_predict 256' \
+    'PARAMETER num_thread 1' >"$cache/build/Modelfile"
   (run_ollama create "$1" --file "$cache/build/Modelfile") >"$logs/create.log" 2>&1 ||
     fail "Ollama could not make the model $1: $(tail -n 3 "$logs/create.log")"
 }
