@@ -96,18 +96,7 @@ impl Sandbox {
 
     /// Every file in the folder and the temporary one, by path.
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        fn walk(dir: &Path, found: &mut BTreeMap<PathBuf, Vec<u8>>) {
-            for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
-                if path.is_dir() {
-                    walk(&path, found);
-                } else {
-                    found.insert(path.clone(), fs::read(path).unwrap());
-                }
-            }
-        }
-        let mut found = BTreeMap::new();
-        walk(self.root.path(), &mut found);
-        found
+        files_below(self.root.path())
     }
 
     /// The binary with these arguments and piped output, not yet started.
@@ -128,6 +117,19 @@ impl Sandbox {
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
     }
+}
+
+/// Every file below a folder, by path.
+pub fn files_below(dir: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files_below(&path));
+        } else {
+            found.insert(path.clone(), fs::read(path).unwrap());
+        }
+    }
+    found
 }
 
 /// The `wireproof.toml` of [`Sandbox::app`].
