@@ -1,15 +1,14 @@
 //! The command line: global flags, the list of commands, and mistakes in using them.
 
-use std::path::PathBuf;
-
 use clap::error::ErrorKind;
-use clap::{ArgAction, Args, Parser, Subcommand};
-use wireproof_mapping::{Error, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use wireproof_mapping::{Error, Result, codes};
 use wireproof_runtime::looks_like_key;
 
 use crate::commands;
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::globals::Globals;
 use crate::output::Output;
 
 /// Proves that an AI provider package reads and writes its provider's wire correctly
@@ -20,26 +19,6 @@ pub struct Cli {
     pub command: Command,
     #[command(flatten)]
     pub globals: Globals,
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Global options")]
-pub struct Globals {
-    /// The app's folder [default: the nearest with a wireproof.toml]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub app: Option<PathBuf>,
-    /// Print JSON alone on stdout
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// Print only results and errors
-    #[arg(short, long, global = true)]
-    pub quiet: bool,
-    /// Say more on stderr; twice for bodies and logs
-    #[arg(short, long, global = true, action = ArgAction::Count)]
-    pub verbose: u8,
-    /// Print no colour, as with NO_COLOR
-    #[arg(long, global = true)]
-    pub no_color: bool,
 }
 
 #[derive(Subcommand)]
@@ -102,8 +81,8 @@ impl Command {
             Self::Serve(args) => commands::serve::run(*args, context).await,
             Self::Registry(command) => commands::registry::run(command, context).await,
             Self::Doctor(args) => commands::doctor::run(args, context).await,
-            Self::Help(args) => commands::help::run(args, context),
-            Self::Completions(args) => commands::completions::run(args, context),
+            Self::Help(args) => commands::help::run(args, Cli::command(), context),
+            Self::Completions(args) => commands::completions::run(args, Cli::command(), context),
         }
     }
 }
@@ -152,7 +131,7 @@ fn usage_error(text: &str) -> Error {
     let text: String = text.trim_start_matches("error: ").split_inclusive('\'').map(hide).collect();
     let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut error =
-        Error::new("cli.usage", paragraphs.next().unwrap_or_default()).remedy("add --help to see the options");
+        Error::new(codes::CLI_USAGE, paragraphs.next().unwrap_or_default()).remedy("add --help to see the options");
     let unexpected = error.message.strip_prefix("unexpected argument '").map(str::to_owned);
     if unexpected.as_ref().is_some_and(|word| !word.starts_with('-')) {
         error = error.remedy("put a text of several words in quotes, or add --help to see the options");

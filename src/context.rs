@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use wireproof_mapping::{Error, Package, Result};
+use wireproof_mapping::{Error, Package, Result, codes};
 use wireproof_runtime::{App, find_package, is_path};
 
-use crate::cli::Globals;
+use crate::globals::Globals;
 use crate::output::Output;
 
 pub struct Context {
@@ -26,7 +26,7 @@ impl Context {
 
     pub fn app(&self) -> Result<App> {
         self.find_app()?.ok_or_else(|| {
-            Error::new("app.not_found", "there is no wireproof.toml in this folder or above it")
+            Error::new(codes::APP_NOT_FOUND, "there is no wireproof.toml in this folder or above it")
                 .remedy("make an app with `wireproof init --package NAME`, or name one with --app DIR")
         })
     }

@@ -10,7 +10,7 @@ use tokio::signal::unix;
 #[cfg(windows)]
 use tokio::signal::windows;
 use tokio::sync::oneshot;
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 
 use crate::exit::Exit;
 
@@ -18,13 +18,13 @@ use crate::exit::Exit;
 const GRACE: Duration = Duration::from_secs(3);
 
 pub fn run(command: impl Future<Output = Result<Exit>>) -> Result<Exit> {
-    let cannot_start = |error| Error::new("io.failed", format!("can't start: {error}"));
+    let cannot_start = |error| Error::new(codes::IO_FAILED, format!("can't start: {error}"));
     let interrupted = watch().map_err(cannot_start)?;
     let runtime = runtime().map_err(cannot_start)?;
     let exit = runtime.block_on(async {
         tokio::select! {
             biased;
-            Ok(()) = interrupted => Err(Error::new("cli.interrupted", "interrupted")),
+            Ok(()) = interrupted => Err(Error::new(codes::CLI_INTERRUPTED, "interrupted")),
             exit = command => exit,
         }
     });
@@ -35,7 +35,7 @@ pub fn run(command: impl Future<Output = Result<Exit>>) -> Result<Exit> {
 
 /// Does blocking work on another thread, so that the command can be interrupted meanwhile.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::new("io.failed", error.to_string()))
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::new(codes::IO_FAILED, error.to_string()))
 }
 
 fn runtime() -> io::Result<Runtime> {

@@ -23,7 +23,9 @@ mod bundled;
 pub mod serve;
 
 pub use bundled::{scratch_app_template, shelf};
-pub use wireproof_mapping::{Call, Error, Files, Level, Message, Outcome, Package, Reply, Result, Role, Shelf, Usage};
+pub use wireproof_mapping::{
+    Call, Cause, Error, Files, Level, Message, Outcome, Package, Reply, Result, Role, Shelf, Usage, codes,
+};
 pub use wireproof_runtime::{Ai, AiOptions, App, Connection, Typed, find_package};
 
 /// The guide's examples are compiled as tests.

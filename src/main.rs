@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod context;
 mod exit;
+mod globals;
 mod interrupt;
 mod output;
 
@@ -23,7 +24,7 @@ fn main() -> ExitCode {
     let exit = exit.and_then(|exit| out.check_written().map(|()| exit)).unwrap_or_else(|error| {
         // Whichever command loaded a package, its line may hold a pasted key.
         out.error(&wireproof_suite::masked(error.clone()));
-        Exit::of(&error)
+        Exit::of(error.code)
     });
     exit.into()
 }

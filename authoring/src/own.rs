@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Package, Result, Shelf};
+use wireproof_mapping::{Error, Package, Result, Shelf, codes};
 use wireproof_runtime::{App, find_package, is_path};
-
-const READ_ONLY: &str = "package.read_only";
 
 /// The folder of the package that `spelling` means, if that is the author's own. The package needn't load.
 pub fn own_folder(spelling: &str, app: Option<&App>, shelf: &Shelf) -> Result<PathBuf> {
@@ -24,7 +22,7 @@ pub fn own_folder(spelling: &str, app: Option<&App>, shelf: &Shelf) -> Result<Pa
 pub(crate) fn folder(package: &Package) -> Result<&Path> {
     let name = package.plain_name();
     let dir = package.dir().ok_or_else(|| {
-        Error::new(READ_ONLY, format!("`{name}` is bundled with wireproof, and can't be changed"))
+        Error::new(codes::PACKAGE_READ_ONLY, format!("`{name}` is bundled with wireproof, and can't be changed"))
             .remedy(make_own(name))
     })?;
     refuse_pinned(dir).map(|()| dir)
@@ -39,7 +37,7 @@ pub(crate) fn refuse_pinned(dir: &Path) -> Result<()> {
     match root.map(|root| App::open(root)?.pin(&name)).transpose()?.flatten() {
         None => Ok(()),
         Some(_) => Err(Error::new(
-            READ_ONLY,
+            codes::PACKAGE_READ_ONLY,
             format!("packages/{name} is a pinned copy, which the app refuses once it changes"),
         )
         .note("if it is a copy of your own folder, name that folder, and then `wireproof package add` it again")

@@ -24,14 +24,14 @@ pub(crate) fn expect(mapping: &Mapping, endpoint: &Endpoint, recording: &Recordi
     // A cut-off, a refusal or a failure is graded even when it comes in the middle of a tool call.
     let ends_as_tool_call = match &read {
         Ok(reply) => reply.outcome == Outcome::Answered && root.as_ref().is_some_and(calls_a_tool),
-        Err(error) => error.details.get("finish").and_then(Value::as_str).is_some_and(names_tool_call),
+        Err(error) => error.finish_word().is_some_and(names_tool_call),
     };
     if ends_as_tool_call {
         return Err("it is a tool call, and tool calls aren't graded".to_owned());
     }
     let mut expect = match read {
         Ok(reply) => of_reply(endpoint, reply),
-        Err(error) if stored::is_mapped_failure(endpoint, &error) => of_failure(&error),
+        Err(error) if stored::is_mapped_failure(&error) => of_failure(&error),
         Err(error) => return Err(format!("the package can't read it: {}", error.message)),
     };
     expect.confirmed = false;
@@ -72,12 +72,11 @@ fn of_reply(endpoint: &Endpoint, reply: Reply) -> Expect {
 }
 
 fn of_failure(error: &Error) -> Expect {
-    let detail = |name: &str| error.details.get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
     let mut expect = Expect::default();
     expect.outcome = Some(ExpectedOutcome::Error);
     // Without a mapped place the message is the whole body, which would no longer match once one is mapped.
-    let message = detail("provider_message").filter(|message| !message.starts_with(['{', '[']));
+    let message = error.provider_message().filter(|message| !message.is_empty() && !message.starts_with(['{', '[']));
     expect.message = message.map(|message| message.trim_end_matches('…').chars().take(MESSAGE_PART).collect());
-    expect.code = detail("provider_code").map(str::to_owned);
+    expect.code = error.provider_code().filter(|code| !code.is_empty()).map(str::to_owned);
     expect
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use wireproof_framing::decode;
-use wireproof_mapping::{Endpoint, Error, Location, Mapping, Operation, Package, Result};
+use wireproof_mapping::{Cause, Endpoint, Error, Location, Mapping, Operation, Package, Result, codes};
 use wireproof_recordings::{Recording, Response};
 
 /// What a placeholder for the model is filled with, where only a body's shape matters.
@@ -23,7 +23,7 @@ pub(crate) fn recordings(package: &Package) -> impl Iterator<Item = (&str, Resul
             let file = format!("{}/{path}", package.label());
             let location = Location::at_line(file, &String::from_utf8_lossy(bytes), error.line, error.column);
             let remedy = error.remedy.unwrap_or_else(|| "mend the recording, or remove it".to_owned());
-            Error::new("package.invalid", error.message).at(location).remedy(remedy)
+            Error::new(codes::PACKAGE_INVALID, error.message).at(location).remedy(remedy)
         });
         (path, parsed)
     })
@@ -34,7 +34,7 @@ pub(crate) fn mapping<'a>(package: &'a Package, verb: &str) -> Result<&'a Mappin
     package.mapping().ok_or_else(|| {
         let name = package.plain_name();
         let error =
-            Error::new("cli.package_arguments", format!("`package {verb}` needs a mapping, and {name} is none"));
+            Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("`package {verb}` needs a mapping, and {name} is none"));
         match package.manifest().adapter {
             Some(_) => {
                 error.remedy("an adapter is graded on its dialect's recordings and types, so it needs none of its own")
@@ -80,7 +80,6 @@ pub(crate) fn joined_headers(headers: &[(String, String)]) -> BTreeMap<String, S
 
 /// Whether an error of reading is the provider's own failure. A finish word that the package doesn't know
 /// reads as one too, but may well be a gap in the package.
-pub(crate) fn is_mapped_failure(endpoint: &Endpoint, error: &Error) -> bool {
-    let is_known = |word: &Value| endpoint.finish.iter().flat_map(|finish| &finish.failed).any(|known| word == known);
-    error.code == "ai.provider" && error.details.get("finish").is_none_or(is_known)
+pub(crate) fn is_mapped_failure(error: &Error) -> bool {
+    error.code == codes::AI_PROVIDER && error.cause != Some(Cause::UnknownFinish)
 }

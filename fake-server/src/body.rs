@@ -9,8 +9,8 @@ use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use hyper::body::{Body, Frame, SizeHint};
 
-use crate::connection::AbortSwitch;
-use crate::relay::{Part, Parts};
+use crate::reply::{Part, Parts};
+use crate::socket::AbortSwitch;
 use crate::{End, Step};
 
 pub(crate) struct Playing {

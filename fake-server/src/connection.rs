@@ -1,10 +1,6 @@
 //! One client's connection: requests in, replies out.
 
-use std::io;
-use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -14,12 +10,12 @@ use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 
 use crate::body::Playing;
-use crate::relay::Parts;
-use crate::server::Shared;
+use crate::reply::Parts;
+use crate::shared::Shared;
+use crate::socket::{AbortSwitch, Socket};
 use crate::{Received, Reply};
 
 /// The size in bytes above which a request's body is refused with 413.
@@ -69,18 +65,10 @@ fn target(uri: &Uri, shared: &Shared) -> String {
 
 /// The whole body, or none if it is over the limit.
 async fn read_body(mut body: Incoming) -> hyper::Result<Option<Bytes>> {
-    // Most bodies come in one piece, which is then not copied.
-    let (mut first, mut joined) = (Bytes::new(), Vec::new());
-    while body.size_hint().lower().saturating_add((first.len() + joined.len()) as u64) <= MAX_REQUEST_BYTES as u64 {
-        let frame = if body.is_end_stream() { None } else { body.frame().await.transpose()? };
-        let Some(frame) = frame else { return Ok(Some(if joined.is_empty() { first } else { joined.into() })) };
-        let data = frame.into_data().unwrap_or_default();
-        if first.is_empty() && joined.is_empty() {
-            first = data;
-        } else {
-            joined.extend_from_slice(&std::mem::take(&mut first));
-            joined.extend_from_slice(&data);
-        }
+    let mut whole = Vec::new();
+    while body.size_hint().lower().saturating_add(whole.len() as u64) <= MAX_REQUEST_BYTES as u64 {
+        let Some(frame) = body.frame().await.transpose()? else { return Ok(Some(whole.into())) };
+        whole.extend_from_slice(&frame.into_data().unwrap_or_default());
     }
     // Closing with bytes unread would reset the connection before the client had seen why.
     tokio::spawn(tokio::time::timeout(DRAIN_TIME, async move { while let Some(Ok(_)) = body.frame().await {} }));
@@ -106,42 +94,4 @@ fn head(status: u16, headers: Vec<(String, String)>) -> http::Result<(StatusCode
         map.try_append(HeaderName::try_from(name)?, HeaderValue::try_from(value)?)?;
     }
     Ok((StatusCode::from_u16(status)?, map))
-}
-
-/// Breaks a connection at its next flush. An error from the body would make hyper drop what it had not yet written.
-#[derive(Clone, Default)]
-pub(crate) struct AbortSwitch(Arc<AtomicBool>);
-
-impl AbortSwitch {
-    pub(crate) fn trip(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-struct Socket {
-    stream: TcpStream,
-    abort: AbortSwitch,
-}
-
-impl AsyncRead for Socket {
-    fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(cx, buffer)
-    }
-}
-
-impl AsyncWrite for Socket {
-    fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(cx, bytes)
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        if self.abort.0.load(Ordering::Relaxed) {
-            return Poll::Ready(Err(io::ErrorKind::ConnectionAborted.into()));
-        }
-        Pin::new(&mut self.stream).poll_flush(cx)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(cx)
-    }
 }

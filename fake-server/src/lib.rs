@@ -11,22 +11,19 @@
 mod body;
 mod connection;
 mod journal;
-mod relay;
+mod lock;
+mod received;
 mod reply;
 mod route;
 mod router;
 mod server;
+mod shared;
+mod socket;
 mod tape;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use connection::MAX_REQUEST_BYTES;
-pub use reply::{End, Gate, Received, Reply, Responder, Step};
+pub use received::Received;
+pub use reply::{End, Gate, Reply, Responder, Step};
 pub use router::{Router, Session};
 pub use server::FakeServer;
 pub use tape::{Notice, Pace, Summary, Tape, TapeError, TapeOptions};
-
-/// No update here leaves its state half made, so a responder's panic need not take the server with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

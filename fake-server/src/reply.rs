@@ -1,71 +1,15 @@
-//! A request, and the script of its reply.
+//! What the server does in answer to a request.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use bytes::Bytes;
-use http::HeaderMap;
-use http::header::CONTENT_ENCODING;
 use serde_json::{Value, json};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
-use wireproof_recordings::{Request, decompress};
 
-use crate::relay::Relay;
-
-/// A request as it reached the server.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Received {
-    /// The HTTP method.
-    pub method: String,
-    /// The path and query. A client that takes the server for a proxy names a URL or a host instead.
-    pub target: String,
-    /// All its headers.
-    pub headers: HeaderMap,
-    /// The whole body.
-    pub body: Bytes,
-    /// When the last of it arrived.
-    pub at: Instant,
-}
-
-impl Received {
-    /// A request with no headers, arriving now.
-    pub fn new(method: impl Into<String>, target: impl Into<String>, body: impl Into<Bytes>) -> Self {
-        let (method, target, body) = (method.into(), target.into(), body.into());
-        Self { method, target, headers: HeaderMap::new(), body, at: Instant::now() }
-    }
-
-    /// The target without its query.
-    pub fn path(&self) -> &str {
-        self.target.split_once('?').map_or(&self.target, |(path, _)| path)
-    }
-
-    /// A header's first value, if that is text.
-    pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    /// As a recording keeps it, but not yet scrubbed.
-    pub(crate) fn to_request(&self) -> Request {
-        let mut request = Request::new(&self.method, &self.target);
-        request.headers = joined_headers(&self.headers);
-        request.set_body(&self.plain_body());
-        request
-    }
-
-    /// The body without its `content-encoding`, where that can be undone.
-    pub(crate) fn plain_body(&self) -> Bytes {
-        let encoding = self.headers.get(CONTENT_ENCODING).and_then(|value| value.to_str().ok());
-        let plain = encoding.and_then(|encoding| decompress(encoding, &self.body).ok());
-        plain.map_or_else(|| self.body.clone(), Bytes::from)
-    }
-}
-
-/// Headers by name, with the values of a repeated one joined.
-pub(crate) fn joined_headers(headers: &HeaderMap) -> BTreeMap<String, String> {
-    let values = |name| headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
-    headers.keys().map(|name| (name.as_str().to_owned(), Vec::from_iter(values(name)).join(", "))).collect()
-}
+use crate::Received;
+use crate::lock::lock;
 
 /// Decides the reply to each request. It runs on the server's thread, so it waits by [`Step`]s and never blocks.
 pub trait Responder: Send + Sync + 'static {
@@ -210,5 +154,40 @@ impl Gate {
     pub(crate) async fn opened(self) {
         // It fails only when every sender is gone, and `self` is one.
         let _ = self.0.subscribe().wait_for(|open| *open).await;
+    }
+}
+
+/// Either a `Whole`, or a `Head`, any `Data`, and an `End`.
+#[derive(Debug)]
+pub(crate) enum Part {
+    Whole(Reply),
+    Head(Reply),
+    Data(Bytes),
+    End(End),
+}
+
+/// Unbounded, so that a slow client can't change the pace that is recorded. The sender limits the total size.
+pub(crate) type Parts = UnboundedReceiver<Part>;
+
+/// A reply that is passed on as it arrives from elsewhere.
+#[derive(Debug, Clone)]
+pub(crate) struct Relay(Arc<Mutex<Option<Parts>>>);
+
+impl Relay {
+    /// A reply, and the way to supply it.
+    pub(crate) fn open() -> (Reply, UnboundedSender<Part>) {
+        let (sender, parts) = unbounded_channel();
+        (Reply { relay: Some(Self(Arc::new(Mutex::new(Some(parts))))), ..Reply::new(502) }, sender)
+    }
+
+    /// Waits for the head, and hands over the rest.
+    pub(crate) async fn head(self) -> (Reply, Option<Parts>) {
+        let mut parts = lock(&self.0).take();
+        let first = if let Some(parts) = &mut parts { parts.recv().await } else { None };
+        match first {
+            Some(Part::Whole(reply)) => (reply, None),
+            Some(Part::Head(head)) => (head, parts),
+            _ => (Reply::complaint(502, "upstream_failed", "the server is stopping"), None),
+        }
     }
 }

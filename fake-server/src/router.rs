@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use wireproof_recordings::{Request, Scrubber};
 
 use crate::journal::Journal;
+use crate::lock::lock;
 use crate::route::Route;
-use crate::{Received, Reply, Responder, lock};
+use crate::{Received, Reply, Responder};
 
 /// Past this many prefixes, the one that has been idle longest is forgotten.
 const MAX_PREFIXES: usize = 10_000;

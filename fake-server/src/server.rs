@@ -10,7 +10,9 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
 use crate::journal::Journal;
-use crate::{Gate, Received, Reply, Responder, Router, connection, lock};
+use crate::lock::lock;
+use crate::shared::Shared;
+use crate::{Gate, Received, Responder, Router, connection};
 
 /// An HTTP/1.1 server on a thread of its own, usable from plain and async code alike. Dropping it closes its port
 /// and every connection.
@@ -18,23 +20,6 @@ pub struct FakeServer {
     shared: Arc<Shared>,
     stop: Gate,
     thread: Option<JoinHandle<()>>,
-}
-
-pub(crate) struct Shared {
-    pub(crate) address: SocketAddr,
-    responder: Mutex<Arc<dyn Responder>>,
-    journal: Option<Mutex<Journal<Received>>>,
-}
-
-impl Shared {
-    pub(crate) fn respond(&self, request: Received) -> Reply {
-        if let Some(journal) = &self.journal {
-            let head: usize = request.headers.iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
-            lock(journal).push(request.clone(), request.target.len() + head + request.body.len());
-        }
-        let responder = Arc::clone(&lock(&self.responder));
-        responder.respond(&request)
-    }
 }
 
 impl FakeServer {

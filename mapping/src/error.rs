@@ -6,6 +6,8 @@ use std::{fmt, io};
 
 use serde_json::{Map, Value};
 
+use crate::codes;
+
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -17,7 +19,7 @@ pub struct Error(Box<ErrorParts>);
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ErrorParts {
-    /// A stable code, such as `package.invalid`.
+    /// A stable code, such as `package.invalid`: one of [`codes`].
     pub code: &'static str,
     /// What went wrong.
     pub message: String,
@@ -29,6 +31,34 @@ pub struct ErrorParts {
     pub remedy: Option<String>,
     /// Facts for programs.
     pub details: Map<String, Value>,
+    /// What exactly happened, where the code alone doesn't say.
+    pub cause: Option<Cause>,
+}
+
+/// What exactly happened, for code that must tell apart errors of one [code](codes). It holds no provider's text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The idle or the total deadline passed.
+    Deadline,
+    /// A whole reply isn't JSON.
+    NotJson,
+    /// A mapped member has another type than the package's types give it.
+    WrongType {
+        /// The dotted key of `package.toml` that maps the member.
+        key: String,
+    },
+    /// The answer ended with a word that the package lists as a failure.
+    FailedFinish,
+    /// The answer ended with a word that the package doesn't know.
+    UnknownFinish,
+    /// The provider was asked for vectors of one size, and sent another.
+    IgnoredDimensions {
+        /// The size that it sent.
+        size: usize,
+    },
+    /// A file was written by a later release.
+    NewerFormat,
 }
 
 /// A span on one line of a file.
@@ -76,7 +106,8 @@ impl Error {
     /// An error with a code and a message.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(ErrorParts { code, message, location: None, notes: vec![], remedy: None, details: Map::new() }))
+        let (location, notes, remedy, details, cause) = Default::default();
+        Self(Box::new(ErrorParts { code, message, location, notes, remedy, details, cause }))
     }
 
     /// A failed file operation. `action` is a verb, such as `read`.
@@ -86,7 +117,7 @@ impl Error {
             io::ErrorKind::StorageFull => "free some disk space",
             _ => "check the path and its permissions",
         };
-        Self::new("io.failed", format!("can't {action} {}: {error}", path.display())).remedy(remedy)
+        Self::new(codes::IO_FAILED, format!("can't {action} {}: {error}", path.display())).remedy(remedy)
     }
 
     /// Says where.
@@ -117,6 +148,46 @@ impl Error {
     pub fn with_code(mut self, code: &'static str) -> Self {
         self.0.code = code;
         self
+    }
+
+    /// Says what exactly happened.
+    pub fn caused_by(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
+        self
+    }
+
+    /// Whether a package's own files are at fault.
+    #[doc(hidden)]
+    pub fn is_about_package(&self) -> bool {
+        self.code.starts_with("package.")
+    }
+}
+
+/// What the provider said. It is kept in `details`, since that is where adapters and other drivers write it.
+impl Error {
+    /// The HTTP status of the provider's reply.
+    pub fn status(&self) -> Option<u64> {
+        self.details.get("status")?.as_u64()
+    }
+
+    /// The seconds that the provider asked its caller to wait.
+    pub fn retry_after(&self) -> Option<f64> {
+        self.details.get("retry_after")?.as_f64()
+    }
+
+    /// The provider's own message.
+    pub fn provider_message(&self) -> Option<&str> {
+        self.details.get("provider_message")?.as_str()
+    }
+
+    /// The provider's own code.
+    pub fn provider_code(&self) -> Option<&str> {
+        self.details.get("provider_code")?.as_str()
+    }
+
+    /// The word that ended an answer, when that word is why the call failed.
+    pub fn finish_word(&self) -> Option<&str> {
+        self.details.get("finish")?.as_str()
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Result};
+use crate::{Error, Result, codes};
 
 const SAVED_REPORTS: &str = "conformance";
 const LEFT_OUT: [&str; 14] = [
@@ -126,7 +126,7 @@ fn as_on_every_system(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 fn refused(message: String, remedy: &str) -> Error {
-    Error::new("package.invalid", message).remedy(remedy)
+    Error::new(codes::PACKAGE_INVALID, message).remedy(remedy)
 }
 
 struct Walk {
@@ -200,7 +200,7 @@ impl Walk {
 
     fn too_large(&self, limit: &str) -> Error {
         let message = format!("{} is over the limit of {limit} for a package", self.root.display());
-        Error::new("package.too_large", message).remedy("move what the package doesn't need out of its folder")
+        Error::new(codes::PACKAGE_TOO_LARGE, message).remedy("move what the package doesn't need out of its folder")
     }
 }
 

@@ -4,12 +4,14 @@
 //! turns the provider's bytes into a [`Reply`]. Nothing here touches the network.
 
 mod call;
+pub mod codes;
 mod compile;
 mod error;
 mod files;
 mod kind;
 pub mod manifest;
 mod mapping;
+mod merge;
 mod nearest;
 mod package;
 mod place;
@@ -23,15 +25,16 @@ mod types;
 mod write;
 
 pub use call::{Call, Message, Operation, Outcome, Reply, Role, Usage};
-pub use error::{Error, ErrorParts, Location, Result};
+pub use error::{Cause, Error, ErrorParts, Location, Result};
 pub use files::Files;
 pub use manifest::{Level, Manifest};
 pub use mapping::{Endpoint, Finish, Mapping, Mark, SchemaSlot, UsagePlaces, Wire};
+pub use merge::merge;
 pub use nearest::nearest;
 pub use package::Package;
 pub use place::{Place, pointer_as_place, pointers_to};
 pub use read::{DONE, REPLY_LIMIT, Reader, decode_vector, whole_number};
-pub use request::{Request, drop_optional_nulls, is_version, merge};
+pub use request::{Request, drop_optional_nulls, is_version};
 pub use shape::Shape;
 pub use shelf::Shelf;
 pub use source::TomlSource;

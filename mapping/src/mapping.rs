@@ -5,7 +5,7 @@ use wireproof_framing::Framing;
 
 use crate::manifest::{Provider, Roles, SchemaForm};
 use crate::request::{PathTemplate, Rules, Template};
-use crate::{Error, Operation, Place, Result, Types};
+use crate::{Error, Operation, Place, Result, Types, codes};
 
 /// How one provider's wire is written and read.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ impl Mapping {
 
     pub(crate) fn require(&self, operation: Operation) -> Result<&Endpoint> {
         self.endpoint(operation).ok_or_else(|| {
-            Error::new("ai.unsupported", format!("the package maps no {operation}"))
+            Error::new(codes::AI_UNSUPPORTED, format!("the package maps no {operation}"))
                 .remedy(format!("use a package that does, or add [ai.{operation}] to its package.toml"))
         })
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::manifest::{self, Manifest};
-use crate::{Error, Files, Location, Mapping, Operation, Result, TomlSource, compile};
+use crate::{Error, Files, Location, Mapping, Operation, Result, TomlSource, codes, compile};
 
 const MANIFEST: &str = "package.toml";
 
@@ -59,8 +59,8 @@ impl Package {
     fn load(plain_name: String, label: String, dir: Option<PathBuf>, files: Files) -> Result<Self> {
         let label = label.trim_end_matches(['/', '\\']).to_owned();
         let bytes = files.get(MANIFEST).ok_or_else(|| no_manifest(&label))?;
-        let source = TomlSource::new(format!("{label}/{MANIFEST}"), bytes, "package.invalid")?;
-        let manifest = manifest::read(&source)?;
+        let source = TomlSource::new(format!("{label}/{MANIFEST}"), bytes, codes::PACKAGE_INVALID)?;
+        let manifest = manifest::validate::read(&source)?;
         let mapping = compile::mapping(&manifest, &source, &files, &label)?.map(Arc::new);
         Ok(Self(Arc::new(Loaded { digest: OnceLock::new(), plain_name, label, dir, files, source, manifest, mapping })))
     }
@@ -132,6 +132,6 @@ impl Package {
 }
 
 fn no_manifest(label: &str) -> Error {
-    Error::new("cli.package_arguments", format!("there is no package at {label}: it has no {MANIFEST}"))
+    Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("there is no package at {label}: it has no {MANIFEST}"))
         .remedy("name a package's folder, or start one with `wireproof package new NAME`")
 }

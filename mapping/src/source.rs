@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use crate::nearest::suggest;
-use crate::{Error, Location, Result};
+use crate::{Cause, Error, Location, Result};
 
 /// The newest `format` that this release reads.
 const FORMAT: i64 = 1;
@@ -65,15 +65,18 @@ impl TomlSource {
             return Err(error.at(self.location(0..0)).remedy(format!("add `format = {FORMAT}` as its first line")));
         };
         let number = format.get_ref().as_integer().and_then(|n| i64::from_str_radix(n.as_str(), n.radix()).ok());
-        let (message, remedy) = match number {
-            Some(FORMAT) => return Ok(()),
-            Some(newer) if newer > FORMAT => (
-                format!("{} has format {newer}, which is newer than this wireproof reads (format {FORMAT})", self.file),
-                "upgrade wireproof".to_owned(),
-            ),
-            _ => ("this isn't a format number".to_owned(), format!("write `format = {FORMAT}`")),
-        };
-        Err(Error::new(self.code, message).at(self.location(format.span())).remedy(remedy))
+        let error = |message: String| Error::new(self.code, message).at(self.location(format.span()));
+        match number {
+            Some(FORMAT) => Ok(()),
+            Some(newer) if newer > FORMAT => {
+                let message = format!(
+                    "{} has format {newer}, which is newer than this wireproof reads (format {FORMAT})",
+                    self.file
+                );
+                Err(error(message).remedy("upgrade wireproof").caused_by(Cause::NewerFormat))
+            }
+            _ => Err(error("this isn't a format number".to_owned()).remedy(format!("write `format = {FORMAT}`"))),
+        }
     }
 
     fn located(&self, error: &toml::de::Error) -> Error {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Level, Package};
 use wireproof_suite::{Against, Report};
 
-use crate::inspect::clip;
+use crate::clip::clip;
 
 const FOLDER: &str = "conformance";
 const MOST_BYTES: u64 = 8 << 20;

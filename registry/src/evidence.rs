@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Operation, Package, Shelf, Standard};
 use wireproof_recordings::{Origin, Recording};
 
+use crate::clip::clip;
 use crate::copies::{Originals, recordings};
-use crate::inspect::clip;
 
 const MOST_HOSTS: usize = 10;
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 
 const LONGEST_SLUG: usize = 80;
 
@@ -19,7 +19,7 @@ pub(crate) struct Folder {
 /// Every folder in `dir` but hidden ones and the site's own, by name. Both paths are canonical.
 pub(crate) fn list(dir: &Path, label: &Path, site: &Path) -> Result<Vec<Folder>> {
     let refuse = |fact: &str, remedy: &str| {
-        Error::new("registry.no_packages", format!("{} {fact}", label.display())).remedy(remedy)
+        Error::new(codes::REGISTRY_NO_PACKAGES, format!("{} {fact}", label.display())).remedy(remedy)
     };
     if dir.join("package.toml").exists() {
         return Err(refuse("is a package, not a folder of packages", "name the folder above it"));

@@ -7,10 +7,10 @@ use wireproof_mapping::{Error, Level, Package, Shelf};
 use wireproof_suite::{Report, State, files_to_publish, secrets_in};
 
 use crate::claims::{Standing, saved_reports};
+use crate::clip::clip;
 use crate::evidence::is_bundled;
 use crate::{CaseState, Entry, Evidence, Kind, LevelState, Status};
 
-const MOST_CHARACTERS: usize = 300;
 const MOST_SAVED_REPORTS: usize = 10;
 
 /// All that is known of one folder. A worker prints it as JSON for [`build`](crate::build) of the same release.
@@ -114,12 +114,4 @@ fn graded(mut inspection: Inspection, report: Report) -> Inspection {
     entry.levels = Level::ALL.map(|level| LevelState { level, state: state(level) }).into();
     entry.summary = Some(report.summary);
     Inspection { report: Some(report), ..inspection }
-}
-
-/// Keeps one package from filling the index.
-pub(crate) fn clip(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS).and_then(|(end, _)| text.get(..end)) {
-        Some(start) => format!("{start}…"),
-        None => text.to_owned(),
-    }
 }

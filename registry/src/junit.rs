@@ -1,7 +1,7 @@
 //! A report as JUnit XML.
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 use wireproof_suite::{Against, CheckResult, Report, State};
 
 use crate::site::printable;
@@ -59,7 +59,11 @@ fn status(check: &CheckResult) -> TestCaseStatus {
     status.set_message(text(&message));
     if check.state == State::Failed {
         let lines: Vec<_> = crate::site::facts(check).iter().map(|(name, fact)| format!("{name}: {fact}")).collect();
-        status.set_type("conform.failed").set_description(text(&format!("{}\n{}", check.detail, lines.join("\n"))));
+        status.set_type(codes::CONFORM_FAILED).set_description(text(&format!(
+            "{}\n{}",
+            check.detail,
+            lines.join("\n")
+        )));
     }
     status
 }
@@ -67,7 +71,7 @@ fn status(check: &CheckResult) -> TestCaseStatus {
 fn document(suite: TestSuite) -> Result<String> {
     let mut document = quick_junit::Report::new("wireproof");
     document.add_test_suite(suite);
-    document.to_string().map_err(|error| Error::new("io.failed", format!("can't write JUnit XML: {error}")))
+    document.to_string().map_err(|error| Error::new(codes::IO_FAILED, format!("can't write JUnit XML: {error}")))
 }
 
 fn text(text: &str) -> String {

@@ -5,6 +5,7 @@
 
 mod build;
 mod claims;
+mod clip;
 mod copies;
 mod evidence;
 mod folders;

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 
 /// Lists the files of a site, so that the next build knows what it may remove.
 const INVENTORY: &str = ".wireproof-site";
@@ -112,7 +112,7 @@ fn first_stranger(dir: &Path, prefix: &str, own: &BTreeSet<&str>) -> io::Result<
 }
 
 fn refused(label: &Path, fact: &str) -> Error {
-    Error::new("registry.output_taken", format!("{} {fact}", label.display()))
+    Error::new(codes::REGISTRY_OUTPUT_TAKEN, format!("{} {fact}", label.display()))
         .note("the site replaces its folder whole; nothing was changed")
         .remedy("give --out a new or empty folder, or one that holds only an earlier build")
 }

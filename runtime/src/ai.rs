@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use wireproof_mapping::{Call, Error, Operation, Outcome, Package, Reply, Result};
+use wireproof_mapping::{Call, Error, Operation, Outcome, Package, Reply, Result, codes};
 
 use crate::config::Models;
 use crate::connection::is_loopback;
-use crate::driver::{AdapterDriver, MappingDriver};
-use crate::meter::{Entry, Meter};
+use crate::driver::adapter::AdapterDriver;
+use crate::driver::http::MappingDriver;
+use crate::entry::Entry;
+use crate::meter::Meter;
 use crate::redact::{PieceRedactor, Redactor};
 use crate::typed::Expected;
 use crate::{App, Connection, Driven, Driver, Library, Notice, Notify, OnPiece, Typed};
@@ -67,8 +69,20 @@ impl fmt::Debug for Ai {
     }
 }
 
+impl App {
+    /// The `ai` capability, as `wireproof.toml` sets it up.
+    pub fn ai(&self) -> Result<Ai> {
+        self.ai_with(AiOptions::default())
+    }
+
+    /// The `ai` capability, with parts of it replaced.
+    pub fn ai_with(&self, options: AiOptions) -> Result<Ai> {
+        Ai::new(self, options)
+    }
+}
+
 impl Ai {
-    pub(crate) fn new(app: &App, options: AiOptions) -> Result<Self> {
+    fn new(app: &App, options: AiOptions) -> Result<Self> {
         let AiOptions { connection, package, driver, offline, keep_reading, notify } = options;
         let name = app.ai_connection()?;
         let package = match package {
@@ -151,7 +165,7 @@ impl Ai {
         let reply = self.call(&Call::embed(texts), &mut |_| ()).await?;
         reply
             .vectors
-            .ok_or_else(|| Error::new("ai.provider", format!("no vectors came: the call was {}", reply.outcome)))
+            .ok_or_else(|| Error::new(codes::AI_PROVIDER, format!("no vectors came: the call was {}", reply.outcome)))
     }
 
     /// Makes any call.
@@ -213,7 +227,7 @@ impl Ai {
             call.dimensions = call.dimensions.or(shared.dimensions);
         }
         if call.model.is_none() {
-            return Err(Error::new("app.unset", format!("the app has no {key} model"))
+            return Err(Error::new(codes::APP_UNSET, format!("the app has no {key} model"))
                 .remedy(format!("add `{key} = \"MODEL\"` to `models` under [ai] in wireproof.toml")));
         }
         Ok(call)
@@ -224,20 +238,20 @@ impl Ai {
         let (shared, package) = (&self.shared, &self.shared.package);
         if !package.offers(call.op) {
             return Err(Error::new(
-                "ai.unsupported",
+                codes::AI_UNSUPPORTED,
                 format!("the package `{}` has no {}", package.plain_name(), call.op),
             )
             .remedy("use a package that has it: `wireproof package show <package>` lists a package's operations"));
         }
         let call = self.complete(call)?;
-        if if call.op == Operation::Embed { call.texts.is_empty() } else { call.messages.is_empty() } {
-            return Err(
-                Error::new("ai.bad_call", "the call has no text to send").remedy("give a prompt, or a text to embed")
-            );
+        let has_no_text = if call.op == Operation::Embed { call.texts.is_empty() } else { call.messages.is_empty() };
+        if has_no_text {
+            return Err(Error::new(codes::AI_BAD_CALL, "the call has no text to send")
+                .remedy("give a prompt, or a text to embed"));
         }
         let url = self.connection.url()?;
         if shared.offline && !is_loopback(&url) {
-            return Err(Error::new("ai.bad_call", "an offline call may reach only loopback"));
+            return Err(Error::new(codes::AI_BAD_CALL, "an offline call may reach only loopback"));
         }
         let expected = call.schema.as_ref().map(Expected::new).transpose()?;
         shared.meter.admit().await?;
@@ -251,8 +265,9 @@ fn checked(mut reply: Reply, call: &Call, expected: Option<&Expected>) -> Result
     reply.value = expected.filter(|_| answered).map(|expected| expected.value(&reply)).transpose()?;
     if answered && call.op == Operation::Embed {
         let vectors = reply.vectors.as_deref().unwrap_or_default();
-        let bad =
-            |fault: String| Err(Error::new("ai.bad_reply", fault).remedy("check that the model and host support this"));
+        let bad = |fault: String| {
+            Err(Error::new(codes::AI_BAD_REPLY, fault).remedy("check that the model and host support this"))
+        };
         if vectors.len() != call.texts.len() {
             return bad(format!("{} vectors came for {} texts", vectors.len(), call.texts.len()));
         }

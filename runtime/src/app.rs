@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Package, Result, nearest};
+use wireproof_mapping::{Error, Package, Result, codes, nearest};
 
-use crate::config::{self, Config, FILE, Source};
-use crate::connection::Resolver;
-use crate::{Ai, AiOptions, Connection};
+use crate::config::validate::Source;
+use crate::config::{self, Config, FILE};
 
 /// An app: its packages, its connections to providers, and the models that it uses. Opening one writes nothing.
 #[derive(Debug, Clone)]
@@ -25,7 +24,7 @@ impl App {
         let dir = absolute(dir.as_ref())?;
         let path = dir.join(FILE);
         if !path.exists() {
-            return Err(Error::new("app.not_found", format!("there is no {FILE} in {}", dir.display()))
+            return Err(Error::new(codes::APP_NOT_FOUND, format!("there is no {FILE} in {}", dir.display()))
                 .remedy("name an app's folder, or make one with `wireproof init`"));
         }
         let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, error))?;
@@ -63,7 +62,7 @@ impl App {
                 Some(name) => format!("add `connection = \"{name}\"` under [ai]"),
                 None => "add a [connections.provider] table, and `connection = \"provider\"` under [ai]".to_owned(),
             };
-            Error::new("app.unset", format!("{FILE} names no connection for `ai`")).remedy(remedy)
+            Error::new(codes::APP_UNSET, format!("{FILE} names no connection for `ai`")).remedy(remedy)
         })
     }
 
@@ -73,47 +72,8 @@ impl App {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("add [connections.{name}] to {FILE}"),
             };
-            Error::new("app.unset", format!("there is no connection `{name}`")).remedy(remedy)
+            Error::new(codes::APP_UNSET, format!("there is no connection `{name}`")).remedy(remedy)
         })
-    }
-
-    /// The package of a connection, checked against its pin.
-    pub fn package_of(&self, connection: &str) -> Result<Package> {
-        let spelling = &self.written(connection)?.package;
-        self.package(spelling)?.ok_or_else(|| {
-            let held = self.package_names().unwrap_or_default();
-            let remedy = match nearest(spelling, held.iter().map(String::as_str)) {
-                Some(near) => format!("did you mean `{near}`? If not, run `wireproof package add {spelling}`"),
-                None => format!("run `wireproof package add {spelling}`"),
-            };
-            let message = format!("the app holds no package `{spelling}`");
-            self.source.error("app.invalid", &["connections", connection, "package"], message).remedy(remedy)
-        })
-    }
-
-    /// A connection, with its host and key read from the environment or the keychain. Nothing is sent.
-    pub fn connection(&self, name: &str) -> Result<Connection> {
-        self.connection_for(name, &self.package_of(name)?)
-    }
-
-    pub(crate) fn connection_for(&self, name: &str, package: &Package) -> Result<Connection> {
-        Resolver { app: self, name, written: self.written(name)?, package }.resolve()
-    }
-
-    /// The `ai` capability, as `wireproof.toml` sets it up.
-    pub fn ai(&self) -> Result<Ai> {
-        self.ai_with(AiOptions::default())
-    }
-
-    /// The `ai` capability, with parts of it replaced.
-    pub fn ai_with(&self, options: AiOptions) -> Result<Ai> {
-        Ai::new(self, options)
-    }
-
-    /// What the ledger holds of the last `days` days, today included.
-    #[cfg(feature = "ledger")]
-    pub fn spending(&self, days: u32) -> Result<crate::Spending> {
-        crate::ledger::spending(&self.dir, days)
     }
 }
 

@@ -4,13 +4,12 @@ use std::fs;
 use std::path::Path;
 
 use wireproof_mapping::manifest::Scheme;
-use wireproof_mapping::{Error, Operation, Package, Result, Shelf, write_whole};
+use wireproof_mapping::{Error, Operation, Package, Result, Shelf, codes, write_whole};
 
 use crate::app::{absolute, shown};
-use crate::config::{FILE, host_url, is_variable_name};
+use crate::config::FILE;
+use crate::config::validate::{host_url, is_variable_name};
 use crate::{App, state};
-
-const USAGE: &str = "cli.usage";
 
 const EMPTY: &str = r#"format = 1
 
@@ -49,7 +48,7 @@ impl App {
         let dir = absolute(dir.as_ref())?;
         let path = dir.join(FILE);
         let refuse_existing = || match path.symlink_metadata() {
-            Ok(_) => Err(Error::new("app.exists", format!("{} already exists", shown(&path).display()))
+            Ok(_) => Err(Error::new(codes::APP_EXISTS, format!("{} already exists", shown(&path).display()))
                 .remedy("edit it, or add a package with `wireproof package add NAME`")),
             Err(_) => Ok(()),
         };
@@ -72,7 +71,7 @@ fn text(package: &Package, options: &InitOptions, shelf: &Shelf) -> Result<Strin
     let provider = &manifest.provider;
     let bundled = shelf.find(name)?.is_some_and(|own| own.digest() == package.digest());
     let missing = |flag: &str, what: &str| {
-        let error = Error::new(USAGE, format!("`{name}` needs {what}")).remedy(format!("add {flag}"));
+        let error = Error::new(codes::CLI_USAGE, format!("`{name}` needs {what}")).remedy(format!("add {flag}"));
         if bundled { error } else { error.note("only a bundled package may suggest a host or a key's variable") }
     };
     let host = options.host.as_ref().or(provider.suggested_host.as_ref().filter(|_| bundled));
@@ -80,11 +79,11 @@ fn text(package: &Package, options: &InitOptions, shelf: &Shelf) -> Result<Strin
         return Err(missing("--host URL", "a host"));
     }
     if let Some(Err((fault, remedy))) = host.map(|host| host_url(host)) {
-        return Err(Error::new(USAGE, format!("--host {fault}")).remedy(remedy));
+        return Err(Error::new(codes::CLI_USAGE, format!("--host {fault}")).remedy(remedy));
     }
     let is_fixed = |host: &String| provider.hosts.iter().any(|h| h.trim_end_matches('/') == host.trim_end_matches('/'));
     if !provider.hosts.is_empty() && !host.is_none_or(is_fixed) {
-        return Err(Error::new(USAGE, format!("`{name}` has fixed hosts, and --host isn't one"))
+        return Err(Error::new(codes::CLI_USAGE, format!("`{name}` has fixed hosts, and --host isn't one"))
             .remedy(format!("leave --host out, or use {}", provider.hosts.join(" or "))));
     }
     let needs_key = provider.credential.scheme != Scheme::None && !provider.credential.optional;
@@ -93,7 +92,7 @@ fn text(package: &Package, options: &InitOptions, shelf: &Shelf) -> Result<Strin
         return Err(missing("--key-env NAME", "the name of the variable that holds its key"));
     }
     if key_env.is_some_and(|name| !is_variable_name(name)) {
-        return Err(Error::new(USAGE, "--key-env isn't the name of a variable")
+        return Err(Error::new(codes::CLI_USAGE, "--key-env isn't the name of a variable")
             .remedy("give the name alone, such as ACME_API_KEY: no `$`, and never the key itself"));
     }
 

@@ -1,6 +1,6 @@
 //! Keys in the operating system's keychain, under the service `wireproof`. These calls block.
 
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 
 use crate::Secret;
 
@@ -25,7 +25,7 @@ pub fn check() -> Result<()> {
 }
 
 fn unavailable(cause: impl Into<String>) -> Error {
-    Error::new("key.no_keychain", "no OS keychain is available").note(cause.into()).remedy(
+    Error::new(codes::KEY_NO_KEYCHAIN, "no OS keychain is available").note(cause.into()).remedy(
         "keep the key in an environment variable, and name it in wireproof.toml: credential = { env = \"NAME\" }",
     )
 }
@@ -34,7 +34,7 @@ fn unavailable(cause: impl Into<String>) -> Error {
 mod store {
     use keyring::{Entry, Error as StoreError};
 
-    use super::{Error, Result, Secret, unavailable};
+    use super::{Error, Result, Secret, codes, unavailable};
 
     const SERVICE: &str = "wireproof";
 
@@ -59,9 +59,11 @@ mod store {
         match Entry::new(SERVICE, account).and_then(|entry| action(&entry)) {
             Ok(value) => Ok(Some(value)),
             Err(StoreError::NoEntry) => Ok(None),
-            Err(cause) => Err(Error::new("key.keychain", format!("the keychain failed on the account `{account}`"))
-                .note(cause.to_string())
-                .remedy("unlock the keychain, or use an environment variable: credential = { env = \"NAME\" }")),
+            Err(cause) => {
+                Err(Error::new(codes::KEY_KEYCHAIN, format!("the keychain failed on the account `{account}`"))
+                    .note(cause.to_string())
+                    .remedy("unlock the keychain, or use an environment variable: credential = { env = \"NAME\" }"))
+            }
         }
     }
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
 use serde::Serialize;
-use wireproof_mapping::{Error, Result, Usage};
+use wireproof_mapping::{Error, Result, Usage, codes};
 
-use crate::meter::Entry;
+use crate::entry::Entry;
 use crate::{App, state};
 
 const FILE: &str = "ledger.sqlite";
@@ -107,8 +107,15 @@ pub struct Spending {
     pub rows: Vec<UsageRow>,
 }
 
+impl App {
+    /// What the ledger holds of the last `days` days, today included.
+    pub fn spending(&self, days: u32) -> Result<Spending> {
+        spending(self.dir(), days)
+    }
+}
+
 /// Reads the last `days` days, without making a ledger where there is none.
-pub(crate) fn spending(app: &Path, days: u32) -> Result<Spending> {
+fn spending(app: &Path, days: u32) -> Result<Spending> {
     let path = state::dir(app).join(FILE);
     if !path.exists() {
         return Ok(Spending::default());
@@ -162,12 +169,15 @@ fn version(database: &Connection, path: &Path) -> Result<usize> {
     let version: i64 =
         database.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(|cause| failed(path, &cause))?;
     usize::try_from(version).ok().filter(|&version| version <= MIGRATIONS.len()).ok_or_else(|| {
-        Error::new("app.ledger", format!("{} has format {version}, newer than this wireproof reads", path.display()))
-            .remedy("upgrade wireproof")
+        Error::new(
+            codes::APP_LEDGER,
+            format!("{} has format {version}, newer than this wireproof reads", path.display()),
+        )
+        .remedy("upgrade wireproof")
     })
 }
 
 fn failed(path: &Path, cause: &rusqlite::Error) -> Error {
-    Error::new("app.ledger", format!("can't use the usage ledger {}: {cause}", path.display()))
+    Error::new(codes::APP_LEDGER, format!("can't use the usage ledger {}: {cause}", path.display()))
         .remedy("check that the folder is writable; if the file is damaged, move it away and a new one is made")
 }

@@ -9,6 +9,7 @@ mod certificates;
 pub mod config;
 mod connection;
 mod driver;
+mod entry;
 mod init;
 pub mod keychain;
 #[cfg(feature = "ledger")]
@@ -18,6 +19,7 @@ mod meter;
 mod notice;
 mod packages;
 mod redact;
+mod resolver;
 mod secret;
 mod state;
 mod typed;

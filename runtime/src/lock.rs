@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Error, Package, Result, TomlSource};
+use wireproof_mapping::{Cause, Error, Package, Result, TomlSource, codes};
 
 use crate::app::shown;
 
@@ -42,11 +42,14 @@ impl Lock {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::new()),
             other => other.map_err(|error| Error::io("read", &path, error))?,
         };
-        let source = TomlSource::new(shown(&path).display().to_string(), &bytes, "app.lock")?;
+        let source = TomlSource::new(shown(&path).display().to_string(), &bytes, codes::APP_LOCK)?;
         let mend = "restore it from version control, or delete it and add each package again";
-        let lock: Self = source.parse().map_err(|e| if e.message.contains("newer") { e } else { e.remedy(mend) })?;
+        let lock: Self = source.parse().map_err(|error| match error.cause {
+            Some(Cause::NewerFormat) => error,
+            _ => error.remedy(mend),
+        })?;
         match lock.packages.keys().find(|name| !is_folder_name(name)) {
-            Some(name) => Err(Error::new("app.lock", format!("`{name}` isn't the name of a package's folder"))
+            Some(name) => Err(Error::new(codes::APP_LOCK, format!("`{name}` isn't the name of a package's folder"))
                 .at(source.locate_keys(&["packages", name]))
                 .remedy(mend)),
             None => Ok(lock),
@@ -59,8 +62,8 @@ impl Lock {
     }
 
     pub(crate) fn text(&self) -> Result<String> {
-        let body =
-            toml::to_string(self).map_err(|error| Error::new("app.lock", format!("can't write {FILE}: {error}")))?;
+        let body = toml::to_string(self)
+            .map_err(|error| Error::new(codes::APP_LOCK, format!("can't write {FILE}: {error}")))?;
         Ok(format!("# Written by `wireproof package add`. Commit it.\n{body}"))
     }
 }

@@ -1,28 +1,15 @@
 //! Counts calls in the ledger and enforces the daily limit, in a build that has a ledger.
 
-use wireproof_mapping::Usage;
-
-/// One call, as the ledger keeps it.
-#[cfg_attr(not(feature = "ledger"), allow(dead_code))]
-pub(crate) struct Entry {
-    pub connection: String,
-    pub package: String,
-    pub model: String,
-    pub operation: &'static str,
-    pub outcome: &'static str,
-    pub usage: Option<Usage>,
-}
-
 pub(crate) use imp::Meter;
 
 #[cfg(feature = "ledger")]
 mod imp {
     use std::sync::Arc;
 
-    use wireproof_mapping::{Error, Result};
+    use wireproof_mapping::{Error, Result, codes};
 
-    use super::Entry;
     use crate::App;
+    use crate::entry::Entry;
     use crate::ledger::Ledger;
 
     pub(crate) struct Meter {
@@ -44,7 +31,7 @@ mod imp {
             if spent < limit {
                 return Ok(());
             }
-            Err(Error::new("ai.limit", format!("the daily limit is reached: {spent} of {limit} tokens are spent"))
+            Err(Error::new(codes::AI_LIMIT, format!("the daily limit is reached: {spent} of {limit} tokens are spent"))
                 .remedy("wait for midnight UTC, or raise `limits.daily_tokens` under [ai] in wireproof.toml")
                 .detail("spent", spent)
                 .detail("limit", limit))
@@ -64,24 +51,24 @@ mod imp {
                 return job(&ledger);
             }
             let done = tokio::task::spawn_blocking(move || job(&ledger)).await;
-            done.map_err(|error| Error::new("app.ledger", format!("the usage ledger wasn't reached: {error}")))?
+            done.map_err(|error| Error::new(codes::APP_LEDGER, format!("the usage ledger wasn't reached: {error}")))?
         }
     }
 }
 
 #[cfg(not(feature = "ledger"))]
 mod imp {
-    use wireproof_mapping::{Error, Result};
+    use wireproof_mapping::{Error, Result, codes};
 
-    use super::Entry;
     use crate::App;
+    use crate::entry::Entry;
 
     pub(crate) struct Meter;
 
     impl Meter {
         pub(crate) fn open(_: &App, daily_tokens: Option<u64>, _: bool) -> Result<Self> {
             match daily_tokens {
-                Some(_) => Err(Error::new("app.ledger", "`limits` needs the ledger, which this build leaves out")
+                Some(_) => Err(Error::new(codes::APP_LEDGER, "`limits` needs the ledger, which this build leaves out")
                     .remedy("turn on the `ledger` feature, or remove `limits`")),
                 None => Ok(Self),
             }

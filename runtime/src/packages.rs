@@ -5,13 +5,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Files, Package, Result, Shelf, nearest, write_whole};
+use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes, nearest, write_whole};
 
 use crate::app::{absolute, shown};
 use crate::lock::{self, Lock, is_folder_name};
 use crate::{App, Pin, config, state};
-
-const ARGUMENTS: &str = "cli.package_arguments";
 
 /// A folder in an app's `packages/`, or a pin that has lost its folder.
 #[derive(Debug, Clone)]
@@ -52,7 +50,7 @@ pub fn find_package(spelling: &str, app: Option<&App>, shelf: &Shelf) -> Result<
     if let Some(package) = find(spelling)? {
         return Ok(package);
     }
-    let error = Error::new(ARGUMENTS, format!("there is no package `{spelling}`"));
+    let error = Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("there is no package `{spelling}`"));
     let name = spelling.split('@').next().unwrap_or_default();
     if let Some(other) = find(name)? {
         return Err(error.remedy(format!("`{name}` is at version {}", other.manifest().version)));
@@ -103,6 +101,20 @@ impl App {
         Ok(None)
     }
 
+    /// The package of a connection, checked against its pin.
+    pub fn package_of(&self, connection: &str) -> Result<Package> {
+        let spelling = &self.written(connection)?.package;
+        self.package(spelling)?.ok_or_else(|| {
+            let held = self.package_names().unwrap_or_default();
+            let remedy = match nearest(spelling, held.iter().map(String::as_str)) {
+                Some(near) => format!("did you mean `{near}`? If not, run `wireproof package add {spelling}`"),
+                None => format!("run `wireproof package add {spelling}`"),
+            };
+            let message = format!("the app holds no package `{spelling}`");
+            self.source().error(codes::APP_INVALID, &["connections", connection, "package"], message).remedy(remedy)
+        })
+    }
+
     /// Whether the manifest in a folder gives this name in code, whatever else is wrong with it.
     fn is_called(&self, folder: &str, name: &str) -> bool {
         let text = fs::read_to_string(self.packages_dir().join(folder).join("package.toml")).unwrap_or_default();
@@ -145,7 +157,7 @@ impl App {
         let Some(pin) = lock.packages.get(name) else { return opened };
         if !dir.exists() {
             return Err(Error::new(
-                "app.package_changed",
+                codes::APP_PACKAGE_CHANGED,
                 format!("{} is pinned, but its folder is gone", dir.display()),
             )
             .remedy(format!("add it again: `wireproof package add {name}`, or the path that it came from")));
@@ -163,7 +175,7 @@ impl App {
             return Ok(());
         }
         let dir = shown(&self.packages_dir().join(name));
-        Err(Error::new("app.package_changed", format!("{} has changed since it was pinned", dir.display()))
+        Err(Error::new(codes::APP_PACKAGE_CHANGED, format!("{} has changed since it was pinned", dir.display()))
             .note(format!("{} has {}; the folder is {digest}", lock::FILE, pin.digest))
             .remedy(format!(
                 "to restore it, run `wireproof package add {name}`, or add the path that it came from; \
@@ -187,7 +199,7 @@ impl App {
         if exists && !in_place && pin.is_none() {
             let target = shown(&target);
             return Err(Error::new(
-                "app.exists",
+                codes::APP_EXISTS,
                 format!("{} is your own package, not a pinned copy", target.display()),
             )
             .remedy("move it away first, or give the package to add another folder name"));
@@ -254,7 +266,7 @@ impl App {
 
 fn folder_name(package: &Package) -> Result<&str> {
     Some(package.plain_name()).filter(|name| is_folder_name(name)).ok_or_else(|| {
-        Error::new(ARGUMENTS, format!("`{}` can't be a package's plain name", package.plain_name()))
+        Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("`{}` can't be a package's plain name", package.plain_name()))
             .remedy("rename its folder: no leading dot, and no `@` or `:`")
     })
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use jsonschema::Validator;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use wireproof_mapping::{Error, Outcome, Reply, Result, Usage, drop_optional_nulls, pointer_as_place};
+use wireproof_mapping::{Error, Outcome, Reply, Result, Usage, codes, drop_optional_nulls, pointer_as_place};
 
 const CACHED_SCHEMAS: usize = 32;
 const SHOWN_CHARS: usize = 200;
@@ -49,7 +49,7 @@ impl Expected {
         }
         let validator = jsonschema::options().offline().build(schema).map_err(|error| {
             let place = pointer_as_place(error.instance_path().as_str());
-            Error::new("ai.bad_call", format!("the schema isn't valid at {place}: {error}"))
+            Error::new(codes::AI_BAD_CALL, format!("the schema isn't valid at {place}: {error}"))
                 .remedy("give a JSON Schema that refers only to itself")
         })?;
         let expected = Arc::new(Self { schema: schema.clone(), validator });
@@ -75,7 +75,7 @@ impl Expected {
 }
 
 fn mismatch(fault: &str, text: &str) -> Error {
-    Error::new("ai.schema_mismatch", format!("the answer {fault}"))
+    Error::new(codes::AI_SCHEMA_MISMATCH, format!("the answer {fault}"))
         .note(if text.is_empty() { "it is empty".to_owned() } else { format!("it is: {}", shortened(text)) })
         .remedy("check that this model and host honour a schema: `wireproof package conform <package> ai --live`")
         .detail("text", text)

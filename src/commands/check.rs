@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let package = match context.package_with_any_secrets(&args.package) {
-        Err(error) if !error.code.starts_with("package.") => return Err(error),
+        Err(error) if !error.is_about_package() => return Err(error),
         loaded => loaded,
     };
     let label = match &package {

@@ -1,11 +1,10 @@
 //! `wireproof completions`.
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use serde_json::json;
 use wireproof_mapping::Result;
 
-use crate::cli::Cli;
 use crate::context::Context;
 use crate::exit::Exit;
 
@@ -15,10 +14,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, mut root: Command, context: &Context) -> Result<Exit> {
     // Into memory first: the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "wireproof", &mut script);
+    clap_complete::generate(args.shell, &mut root, "wireproof", &mut script);
     let script = String::from_utf8_lossy(&script);
     if context.out.json {
         context.out.json_line(&json!({ "ok": true, "shell": args.shell.to_string(), "script": script }));

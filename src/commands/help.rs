@@ -1,13 +1,12 @@
 //! `wireproof help`, for people, for docs and for programs.
 
-use clap::{Arg, Command, CommandFactory, ValueEnum};
+use clap::{Arg, Command, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
-use wireproof_mapping::{Error, Result, merge, nearest};
+use wireproof_mapping::{Error, Result, codes, merge, nearest};
 
-use crate::cli::Cli;
 use crate::context::Context;
-use crate::exit::{CODES, EXITS, Exit};
+use crate::exit::{EXITS, Exit};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,8 +47,7 @@ struct Argument {
     choices: Vec<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let mut root = Cli::command();
+pub fn run(args: Args, mut root: Command, context: &Context) -> Result<Exit> {
     root.build();
     let verbs: Vec<&str> = args.verb.iter().flat_map(|words| words.split_whitespace()).collect();
     let command = verbs.iter().try_fold(&root, |parent, verb| subcommand(parent, verb))?;
@@ -62,8 +60,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             let mut document = json!(page(command, whole));
             if whole {
                 let exits = EXITS.map(|(exit, meaning)| json!({ "exit": exit.0, "meaning": meaning }));
-                let codes =
-                    CODES.iter().map(|(code, exit, meaning)| json!({ "code": code, "exit": exit, "meaning": meaning }));
+                let codes = codes::ALL
+                    .iter()
+                    .map(|(code, meaning)| json!({ "code": code, "exit": Exit::of(code).0, "meaning": meaning }));
                 let codes: Vec<_> = codes.collect();
                 merge(
                     &mut document,
@@ -82,7 +81,7 @@ fn subcommand<'a>(parent: &'a Command, verb: &str) -> Result<&'a Command> {
             Some(near) => format!("did you mean `{near}`?"),
             None => "`wireproof help` lists the commands".to_owned(),
         };
-        Error::new("cli.usage", format!("`{}` has no command `{verb}`", full_name(parent))).remedy(remedy)
+        Error::new(codes::CLI_USAGE, format!("`{}` has no command `{verb}`", full_name(parent))).remedy(remedy)
     })
 }
 
@@ -125,7 +124,7 @@ fn argument(arg: &Arg) -> Argument {
 fn reference(root: &Page) -> String {
     let exits: String = EXITS.iter().map(|(exit, meaning)| format!("| {} | {meaning} |\n", exit.0)).collect();
     let codes: String =
-        CODES.iter().map(|(code, exit, meaning)| format!("| `{code}` | {exit} | {meaning} |\n")).collect();
+        codes::ALL.iter().map(|(code, meaning)| format!("| `{code}` | {} | {meaning} |\n", Exit::of(code).0)).collect();
     format!(
         "# Command line\n\n\
          <!-- Made by `wireproof help --format md`. Edit the help text, not this page. -->\n\n\

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Read};
 
 use serde_json::json;
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 use wireproof_runtime::{Secret, keychain, looks_like_key};
 
 use crate::context::Context;
@@ -36,7 +36,7 @@ impl Account {
     fn given(self) -> Result<Option<String>> {
         if !self.stray.is_empty() || self.account.as_deref().is_some_and(looks_like_key) {
             return Err(Error::new(
-                "cli.usage",
+                codes::CLI_USAGE,
                 "a key is never an argument: other programs and the shell's history see those",
             )
             .remedy("run `wireproof key set ACCOUNT`, then type the key at the prompt or pipe it to stdin"));
@@ -53,7 +53,7 @@ impl Account {
             connection.credential.as_ref()?.keyring.clone()
         });
         named.ok_or_else(|| {
-            Error::new("cli.usage", "an account is needed, and no app here names one").remedy(
+            Error::new(codes::CLI_USAGE, "an account is needed, and no app here names one").remedy(
                 "give any name as ACCOUNT, and use it in wireproof.toml: credential = { keyring = \"ACCOUNT\" }",
             )
         })
@@ -91,12 +91,12 @@ async fn set(account: String, out: Output) -> Result<Exit> {
         false => blocking(|| std::io::read_to_string(std::io::stdin().take(LONGEST_KEY as u64 + 1))).await?,
     };
     let key = Secret::new(read.map_err(|error| match error.kind() {
-        std::io::ErrorKind::Interrupted => Error::new("cli.interrupted", "interrupted"),
-        _ => Error::new("key.invalid", format!("can't read the key: {error}")).remedy("pipe it to stdin, as text"),
+        std::io::ErrorKind::Interrupted => Error::new(codes::CLI_INTERRUPTED, "interrupted"),
+        _ => Error::new(codes::KEY_INVALID, format!("can't read the key: {error}")).remedy("pipe it to stdin, as text"),
     })?);
     if !key.is_sendable() || key.expose().len() >= LONGEST_KEY {
         return Err(Error::new(
-            "key.invalid",
+            codes::KEY_INVALID,
             "the key is empty, too long, or not one line of ASCII; nothing was stored",
         )
         .remedy("copy it again, alone and on one line"));

@@ -1,7 +1,7 @@
 //! `wireproof package list`.
 
 use serde_json::{Value, json};
-use wireproof_mapping::{Operation, Package, Result};
+use wireproof_mapping::{Operation, Package, Result, codes};
 use wireproof_runtime::Held;
 use wireproof_suite::masked;
 
@@ -59,7 +59,7 @@ pub fn run(context: &Context) -> Result<Exit> {
                 let manifest = package.manifest();
                 [manifest.version.clone(), manifest.level.to_string(), operations(package).join(", ")]
             }
-            Err(error) if error.code == "app.package_changed" => {
+            Err(error) if error.code == codes::APP_PACKAGE_CHANGED => {
                 ["-", "-", "none: it has changed or is gone"].map(Into::into)
             }
             Err(_) => ["-", "-", "none: it doesn't load"].map(Into::into),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wireproof_authoring::{Language, Start, create};
-use wireproof_mapping::{Error, Package, Result, nearest};
+use wireproof_mapping::{Error, Package, Result, codes, nearest};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -41,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     if let Some(app) = &app
         && app.pin(&args.name)?.is_some()
     {
-        return Err(Error::new("package.exists", format!("wireproof.lock pins a package called `{}`", args.name))
+        return Err(Error::new(codes::PACKAGE_EXISTS, format!("wireproof.lock pins a package called `{}`", args.name))
             .remedy(format!("choose another name, such as `my-{}`", args.name)));
     }
     let parent = app.as_ref().map_or_else(|| PathBuf::from("."), |app| near(&app.packages_dir()));
@@ -61,7 +61,7 @@ fn bundled(spelling: &str) -> Result<Package> {
     shelf.find(spelling)?.ok_or_else(|| {
         let remedy = nearest(spelling, shelf.names())
             .map_or("name one of them".into(), |near| format!("did you mean `{near}`?"));
-        Error::new("cli.package_arguments", format!("`{spelling}` is no dialect"))
+        Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("`{spelling}` is no dialect"))
             .note(format!("the dialects are the bundled packages: {}", shelf.names().collect::<Vec<_>>().join(", ")))
             .remedy(remedy)
     })

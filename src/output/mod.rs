@@ -15,10 +15,10 @@ pub use safe::{safe, safe_line};
 use serde::Serialize;
 pub use states::{Row, states};
 use tabled::settings::{Padding, Style};
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 use wireproof_runtime::{Notice, Notify};
 
-use crate::cli::Globals;
+use crate::globals::Globals;
 
 /// The first failure to write a result, such as a full disk.
 static LOST: OnceLock<String> = OnceLock::new();
@@ -127,7 +127,7 @@ impl Output {
 
     /// Fails if a result was lost, so that half a file isn't taken for success.
     pub fn check_written(self) -> Result<()> {
-        LOST.get().map_or(Ok(()), |cause| Err(Error::new("io.failed", format!("can't write to stdout: {cause}"))))
+        LOST.get().map_or(Ok(()), |cause| Err(Error::new(codes::IO_FAILED, format!("can't write to stdout: {cause}"))))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use wireproof_fake_server::{FakeServer, Notice, Pace, Router, Tape, TapeError, TapeOptions};
-use wireproof_mapping::{Error, Location, Package, Result};
+use wireproof_mapping::{Error, Location, Package, Result, codes};
 use wireproof_suite::{Stage, StandIn};
 
 use super::{Server, variables};
@@ -113,7 +113,7 @@ impl Options {
 
         let router = Arc::new(router);
         let listener = FakeServer::start_routed(self.address, Arc::clone(&router)).map_err(|error| {
-            Error::new("serve.listen", format!("can't listen on {}: {error}", self.address))
+            Error::new(codes::SERVE_LISTEN, format!("can't listen on {}: {error}", self.address))
                 .remedy("choose another port; port 0 takes any that is free")
         })?;
         let origin = format!("http://{}", reachable(listener.address()));
@@ -133,7 +133,19 @@ impl Options {
         } else {
             return Ok(());
         };
-        Err(Error::new("cli.usage", message).remedy(remedy))
+        Err(Error::new(codes::CLI_USAGE, message).remedy(remedy))
+    }
+}
+
+impl Server {
+    /// Serves the wire of a bundled package, or of the package at a path.
+    pub fn package(spelling: &str) -> Result<Self> {
+        Options::default().package(crate::find_package(spelling, None, &crate::shelf())?).start()
+    }
+
+    /// Replays the recordings in `folder`. End the test with [`Self::finish`], which fails if a request missed.
+    pub fn replay(folder: impl Into<PathBuf>) -> Result<Self> {
+        Options::default().replay(folder).start()
     }
 }
 
@@ -153,13 +165,13 @@ fn tape_error(error: TapeError) -> Error {
         TapeError::Recording { path, source } => {
             let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
             let file = path.display().to_string();
-            Error::new("serve.bad_recording", source.message)
+            Error::new(codes::SERVE_BAD_RECORDING, source.message)
                 .at(Location::at_line(file, text.trim_start_matches('\u{feff}'), source.line, source.column))
                 .remedy(source.remedy.unwrap_or_else(|| "mend the file, or move it out of the folder".to_owned()))
         }
-        TapeError::Place(_) => Error::new("cli.usage", error.to_string())
+        TapeError::Place(_) => Error::new(codes::CLI_USAGE, error.to_string())
             .remedy("write a JSONPath such as '$.metadata.user_id', or '?name' for a member of the query"),
-        _ => Error::new("cli.usage", error.to_string())
+        _ => Error::new(codes::CLI_USAGE, error.to_string())
             .remedy("give --upstream the provider's base URL, such as https://api.example.com/v1"),
     }
 }

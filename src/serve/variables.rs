@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wireproof_mapping::{Error, Package, Result};
+use wireproof_mapping::{Error, Package, Result, codes};
 
 /// The key that SDKs are given when no real one is needed.
 pub const DUMMY_KEY: &str = "wireproof-dummy-key";
@@ -21,7 +21,7 @@ pub(super) fn for_sdks(
     let keeps_key = records && named.iter().any(|(name, template)| template == "{key}" && is_set(name));
     for (name, template) in named {
         let value = fill(template, origin, host).filter(|_| is_name(name)).ok_or_else(|| {
-            Error::new("package.invalid", format!("the variable {name:?} can't be set to {template:?}"))
+            Error::new(codes::PACKAGE_INVALID, format!("the variable {name:?} can't be set to {template:?}"))
                 .at(package.locate("wire.env"))
                 .remedy("use {key}, a plain word, or {host} or {origin} with a plain path after it")
         })?;

@@ -3,7 +3,7 @@
 use std::future::Future;
 use std::pin::Pin;
 
-use wireproof_mapping::{Error, Level, Result, nearest};
+use wireproof_mapping::{Error, Level, Result, codes, nearest};
 
 use crate::checks::AREAS;
 use crate::finding::Verdict;
@@ -114,7 +114,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Check> {
 pub fn find_checks(pattern: &str) -> Result<Vec<&'static Check>> {
     let found: Vec<_> = catalogue().filter(|check| check.matches(pattern)).collect();
     if found.is_empty() {
-        return Err(Error::new("cli.usage", format!("there is no check `{pattern}`")).remedy(suggest(pattern)));
+        return Err(Error::new(codes::CLI_USAGE, format!("there is no check `{pattern}`")).remedy(suggest(pattern)));
     }
     Ok(found)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use wireproof_mapping::{Call, Endpoint, Error, Location, Mapping, Operation, Package, Result, Standard};
+use wireproof_mapping::{Call, Endpoint, Error, Location, Mapping, Operation, Package, Result, Standard, codes};
 use wireproof_recordings::{self as recordings, End, ExpectedOutcome, Origin, Recording};
 
 use crate::doc::Doc;
@@ -54,7 +54,7 @@ pub(crate) fn samples(package: &Package) -> Result<Vec<Sample>> {
 fn sample(package: &Package, file: &str, bytes: &[u8]) -> Result<Sample> {
     let path = format!("{}/{file}", package.label());
     let invalid =
-        |message: String, remedy: &str| Error::new("package.invalid", format!("{path} {message}")).remedy(remedy);
+        |message: String, remedy: &str| Error::new(codes::PACKAGE_INVALID, format!("{path} {message}")).remedy(remedy);
     let recording = Recording::parse(bytes).map_err(|error| unreadable(&path, bytes, error))?;
     let standard = Standard::ALL.into_iter().find(|standard| file == standard_file(*standard));
     let operation =
@@ -84,7 +84,7 @@ fn unreadable_call(path: &str, bytes: &[u8], error: &serde_json::Error) -> Error
     let text = text.trim_start_matches('\u{feff}');
     let (line, column) = serde_json::from_str::<WithCall>(text).err().map_or((1, 1), |at| (at.line(), at.column()));
     let cause = error.to_string().replace("u64", "a whole number");
-    Error::new("package.invalid", format!("the recording's `call` can't be read: {cause}"))
+    Error::new(codes::PACKAGE_INVALID, format!("the recording's `call` can't be read: {cause}"))
         .at(Location::at_line(path, text, line, column))
         .remedy("mend it, or run `wireproof package record`")
 }
@@ -93,7 +93,7 @@ fn unreadable(path: &str, bytes: &[u8], error: recordings::Error) -> Error {
     let text = String::from_utf8_lossy(bytes);
     let location = Location::at_line(path, text.trim_start_matches('\u{feff}'), error.line, error.column);
     let remedy = error.remedy.clone().unwrap_or_else(|| "mend it, or run `wireproof package record`".to_owned());
-    Error::new("package.invalid", error.message.clone()).at(location).remedy(remedy)
+    Error::new(codes::PACKAGE_INVALID, error.message.clone()).at(location).remedy(remedy)
 }
 
 pub(crate) fn standard_file(standard: Standard) -> String {
@@ -112,7 +112,7 @@ impl Reference {
     pub fn new(package: &Package) -> Result<Self> {
         let mapping = package.shared_mapping().ok_or_else(|| {
             Error::new(
-                "package.invalid",
+                codes::PACKAGE_INVALID,
                 format!("{} has no mapping, so it has no wire of its own", package.plain_name()),
             )
             .remedy("name a mapping, such as its dialect")

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wireproof_mapping::{Error, Level, Location, Result, Usage};
+use wireproof_mapping::{Error, Level, Location, Result, Usage, codes};
 
 /// The newest report format that this release reads and the one that it writes.
 pub const REPORT_FORMAT: u32 = 1;
@@ -69,7 +69,7 @@ impl Report {
     /// Reads a saved report. `file` names it in errors.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
         let unreadable = |error: serde_json::Error| {
-            Error::new("report.invalid", format!("{file} isn't a report: {error}"))
+            Error::new(codes::REPORT_INVALID, format!("{file} isn't a report: {error}"))
                 .remedy("make it again with `wireproof package conform <package> ai --save`")
         };
         let value: Value =
@@ -77,7 +77,7 @@ impl Report {
         if let Some(newer) = value.get("format").and_then(Value::as_u64).filter(|n| *n > REPORT_FORMAT.into()) {
             let message =
                 format!("{file} has format {newer}, newer than this wireproof reads (format {REPORT_FORMAT})");
-            return Err(Error::new("report.invalid", message).remedy("upgrade wireproof"));
+            return Err(Error::new(codes::REPORT_INVALID, message).remedy("upgrade wireproof"));
         }
         serde_json::from_value(value).map_err(unreadable)
     }

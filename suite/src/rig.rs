@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use wireproof_fake_server::{End, FakeServer, Received, Reply, Responder};
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Result, Shelf};
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Result, Shelf, codes};
 use wireproof_runtime::Ai;
 use wireproof_runtime::config::Models;
 
@@ -40,7 +40,7 @@ impl Bench {
 }
 
 pub(crate) fn no_fake(error: &std::io::Error) -> Error {
-    Error::new("io.failed", format!("the fake server can't listen on 127.0.0.1: {error}"))
+    Error::new(codes::IO_FAILED, format!("the fake server can't listen on 127.0.0.1: {error}"))
         .remedy("allow this program to open a port on loopback")
 }
 
@@ -152,9 +152,11 @@ impl Rig {
                 Some(operation) if operation == staged.operation => wire.deliver(&staged, request, &body, is_adapter),
                 Some(operation) => match wire.stage(operation, &staged.script) {
                     Ok(other) => wire.deliver(&other, request, &body, true),
-                    Err(_) => Reply::complaint(400, "stage.unsupported", "the fake can't answer this operation here"),
+                    Err(_) => {
+                        Reply::complaint(400, codes::STAGE_UNSUPPORTED, "the fake can't answer this operation here")
+                    }
                 },
-                None => Reply::complaint(404, "stage.unknown_path", "the dialect has no such path"),
+                None => Reply::complaint(404, codes::STAGE_UNKNOWN_PATH, "the dialect has no such path"),
             }
         }
     }

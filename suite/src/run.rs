@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use wireproof_fake_server::{FakeServer, Reply};
-use wireproof_mapping::{Error, Level, Operation, Package, Result};
+use wireproof_mapping::{Error, Level, Operation, Package, Result, codes};
 use wireproof_runtime::config::Models;
 use wireproof_runtime::{Ai, Connection};
 
@@ -36,11 +36,11 @@ pub async fn run(package: &Package, options: &Options) -> Result<Report> {
 pub fn require_capability(package: &Package, capability: &str) -> Result<()> {
     let (name, fills) = (package.plain_name(), &package.manifest().fills);
     if !fills.iter().any(|own| own == capability) {
-        return Err(Error::new("cli.package_arguments", format!("{name} doesn't fill `{capability}`"))
+        return Err(Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("{name} doesn't fill `{capability}`"))
             .remedy(format!("name a capability that it fills: {}", fills.join(", "))));
     }
     if capability != "ai" {
-        return Err(Error::new("toolchain.not_built_yet", format!("there is no suite for `{capability}`"))
+        return Err(Error::new(codes::TOOLCHAIN_NOT_BUILT_YET, format!("there is no suite for `{capability}`"))
             .remedy("only `ai` can be tested"));
     }
     Ok(())
@@ -48,7 +48,7 @@ pub fn require_capability(package: &Package, capability: &str) -> Result<()> {
 
 /// The error of a package that won't load, as the suite reports it.
 pub fn not_loaded(error: Error) -> Error {
-    if error.code.starts_with("package.") { masked(error).with_code("conform.failed") } else { error }
+    if error.is_about_package() { masked(error).with_code(codes::CONFORM_FAILED) } else { error }
 }
 
 fn check_patterns(options: &Options, level: Level) -> Result<()> {
@@ -64,7 +64,7 @@ fn check_patterns(options: &Options, level: Level) -> Result<()> {
             None if options.live => ("that need the fake server".to_owned(), "leave out `--live`".to_owned()),
             None => ("that need the real provider".to_owned(), "add `--live`".to_owned()),
         };
-        return Err(Error::new("cli.usage", format!("`{pattern}` names only checks {problem}")).remedy(remedy));
+        return Err(Error::new(codes::CLI_USAGE, format!("`{pattern}` names only checks {problem}")).remedy(remedy));
     }
     Ok(())
 }
@@ -80,7 +80,7 @@ fn check_dialect(package: &Package, dialect: Option<&str>) -> Result<()> {
             } else {
                 format!("use {}", offered.join(" or "))
             };
-            Err(Error::new("cli.package_arguments", format!("{} has no dialect `{other}`", package.plain_name()))
+            Err(Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("{} has no dialect `{other}`", package.plain_name()))
                 .remedy(remedy))
         }
         None => Ok(()),
@@ -140,7 +140,7 @@ async fn live(package: &Package, options: &Options, level: Level) -> Result<Repo
     let (connection, models) = live_connection(options.app.as_ref(), package)?;
     let dialect = connection.dialect.clone().or(package.manifest().dialect.clone());
     if options.dialect.is_some() && options.dialect != dialect {
-        return Err(Error::new("conform.refused", "the app's connection speaks another dialect than `--dialect`")
+        return Err(Error::new(codes::CONFORM_REFUSED, "the app's connection speaks another dialect than `--dialect`")
             .remedy("leave out `--dialect`, or set `dialect` on the connection"));
     }
     let subject = Arc::new(Subject::load(package, &options.shelf, dialect.as_deref()).map_err(not_loaded)?);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tempfile::TempDir;
-use wireproof_mapping::{Error, Package, Result};
+use wireproof_mapping::{Error, Package, Result, codes};
 use wireproof_runtime::config::{FILE, Models};
 use wireproof_runtime::{Ai, AiOptions, App, Connection};
 
@@ -30,7 +30,7 @@ impl Scratch {
         let package = if is_plain { package.clone() } else { package.with_plain_name("package")? };
         let mut files = options.template.clone();
         let config = filled(files.get(FILE).unwrap_or_default(), &package, models).ok_or_else(|| {
-            Error::new("app.invalid", format!("the scratch app's template has no usable {FILE}"))
+            Error::new(codes::APP_INVALID, format!("the scratch app's template has no usable {FILE}"))
                 .remedy("use the bundled template")
         })?;
         files.remove(FILE);
@@ -60,7 +60,7 @@ impl Scratch {
         with.keep_reading = options.live;
         with.notify = options.notify.clone();
         let ai = self.app.ai_with(with)?;
-        ai.start().await.map_err(|error| error.with_code("conform.failed"))?;
+        ai.start().await.map_err(|error| error.with_code(codes::CONFORM_FAILED))?;
         Ok(ai)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wireproof_mapping::{Error, Files, Location, Package, Result};
+use wireproof_mapping::{Error, Files, Location, Package, Result, codes};
 use wireproof_recordings::{Recording, find_secrets};
 
 use crate::doc::rewrite_strings;
@@ -60,7 +60,7 @@ pub fn secrets_in(label: &str, files: &Files) -> Vec<Error> {
     for (file, bytes) in files.iter() {
         let text = String::from_utf8_lossy(bytes);
         let leak = |kind: &str| {
-            Error::new("package.invalid", format!("{file} holds what looks like a secret ({kind})"))
+            Error::new(codes::PACKAGE_INVALID, format!("{file} holds what looks like a secret ({kind})"))
                 .remedy("remove it from the file and from version control, and revoke it")
         };
         let in_text = find_secrets(&text);

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use base64::Engine;
 use serde_json::{Value, json};
 use wireproof_fake_server::{Received, Reply as Sent, Step};
-use wireproof_mapping::{Error, Operation, Outcome, Reply, Result, Usage};
+use wireproof_mapping::{Cause, Error, Operation, Outcome, Reply, Result, Usage, codes};
 
 use crate::finding::{Stop, Verdict, clipped, counted, described, finding, quoted};
 use crate::report::Transcript;
@@ -87,13 +87,18 @@ impl Seen {
     }
 
     pub fn has_hung(&self) -> bool {
-        self.result.as_ref().is_err_and(|error| error.details.contains_key("deadline"))
+        // An adapter that prints a timeout has answered. From any other driver, it says that a deadline passed.
+        let is_own_timeout = |error: &Error| error.code == codes::AI_TIMEOUT && self.raw.is_none();
+        self.result.as_ref().is_err_and(|error| error.cause == Some(Cause::Deadline) || is_own_timeout(error))
     }
 
     /// A crash or a hang, which is never the error that a check hoped for.
     pub fn breakdown(&self) -> Option<Stop> {
-        let error =
-            self.result.as_ref().err().filter(|error| ["adapter.failed", "ai.timeout"].contains(&error.code))?;
+        let error = self
+            .result
+            .as_ref()
+            .err()
+            .filter(|error| [codes::ADAPTER_FAILED, codes::AI_TIMEOUT].contains(&error.code))?;
         let stop = self.finding(error.message.clone(), "a result", "none");
         let hung = "print each call's result on a line of its own, and flush it; the fake has answered at once";
         let remedy = if self.has_hung() { Some(hung.to_owned()) } else { error.remedy.clone() };
@@ -145,15 +150,15 @@ pub(crate) fn printed(result: &Result<Reply>) -> Value {
 
 /// The failure of a reply that read as an error. Where the error has a cause of its own, that is blamed.
 pub(crate) fn unread(error: &Error, operation: Operation, what: &str, expected: impl Display) -> Stop {
-    if let Some(key) = error.details.get("wrong_type_at").and_then(Value::as_str) {
+    if let Some(Cause::WrongType { key }) = &error.cause {
         let remedy = "mend the place or types.json; if the provider has changed, run `wireproof package record`";
         return finding(error.message.clone(), "the type in types.json", &error.message).at(key).remedy(remedy);
     }
     let actual = described(&Err(error.clone()));
     let stop = finding(format!("{what} reads as {actual}"), expected, actual);
     match error.code {
-        _ if error.details.contains_key("finish") => stop.at(format!("ai.{operation}.finish")),
-        "ai.incomplete" => {
+        _ if error.finish_word().is_some() => stop.at(format!("ai.{operation}.finish")),
+        codes::AI_INCOMPLETE => {
             stop.at(format!("ai.{operation}.done_when")).remedy("map the event that ends the stream under `done_when`")
         }
         _ => stop,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wireproof_mapping::{Endpoint, Error, Level, Mapping, Operation, Package, Result, Shelf, manifest, nearest};
+use wireproof_mapping::{Endpoint, Error, Level, Mapping, Operation, Package, Result, Shelf, codes, manifest, nearest};
 
 use crate::catalogue::catalogue;
 use crate::finding::{Verdict, skip};
@@ -52,7 +52,8 @@ impl Subject {
         let other = reference.filter(|reference| reference.digest() != package.digest());
         let dialect = other.map(|reference| Reference::new(&reference).map(Arc::new)).transpose()?;
         let primary = own.clone().or(dialect.clone()).ok_or_else(|| {
-            Error::new("package.invalid", "the package has neither a mapping nor a dialect").remedy("add one of them")
+            Error::new(codes::PACKAGE_INVALID, "the package has neither a mapping nor a dialect")
+                .remedy("add one of them")
         })?;
         Ok(Self { package: package.clone(), own, adapter_samples, dialect, dialect_name, primary })
     }

@@ -18,29 +18,6 @@ fn the_reference_in_the_docs_is_current() {
 }
 
 #[test]
-fn every_error_code_in_the_source_is_in_the_reference() {
-    fn sources(dir: &Path) -> String {
-        let read = |path: std::path::PathBuf| match path.is_dir() {
-            true => sources(&path),
-            false => std::fs::read_to_string(path).unwrap_or_default(),
-        };
-        std::fs::read_dir(dir).into_iter().flatten().map(|entry| read(entry.unwrap().path())).collect()
-    }
-    let crates = ["", "authoring", "registry", "suite", "runtime", "mapping"];
-    let text: String = crates.iter().map(|name| sources(&Path::new(ROOT).join(name).join("src"))).collect();
-    let help = Sandbox::new().run(&["help", "--json"]).exits(0).json();
-    let listed = |code: &str| help["codes"].as_array().unwrap().iter().any(|entry| entry["code"] == code);
-    let calls = text
-        .split("Error::new(")
-        .chain(text.split("with_code("))
-        .filter_map(|rest| rest.trim_start().strip_prefix('"'));
-    let codes: std::collections::BTreeSet<_> = calls.filter_map(|rest| rest.split('"').next()).collect();
-    assert!(codes.contains("app.not_found"));
-    let missing: Vec<_> = codes.into_iter().filter(|code| !listed(code)).collect();
-    assert!(missing.is_empty(), "add these to src/exit.rs: {missing:?}");
-}
-
-#[test]
 fn help_describes_one_command_in_each_format() {
     let sandbox = Sandbox::new();
     sandbox.run(&["help", "ai", "embed"]).exits(0).says("Usage: wireproof ai embed").says("--dimensions");

@@ -9,7 +9,6 @@ mod captures;
 mod levels;
 mod marks;
 mod mutants;
-mod no_provider_in_source;
 mod real_traffic;
 mod recordings;
 mod requests;

@@ -1,8 +1,6 @@
 //! What differs between providers is data in a package, so no product source may name one.
 
-use std::path::{Path, PathBuf};
-
-use crate::bundled::{NAMES, checkout};
+use crate::files::{checkout, rust_sources};
 
 /// Makers, hosts and model families that have no bundled package of their name.
 const OTHER_NAMES: [&str; 12] = [
@@ -19,28 +17,15 @@ const OTHER_NAMES: [&str; 12] = [
     "perplexity",
     "vertex",
 ];
-const NOT_PRODUCT: [&str; 4] = ["target", "tests", "benches", "node_modules"];
-
-fn rust_sources(folder: &Path) -> Vec<PathBuf> {
-    let mut found = vec![];
-    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.file_type().unwrap().is_dir() && !name.starts_with('.') && !NOT_PRODUCT.contains(&name.as_str()) {
-            found.extend(rust_sources(&entry.path()));
-        } else if name.ends_with(".rs") && name != "tests.rs" {
-            found.push(entry.path());
-        }
-    }
-    found
-}
 
 /// The numbers of the lines that name a provider, above the file's inline test module.
 fn offending_lines(source: &str) -> Vec<usize> {
     let source = source.replace("\r\n", "\n").to_lowercase();
     let product = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let shelf = wireproof::shelf();
     let names_one = |line: &str| {
         let line = line.replace("coheren", "").replace('_', "");
-        NAMES.iter().chain(&OTHER_NAMES).any(|name| line.contains(name))
+        shelf.names().chain(OTHER_NAMES).any(|name| line.contains(name))
     };
     (1..).zip(product.lines()).filter(|(_, line)| names_one(line)).map(|(number, _)| number).collect()
 }

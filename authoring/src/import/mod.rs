@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use wireproof_mapping::{Error, Files, Mapping, Operation, Package, Result};
+use wireproof_mapping::{Error, Files, Mapping, Operation, Package, Result, codes};
 use wireproof_recordings::cassettes::{Cassette, CassetteError, Exchange};
 use wireproof_recordings::{Expect, Recording};
 
@@ -85,7 +85,7 @@ pub fn import(package: &Package, cassettes: &[PathBuf], options: &ImportOptions)
             Ok(cassette) => importer.cassette(path, cassette),
             Err(error) => {
                 let source = position(path, &error);
-                let failure = Error::new("import.unreadable", format!("can't import {source}: {error}"));
+                let failure = Error::new(codes::IMPORT_UNREADABLE, format!("can't import {source}: {error}"));
                 first_error.get_or_insert(failure.remedy(error.remedy));
                 importer.report.unreadable.push(LeftOut { source, reason: error.message });
             }

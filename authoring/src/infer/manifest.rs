@@ -1,12 +1,12 @@
 //! The `types` keys of `package.toml`, read and changed on a copy. The author's file is never rewritten.
 
 use toml::{Table, Value};
-use wireproof_mapping::{Error, Files, Operation, Result};
+use wireproof_mapping::{Error, Files, Operation, Result, codes};
 
 const MANIFEST: &str = "package.toml";
 
 fn invalid(error: impl ToString) -> Error {
-    Error::new("package.invalid", error.to_string())
+    Error::new(codes::PACKAGE_INVALID, error.to_string())
 }
 
 pub(super) fn parse(files: &Files) -> Result<Table> {

@@ -10,7 +10,9 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use wireproof_mapping::{Call, Endpoint, Error, Files, Mapping, Operation, Package, Result, Standard, write_whole};
+use wireproof_mapping::{
+    Call, Endpoint, Error, Files, Mapping, Operation, Package, Result, Standard, codes, write_whole,
+};
 use wireproof_recordings::{Origin, Recording};
 
 pub use finish::FinishWords;
@@ -65,7 +67,7 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
     crate::own::refuse_pinned(dir)?;
     let mapping = stored::mapping(&package, "infer")?;
     if files.get(TYPES).is_some() && !options.force {
-        return Err(Error::new("package.exists", format!("{} is there already", dir.join(TYPES).display()))
+        return Err(Error::new(codes::PACKAGE_EXISTS, format!("{} is there already", dir.join(TYPES).display()))
             .remedy("pass --force to replace it, and with it all that was written by hand"));
     }
     let recordings = stored::recordings(&package).map(|(path, recording)| Ok((path, recording?)));
@@ -86,7 +88,7 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
     }
     if inference.report.recordings == 0 {
         return Err(Error::new(
-            "package.invalid",
+            codes::PACKAGE_INVALID,
             format!("{} has no successful recording to infer from", package.label()),
         )
         .remedy("run `wireproof package record` or `wireproof package import` first"));
@@ -106,7 +108,7 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
 fn load(dir: &Path) -> Result<(Package, Files)> {
     let error = match Package::open(dir) {
         Ok(package) => return Ok((package.clone(), package.files().clone())),
-        Err(error) if error.code == "package.invalid" => error,
+        Err(error) if error.code == codes::PACKAGE_INVALID => error,
         Err(error) => return Err(error),
     };
     let files = Files::read(dir)?;

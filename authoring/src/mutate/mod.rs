@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 pub use mutant::MistakeKind;
 use mutant::{Manifest, Mutant};
 use serde::Serialize;
-use wireproof_mapping::{Error, Level, Package, Result};
+use wireproof_mapping::{Error, Level, Package, Result, codes};
 use wireproof_suite::{Options, not_loaded, run};
 
 /// What became of a mapping's mutants.
@@ -89,7 +89,7 @@ async fn require_conformance(package: &Package, manifest: &Manifest, options: &O
     let report = run(&manifest.put_in(package).map_err(not_loaded)?, options).await?;
     match report.failures().find(|check| check.known_failure.is_none()) {
         Some(check) => Err(Error::new(
-            "conform.failed",
+            codes::CONFORM_FAILED,
             format!("{} fails {} before any mistake is made", package.plain_name(), check.id),
         )
         .note(&check.detail)
@@ -108,7 +108,7 @@ async fn judge(package: &Package, mutant: &Mutant, options: &Options) -> Result<
             Some(check) => (Fate::Killed, Some(check.id.clone())),
             None => (Fate::Survived, None),
         },
-        Err(error) if error.code == "conform.failed" => (Fate::RefusedAtLoad, None),
+        Err(error) if error.code == codes::CONFORM_FAILED => (Fate::RefusedAtLoad, None),
         Err(error) => return Err(error),
     };
     Ok(Mistake {

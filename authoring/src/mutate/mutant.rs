@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use wireproof_mapping::{Error, Package, Result};
+use wireproof_mapping::{Error, Package, Result, codes};
 
 /// A kind of mistake.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -46,8 +46,9 @@ impl Manifest {
     }
 
     pub fn text(&self) -> Result<String> {
-        toml::to_string(&self.0)
-            .map_err(|error| Error::new("package.invalid", format!("package.toml can't be written again: {error}")))
+        toml::to_string(&self.0).map_err(|error| {
+            Error::new(codes::PACKAGE_INVALID, format!("package.toml can't be written again: {error}"))
+        })
     }
 
     pub fn put_in(&self, package: &Package) -> Result<Package> {

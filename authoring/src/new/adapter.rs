@@ -1,9 +1,9 @@
 //! `package new --adapter`: an adapter around a stand-in client, which takes its dialect's wire as data.
 
 use serde_json::{Map, Value, json};
-use wireproof_mapping::{Error, Files, Operation, Package, Result};
+use wireproof_mapping::{Error, Files, Operation, Package, Result, codes};
 
-use super::Name;
+use super::name::Name;
 use crate::stored;
 
 /// The keys of `[ai.generate]` that stand for those that `[ai.stream]` lacks.
@@ -69,7 +69,7 @@ pub(super) fn files(name: &Name, language: Language, dialect: &Package) -> Resul
 /// The dialect's request templates and places, with each operation complete in itself.
 fn wire(dialect: &Package, operations: &[Operation]) -> Result<Value> {
     let manifest: Value = toml::from_slice(dialect.files().get("package.toml").unwrap_or_default())
-        .map_err(|error| Error::new("package.invalid", error.to_string()))?;
+        .map_err(|error| Error::new(codes::PACKAGE_INVALID, error.to_string()))?;
     let table = |pointer: &str| manifest.pointer(pointer).and_then(Value::as_object).cloned().unwrap_or_default();
     let provider = &dialect.manifest().provider;
     let mut wire = Map::from_iter([

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use toml::de::DeTable;
-use wireproof_mapping::{Error, Files, Package, Result, Shelf};
+use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes};
 use wireproof_recordings::Origin;
 
-use super::Name;
+use super::name::Name;
 use crate::stored;
 
 pub(super) fn files(name: &Name, source: &Package, shelf: &Shelf) -> Result<Files> {
@@ -50,7 +50,7 @@ fn manifest(name: &Name, source: &Package, shelf: &Shelf) -> Result<String> {
 
 /// Where a top-level key and its value stand.
 fn span_of(text: &str, key: &str) -> Result<Option<Range<usize>>> {
-    let table = DeTable::parse(text).map_err(|error| Error::new("package.invalid", error.to_string()))?;
+    let table = DeTable::parse(text).map_err(|error| Error::new(codes::PACKAGE_INVALID, error.to_string()))?;
     let found = table.get_ref().iter().find(|(name, _)| name.get_ref() == key);
     Ok(found.map(|(name, value)| name.span().start..value.span().end))
 }

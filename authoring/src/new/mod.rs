@@ -2,12 +2,15 @@
 
 mod adapter;
 mod copy;
+mod name;
 
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Files, Package, Result, Shelf};
+use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes};
 
 pub use adapter::Language;
+
+use self::name::Name;
 
 /// What a new package starts as.
 #[derive(Debug, Clone)]
@@ -49,44 +52,8 @@ pub fn create(name: &str, start: &Start, parent: &Path, shelf: &Shelf) -> Result
 fn refuse_taken(name: &Name, parent: &Path) -> Result<()> {
     let mut entries = std::fs::read_dir(parent).into_iter().flatten().flatten();
     match entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name.plain)) {
-        Some(entry) => Err(Error::new("package.exists", format!("{} is there already", entry.path().display()))
+        Some(entry) => Err(Error::new(codes::PACKAGE_EXISTS, format!("{} is there already", entry.path().display()))
             .remedy("choose another name, or move it away")),
         None => Ok(()),
-    }
-}
-
-/// A package's name: safe as a folder on every system, and as it stands in TOML.
-struct Name<'a> {
-    plain: &'a str,
-}
-
-impl<'a> Name<'a> {
-    fn parse(plain: &'a str) -> Result<Self> {
-        let lower = plain.to_ascii_lowercase();
-        let is_device = ["con", "prn", "aux", "nul"].contains(&lower.as_str())
-            || matches!(lower.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
-        let is_plain = plain.starts_with(|c: char| c.is_ascii_alphabetic())
-            && plain.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-            && plain.len() <= 64;
-        let (problem, remedy) = match (is_plain, is_device) {
-            (true, false) => return Ok(Self { plain }),
-            (true, true) => ("Windows allows no folder of that name", "choose another"),
-            (false, _) => (
-                "a name starts with a letter, and has at most 64 ASCII letters, digits, - and _",
-                "give a name such as `acme-ai`, and no path",
-            ),
-        };
-        Err(Error::new("cli.package_arguments", format!("`{plain}` can't name a package: {problem}")).remedy(remedy))
-    }
-
-    /// `acme-ai` is `AcmeAi` in code.
-    fn in_code(&self) -> String {
-        let words = self.plain.split(['-', '_']).filter_map(|word| word.split_at_checked(1));
-        words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect()
-    }
-
-    fn fill(&self, template: &str) -> String {
-        let key_env = format!("{}_API_KEY", self.plain.to_ascii_uppercase().replace('-', "_"));
-        template.replace("%NAME%", self.plain).replace("%CODE_NAME%", &self.in_code()).replace("%KEY_ENV%", &key_env)
     }
 }

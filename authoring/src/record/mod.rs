@@ -5,7 +5,7 @@ mod review;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, Standard};
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, Standard, codes};
 use wireproof_recordings::{Chunk, Expect, Origin, Recording, Request, Response, Scrubber};
 use wireproof_runtime::{Ai, AiOptions, App, Ending, Exchange, Notice, Notify, Secret};
 use wireproof_suite::live_connection;
@@ -66,7 +66,7 @@ pub async fn record(package: &Package, app: Option<&App>, options: &RecordOption
     let mapping = stored::mapping(package, "record")?;
     let dir = crate::own::folder(package)?;
     let (connection, _) = live_connection(app, package)?;
-    let app = app.ok_or_else(|| Error::new("conform.refused", "there is no app to record through"))?;
+    let app = app.ok_or_else(|| Error::new(codes::CONFORM_REFUSED, "there is no app to record through"))?;
     let mut ai_options = AiOptions::default();
     ai_options.connection = Some(connection);
     ai_options.package = Some(package.clone());
@@ -111,7 +111,7 @@ impl Recorder<'_> {
                 let reason = format!("the package maps no {operation}");
                 if !only.is_empty() {
                     let error =
-                        Error::new("ai.unsupported", format!("{} can't be recorded: {reason}", standard.name()));
+                        Error::new(codes::AI_UNSUPPORTED, format!("{} can't be recorded: {reason}", standard.name()));
                     return Err(error.remedy(format!("add [ai.{operation}] to package.toml")));
                 }
                 skipped.insert(standard.name(), reason);
@@ -125,7 +125,7 @@ impl Recorder<'_> {
                 Err(error) if operation == Operation::Embed && only.is_empty() => {
                     skipped.insert(standard.name(), error.message.clone());
                 }
-                Err(error) => return Err(error.with_code("conform.refused")),
+                Err(error) => return Err(error.with_code(codes::CONFORM_REFUSED)),
             }
         }
         Ok(calls)
@@ -147,7 +147,7 @@ impl Recorder<'_> {
         let whole = |exchange: &Exchange| stored::is_success(exchange.status) && exchange.end == Ending::Complete;
         let Some(exchange) = observed.driven.exchange.filter(whole) else {
             let broken =
-                || Error::new("ai.incomplete", "the reply didn't end as HTTP says it should").remedy("try again");
+                || Error::new(codes::AI_INCOMPLETE, "the reply didn't end as HTTP says it should").remedy("try again");
             return Err(observed.result.err().unwrap_or_else(broken));
         };
         if let Some(usage) = observed.driven.result.ok().and_then(|reply| reply.usage) {

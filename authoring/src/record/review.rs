@@ -1,7 +1,7 @@
 //! What to tell the author about a new recording: how its shape changed, and whether it is what its call is for.
 
 use serde_json::Value;
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Outcome, Reply, Shape, Standard};
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Outcome, Reply, Shape, Standard, codes};
 use wireproof_recordings::Recording;
 
 use crate::stored;
@@ -30,18 +30,18 @@ pub(super) fn read(
     }
     // A reply that only the mapping is at fault for is the very thing that its author needs to see.
     match error.code {
-        _ if stored::is_mapped_failure(endpoint, &error) => Err(error),
-        "ai.incomplete" if !endpoint.done_when.is_empty() => {
+        _ if stored::is_mapped_failure(&error) => Err(error),
+        codes::AI_INCOMPLETE if !endpoint.done_when.is_empty() => {
             Err(error
                 .note("if the stream was whole, `done_when` is wrong: comment it out to record and see the stream"))
         }
-        "ai.unsupported" => Ok(None),
+        codes::AI_UNSUPPORTED => Ok(None),
         _ => Ok(Some(format!("the package can't read it: {}", error.message))),
     }
 }
 
 fn not_the_wire(endpoint: &Endpoint, recording: &Recording, cause: Error) -> Error {
-    if cause.code == "ai.provider" {
+    if cause.code == codes::AI_PROVIDER {
         return cause;
     }
     let sent = recording.response.headers.get("content-type").map_or("none", String::as_str);
@@ -53,7 +53,7 @@ fn not_the_wire(endpoint: &Endpoint, recording: &Recording, cause: Error) -> Err
             ("JSON".to_owned(), "check `path` and the connection's `host`, and that the request asks for no stream")
         }
     };
-    Error::new("ai.bad_reply", format!("the reply isn't {wanted} (its content-type: {sent})")).remedy(remedy)
+    Error::new(codes::AI_BAD_REPLY, format!("the reply isn't {wanted} (its content-type: {sent})")).remedy(remedy)
 }
 
 fn doubt(endpoint: &Endpoint, standard: Standard, reply: &Reply) -> Option<String> {

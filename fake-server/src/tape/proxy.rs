@@ -9,16 +9,16 @@ use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
 use wireproof_recordings::{self as recordings, Chunk, MAX_BODY_BYTES, Origin, Recording, Request, Response, Scrubber};
 
-use super::Deck;
 use super::recorder::{Recorder, Slot, Take};
+use super::shared::SharedTape;
 use super::upstream::{causes, is_passed_to_client};
-use crate::relay::{Part, Relay};
-use crate::reply::joined_headers;
+use crate::received::joined_headers;
+use crate::reply::{Part, Relay};
 use crate::{End, Gate, Received, Reply};
 
 /// Starts the exchange as a task of its own, which reads the whole response even if the client leaves.
 pub(super) fn forward(
-    deck: &Arc<Deck>,
+    tape: &Arc<SharedTape>,
     recorder: &Recorder,
     received: &Received,
     request: Request,
@@ -27,13 +27,13 @@ pub(super) fn forward(
     let about = format!("{} {} was not recorded", slot.key.method, slot.key.target);
     let outgoing = match recorder.upstream.request(received, &request.path) {
         Ok(outgoing) => outgoing,
-        Err(why) => return deck.complain(400, "not_forwarded", &format!("{about}: {why}"), json!({})),
+        Err(why) => return tape.complain(400, "not_forwarded", &format!("{about}: {why}"), json!({})),
     };
     let Ok(runtime) = tokio::runtime::Handle::try_current() else {
-        return deck.complain(500, "not_forwarded", &format!("{about}: no server is running"), json!({}));
+        return tape.complain(500, "not_forwarded", &format!("{about}: no server is running"), json!({}));
     };
     let (reply, client) = Relay::open();
-    let (deck, host, under_way) = (Arc::clone(deck), recorder.upstream.host(), recorder.begin());
+    let (tape, host, under_way) = (Arc::clone(tape), recorder.upstream.host(), recorder.begin());
     let exchange =
         Exchange { client: client.clone(), stopping: recorder.stopping.clone(), start: Instant::now(), elapsed_ms: 0 };
     runtime.spawn(async move {
@@ -42,10 +42,10 @@ pub(super) fn forward(
             Ok(response) => {
                 let end = if response.end == recordings::End::Complete { End::Complete } else { End::Abort };
                 // The client sees the end only once the file is there.
-                let keep = move || deck.keep(Take { slot, recording: recording(host, request, response) });
+                let keep = move || tape.keep(Take { slot, recording: recording(host, request, response) });
                 Part::End(tokio::task::spawn_blocking(keep).await.map_or(End::Abort, |()| end))
             }
-            Err(why) => Part::Whole(deck.complain(502, "upstream_failed", &format!("{about}: {why}"), json!({}))),
+            Err(why) => Part::Whole(tape.complain(502, "upstream_failed", &format!("{about}: {why}"), json!({}))),
         };
         let _ = client.send(last);
     });

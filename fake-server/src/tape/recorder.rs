@@ -10,7 +10,8 @@ use wireproof_recordings::{Origin, Recording};
 use super::matching::{Key, Matcher};
 use super::upstream::Upstream;
 use super::{TapeError, TapeOptions, folder};
-use crate::{Gate, lock};
+use crate::Gate;
+use crate::lock::lock;
 
 /// How long exchanges under way may go on once the tape is finishing.
 const GRACE: Duration = Duration::from_secs(2);

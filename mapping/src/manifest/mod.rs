@@ -2,7 +2,7 @@
 
 mod ai;
 mod places;
-mod validate;
+pub(crate) mod validate;
 mod wire;
 
 use std::collections::BTreeMap;
@@ -12,7 +12,6 @@ pub use ai::{Ai, Endpoint, Finish, Mark, Model, Roles, Schema, SchemaForm, Schem
 pub use places::Places;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub(crate) use validate::read;
 pub use wire::{ForcedTool, Overwrite, Wire};
 
 use crate::Operation;

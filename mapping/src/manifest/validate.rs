@@ -4,7 +4,7 @@ use toml::de::DeTable;
 use url::Url;
 
 use super::{Manifest, Provider, Scheme};
-use crate::{Error, Operation, Result, TomlSource};
+use crate::{Error, Operation, Result, TomlSource, codes};
 
 pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
     let manifest: Manifest = source.parse_edited(drop_other_capabilities)?;
@@ -60,9 +60,12 @@ fn provider(provider: &Provider, source: &TomlSource) -> Result<()> {
         if location.text.get(location.span.clone()).is_some() {
             location.text.replace_range(location.span.clone(), &"*".repeat(location.span.len()));
         }
-        return Err(Error::new("package.invalid", "`env` is the name of a variable, in capitals, and never a key")
-            .at(location)
-            .remedy("write a name such as \"ACME_API_KEY\"; if a key was here, revoke it"));
+        return Err(Error::new(
+            codes::PACKAGE_INVALID,
+            "`env` is the name of a variable, in capitals, and never a key",
+        )
+        .at(location)
+        .remedy("write a name such as \"ACME_API_KEY\"; if a key was here, revoke it"));
     }
     let is_header =
         |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));

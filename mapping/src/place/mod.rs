@@ -1,6 +1,6 @@
 //! Places: where a value sits in a JSON body.
 
-mod make;
+pub(crate) mod make;
 mod plain;
 mod pointers;
 
@@ -9,7 +9,6 @@ use std::fmt;
 use jsonpath_rust::parser::model::{JpQuery, Segment, Selector};
 use jsonpath_rust::parser::parse_json_path;
 use jsonpath_rust::query::js_path_process;
-pub(crate) use make::equalities;
 pub use pointers::{pointer_as_place, pointers_to};
 use serde_json::Value;
 

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::{Error, Mapping, Place};
+use crate::{Error, Mapping, Place, codes};
 
 const LONGEST_MESSAGE: usize = 2000;
 
 pub(super) fn bad_reply(message: impl Into<String>) -> Error {
-    Error::new("ai.bad_reply", message)
+    Error::new(codes::AI_BAD_REPLY, message)
         .remedy("check that the host speaks this package's wire: `wireproof package conform <package> ai --live`")
 }
 
@@ -28,7 +28,7 @@ pub(super) fn provider_failure(mapping: &Mapping, status: u16, body: &str) -> Er
         _ => format!("the provider answered HTTP {status}"),
     };
     let summary = if message.is_empty() { lead } else { format!("{lead}: {message}") };
-    Error::new("ai.provider", summary)
+    Error::new(codes::AI_PROVIDER, summary)
         .remedy(remedy(status))
         .detail("status", status)
         .detail("provider_code", mapped(&mapping.error_code))

@@ -12,7 +12,7 @@ pub use vectors::decode_vector;
 use vectors::{Wanted, vectors};
 use wireproof_framing::{Decoder, Event};
 
-use crate::{Call, Endpoint, Error, Mapping, Operation, Reply, Result};
+use crate::{Call, Cause, Endpoint, Error, Mapping, Operation, Reply, Result, codes};
 
 /// The most bytes that one reply may have.
 pub const REPLY_LIMIT: usize = 64 << 20;
@@ -123,7 +123,7 @@ impl Reader<'_> {
         if mapped {
             return Ok(());
         }
-        Err(Error::new("ai.unsupported", format!("[ai.{}] maps no `{key}`", self.endpoint.operation))
+        Err(Error::new(codes::AI_UNSUPPORTED, format!("[ai.{}] maps no `{key}`", self.endpoint.operation))
             .remedy(format!("see a reply with `wireproof package record`, then add `{key}` to package.toml")))
     }
 
@@ -135,7 +135,7 @@ impl Reader<'_> {
         self.tally.add(&root)?;
         // What came in place of an answer often says why, in a shape that the package has no mark for.
         let quoting = |error: Error| match error.code {
-            "ai.bad_reply" => error.note(format!("the reply is: {}", shortened(body.trim()))),
+            codes::AI_BAD_REPLY => error.note(format!("the reply is: {}", shortened(body.trim()))),
             _ => error,
         };
         let mut reply = self.tally.into_reply(self.status).map_err(quoting)?;
@@ -212,7 +212,7 @@ fn is_keep_alive(event: &Event) -> bool {
 }
 
 fn incomplete(message: String) -> Error {
-    Error::new("ai.incomplete", message).remedy("try again: the text so far isn't the whole answer")
+    Error::new(codes::AI_INCOMPLETE, message).remedy("try again: the text so far isn't the whole answer")
 }
 
 fn parse(text: &str, what: &str) -> Result<Value> {
@@ -220,8 +220,9 @@ fn parse(text: &str, what: &str) -> Result<Value> {
         if error.to_string().starts_with("recursion limit") {
             return bad_reply(format!("the {what} is nested deeper than the limit of 128"));
         }
-        bad_reply(format!("the {what} isn't JSON: {error}"))
+        let error = bad_reply(format!("the {what} isn't JSON: {error}"))
             .detail("not_json", what)
-            .note(format!("it is: {}", shortened(text.trim())))
+            .note(format!("it is: {}", shortened(text.trim())));
+        if what == "reply" { error.caused_by(Cause::NotJson) } else { error }
     })
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::failure::bad_reply;
-use crate::{Endpoint, Error, Mark, Outcome, Place, Reply, Result, Usage, UsagePlaces, pointers_to};
+use crate::{Cause, Endpoint, Error, Mark, Outcome, Place, Reply, Result, Usage, UsagePlaces, codes, pointers_to};
 
 /// What the bodies or events so far have said.
 #[derive(Debug)]
@@ -91,17 +91,22 @@ impl<'a> Tally<'a> {
             Some(word) if finish.normal.iter().any(|normal| word == normal) => Ok(()),
             Some(word) => {
                 let known = finish.failed.iter().any(|failed| word == failed);
-                let (kind, remedy) = match known {
-                    true => ("isn't a finished answer", "try again, or change the call"),
+                let (cause, kind, remedy) = match known {
+                    true => (Cause::FailedFinish, "isn't a finished answer", "try again, or change the call"),
                     false => (
+                        Cause::UnknownFinish,
                         "the package doesn't know",
                         "if that word means a finished answer, add it to `finish.normal` in the package",
                     ),
                 };
-                Err(Error::new("ai.provider", format!("the answer ended with {word} at {}, which {kind}", finish.at))
-                    .remedy(remedy)
-                    .detail("status", status)
-                    .detail("finish", word.clone()))
+                Err(Error::new(
+                    codes::AI_PROVIDER,
+                    format!("the answer ended with {word} at {}, which {kind}", finish.at),
+                )
+                .remedy(remedy)
+                .detail("status", status)
+                .detail("finish", word.clone())
+                .caused_by(cause))
             }
             None => Err(bad_reply(format!("the reply has no finish word at {}", finish.at))),
         }
@@ -119,7 +124,7 @@ impl<'a> Tally<'a> {
 }
 
 pub(super) fn read<'v>(place: &Place, root: &'v Value) -> Result<Vec<&'v Value>> {
-    place.read(root).map_err(|mismatch| bad_reply(mismatch).detail("wrong_type_at", place.key()))
+    place.read(root).map_err(|mismatch| wrong_type(place, mismatch))
 }
 
 fn set_values<'v>(mark: &Mark, root: &'v Value) -> Result<Vec<&'v Value>> {
@@ -130,9 +135,8 @@ fn set_values<'v>(mark: &Mark, root: &'v Value) -> Result<Vec<&'v Value>> {
 fn count(place: &Place, holder: &Value) -> Result<Option<u64>> {
     let mut sum = None;
     for value in read(place, holder)? {
-        let number = whole_number(value).ok_or_else(|| {
-            bad_reply(format!("the usage member {place} isn't a count")).detail("wrong_type_at", place.key())
-        })?;
+        let number =
+            whole_number(value).ok_or_else(|| wrong_type(place, format!("the usage member {place} isn't a count")))?;
         sum = Some(number.saturating_add(sum.unwrap_or(0)));
     }
     Ok(sum)
@@ -141,4 +145,9 @@ fn count(place: &Place, holder: &Value) -> Result<Option<u64>> {
 /// A count, which some providers write as `12.0`.
 pub fn whole_number(value: &Value) -> Option<u64> {
     value.as_u64().or_else(|| value.as_f64().filter(|n| n.fract() == 0.0 && (0.0..1e15).contains(n)).map(|n| n as u64))
+}
+
+fn wrong_type(place: &Place, message: String) -> Error {
+    let key = place.key().to_owned();
+    bad_reply(message).detail("wrong_type_at", place.key()).caused_by(Cause::WrongType { key })
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::failure::bad_reply;
 use super::tally::{read, whole_number};
-use crate::{Place, Result};
+use crate::{Cause, Place, Result};
 
 /// What the call asked for.
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +40,7 @@ pub(super) fn vectors(at: &Place, index: Option<&Place>, root: &Value, wanted: W
             bad_reply(format!("asked for {size} dimensions and got {}: the provider ignored the size", odd.len()))
                 .remedy("use a model and host that can shorten vectors, or ask for the model's own size")
                 .detail("dimensions", odd.len())
+                .caused_by(Cause::IgnoredDimensions { size: odd.len() })
         }
         None => bad_reply(format!("the vectors have different sizes: {size} and {}", odd.len())),
     })

@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::{Error, Result};
+use crate::{Error, Result, codes};
 
 const MODEL: &str = "{model}";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -29,7 +29,9 @@ impl PathTemplate {
     pub fn render(&self, model: &str) -> Result<String> {
         // A URL parser folds these away, encoded or not.
         if self.0.contains(MODEL) && ["", ".", ".."].contains(&model) {
-            return Err(Error::new("ai.bad_call", format!("`{model}` isn't a model's name")).remedy("name a model"));
+            return Err(
+                Error::new(codes::AI_BAD_CALL, format!("`{model}` isn't a model's name")).remedy("name a model")
+            );
         }
         Ok(self.0.replace(MODEL, &utf8_percent_encode(model, RESERVED).to_string()))
     }

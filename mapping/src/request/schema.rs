@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::manifest::{self, SchemaMode};
 use crate::types::{Node, resolve_reference};
-use crate::{Error, Result};
+use crate::{Error, Result, codes};
 
 const USUAL: [&str; 11] = [
     "type",
@@ -118,7 +118,7 @@ impl Rules {
 }
 
 fn refuse(keyword: &str, at: &str, why: &str) -> Error {
-    Error::new("ai.unsupported", format!("the provider can't take the schema's `{keyword}` at {at}: {why}"))
+    Error::new(codes::AI_UNSUPPORTED, format!("the provider can't take the schema's `{keyword}` at {at}: {why}"))
         .remedy(format!("write that part of the schema without `{keyword}`"))
         .detail("keyword", keyword)
 }

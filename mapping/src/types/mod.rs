@@ -12,9 +12,7 @@ use serde_json::{Map, Value, json};
 
 use crate::nearest::suggest;
 use crate::source::clean_text;
-use crate::{Error, Location, Result, pointer_as_place};
-
-const CODE: &str = "package.invalid";
+use crate::{Error, Location, Result, codes, pointer_as_place};
 
 /// A package's named types.
 #[derive(Debug)]
@@ -26,13 +24,15 @@ pub struct Types {
 
 impl Types {
     pub(crate) fn parse(file: String, bytes: &[u8]) -> Result<Self> {
-        let text = clean_text(&file, bytes, CODE)?;
+        let text = clean_text(&file, bytes, codes::PACKAGE_INVALID)?;
         let document: Value = serde_json::from_str(&text).map_err(|error| {
             let location = Location::at_line(&file, &text, error.line(), error.column());
-            Error::new(CODE, format!("types.json isn't JSON: {error}")).at(location).remedy("mend the JSON syntax")
+            Error::new(codes::PACKAGE_INVALID, format!("types.json isn't JSON: {error}"))
+                .at(location)
+                .remedy("mend the JSON syntax")
         })?;
         if !document.get("$defs").is_some_and(Value::is_object) {
-            let error = Error::new(CODE, format!("{file} has no `$defs` object"));
+            let error = Error::new(codes::PACKAGE_INVALID, format!("{file} has no `$defs` object"));
             return Err(error.remedy("write { \"$defs\": { \"NAME\": SCHEMA } }, or run `wireproof package infer`"));
         }
         let types = Self { file, document, validators: Mutex::default() };
@@ -40,7 +40,10 @@ impl Types {
         references_in(&types.document, &mut references);
         if let Some(broken) = references.into_iter().find(|name| resolve_reference(&types.document, name).is_none()) {
             let start = text.find(&format!("\"{broken}\"")).unwrap_or_default();
-            let error = Error::new(CODE, format!("`{broken}` isn't in types.json, which may refer only to itself"));
+            let error = Error::new(
+                codes::PACKAGE_INVALID,
+                format!("`{broken}` isn't in types.json, which may refer only to itself"),
+            );
             let remedy = suggest(broken.rsplit('/').next().unwrap_or_default(), &types.names());
             return Err(error.at(Location::new(&types.file, &text, start..start + broken.len() + 2)).remedy(remedy));
         }
@@ -87,9 +90,12 @@ impl Types {
             return Ok(validator.clone());
         }
         let validator = jsonschema::draft202012::options().offline().build(&self.alone(name)).map_err(|error| {
-            Error::new(CODE, format!("the type `{name}` in {} isn't a JSON Schema: {error}", self.file))
-                .note(format!("it is at {}", pointer_as_place(error.instance_path().as_str())))
-                .remedy("mend it by JSON Schema draft 2020-12")
+            Error::new(
+                codes::PACKAGE_INVALID,
+                format!("the type `{name}` in {} isn't a JSON Schema: {error}", self.file),
+            )
+            .note(format!("it is at {}", pointer_as_place(error.instance_path().as_str())))
+            .remedy("mend it by JSON Schema draft 2020-12")
         })?;
         Ok(validators.entry(name.to_owned()).or_insert(Arc::new(validator)).clone())
     }

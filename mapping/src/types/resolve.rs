@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::Node;
 use crate::Place;
 use crate::nearest::suggest;
-use crate::place::{Typed, equalities};
+use crate::place::Typed;
+use crate::place::make::equalities;
 
 /// What is wrong with a place, and how to mend it.
 #[derive(Debug)]

@@ -3,8 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::exchange::Entry;
 use super::node::Node;
-use super::{Entry, Exchange, fields};
+use super::{Exchange, fields};
 
 pub(super) fn json(parsed: &Node) -> Vec<u8> {
     parsed.to_json().to_string().into_bytes()

@@ -1,7 +1,8 @@
 //! HAR, from browsers, proxies and Polly.js.
 
+use super::exchange::Entry;
 use super::node::Node;
-use super::{Entry, Exchange, Tool, body, fields};
+use super::{Exchange, Tool, body, fields};
 
 pub(super) fn read(document: &Node) -> Option<(Tool, Vec<Entry>)> {
     Some((Tool::Har, document.get("log")?.get("entries")?.list()?.iter().map(exchange).collect()))

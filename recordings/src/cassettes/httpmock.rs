@@ -1,7 +1,8 @@
 //! httpmock's recordings: one YAML document per exchange, a `when` and a `then`.
 
+use super::exchange::Entry;
 use super::node::Node;
-use super::{Entry, Exchange, Tool, body, fields};
+use super::{Exchange, Tool, body, fields};
 
 pub(super) fn read(document: &Node) -> Option<(Tool, Vec<Entry>)> {
     Some((Tool::Httpmock, vec![exchange(document.get("when")?, document.get("then")?)]))

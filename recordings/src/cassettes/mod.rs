@@ -3,6 +3,8 @@
 //! A file is recognised by its content. What comes out is not yet scrubbed.
 
 mod body;
+mod error;
+mod exchange;
 mod fields;
 mod har;
 mod httpmock;
@@ -11,14 +13,13 @@ mod vcr;
 mod yaml;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
+pub use error::CassetteError;
+use error::MAX_CASSETTE;
+pub use exchange::{Exchange, Tool};
 use node::Node;
-
-/// The most that a cassette may hold, on disk and unpacked.
-const MAX_CASSETTE: usize = 256 << 20;
 
 /// The exchanges of one file.
 #[derive(Debug)]
@@ -28,59 +29,6 @@ pub struct Cassette {
     pub tool: Tool,
     /// Each exchange in the file's order, or why it can't be read.
     pub entries: Vec<Result<Exchange, String>>,
-}
-
-type Entry = Result<Exchange, String>;
-
-/// The recorder whose format a cassette has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tool {
-    /// vcrpy, with any of its serializers.
-    Vcrpy,
-    /// Ruby's VCR, and Betamax.
-    RubyVcr,
-    /// go-vcr.
-    GoVcr,
-    /// httpmock.
-    Httpmock,
-    /// An HTTP archive.
-    Har,
-}
-
-/// One exchange as a cassette holds it, with its bodies decompressed. Header names are in lower case.
-#[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Exchange {
-    /// In upper case.
-    pub method: String,
-    /// The whole URL, or the path and query where the cassette has no host.
-    pub url: String,
-    /// The request's headers, credentials included.
-    pub request_headers: Vec<(String, String)>,
-    /// The request's body.
-    pub request_body: Vec<u8>,
-    /// The response's status.
-    pub status: u16,
-    /// The response's headers.
-    pub headers: Vec<(String, String)>,
-    /// The response's body, in the chunks that the cassette kept.
-    pub chunks: Vec<Vec<u8>>,
-    /// The day that it was recorded, as `2026-01-31`.
-    pub date: Option<String>,
-}
-
-/// Why a file can't be read as a cassette.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct CassetteError {
-    /// What is wrong.
-    pub message: String,
-    /// The line and column, from 1, where that is known.
-    pub position: Option<(usize, usize)>,
-    /// How to mend it.
-    pub remedy: &'static str,
 }
 
 impl Cassette {
@@ -162,52 +110,4 @@ fn documents(text: &str) -> Result<Vec<Node>, CassetteError> {
         let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
         CassetteError::malformed(format!("its JSON can't be read: {problem}"), error.line(), error.column().max(1))
     })
-}
-
-impl Exchange {
-    /// The response's first header called `name`.
-    pub fn header(&self, name: &str) -> Option<&str> {
-        fields::header(&self.headers, name)
-    }
-}
-
-/// Leaves out all that may hold a key.
-impl fmt::Debug for Exchange {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Exchange").field("method", &self.method).field("status", &self.status).finish()
-    }
-}
-
-impl fmt::Display for Tool {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Tool::Vcrpy => "vcrpy",
-            Tool::RubyVcr => "Ruby VCR",
-            Tool::GoVcr => "go-vcr",
-            Tool::Httpmock => "httpmock",
-            Tool::Har => "HAR",
-        })
-    }
-}
-
-impl CassetteError {
-    fn new(message: String, remedy: &'static str) -> Self {
-        CassetteError { message, position: None, remedy }
-    }
-
-    fn malformed(message: String, line: usize, column: usize) -> Self {
-        CassetteError {
-            message,
-            position: Some((line, column)),
-            remedy: "mend that line, or record the cassette again",
-        }
-    }
-
-    fn unknown(message: &str) -> Self {
-        Self::new(message.to_owned(), "give a vcrpy, Ruby VCR, go-vcr, httpmock or HAR file")
-    }
-
-    fn too_large() -> Self {
-        Self::new("it holds more than the cassette limit of 256 MiB".to_owned(), "split it into smaller files")
-    }
 }

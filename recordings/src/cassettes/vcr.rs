@@ -1,8 +1,9 @@
 //! The VCR family: vcrpy and its serializers, Ruby VCR, Betamax and go-vcr. They share one outline, a request
 //! and a response each with headers and a body, and differ in how they spell them.
 
+use super::exchange::Entry;
 use super::node::Node;
-use super::{Entry, Exchange, Tool, body, fields};
+use super::{Exchange, Tool, body, fields};
 
 pub(super) fn read(document: &Node) -> Option<(Tool, Vec<Entry>)> {
     if let Some(interactions) = document.get("http_interactions") {

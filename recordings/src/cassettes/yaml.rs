@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
+use super::body;
+use super::error::{CassetteError, MAX_CASSETTE};
 use super::node::{MAX_VALUES, Node};
-use super::{CassetteError, MAX_CASSETTE, body};
 
 const MAX_DEPTH: usize = 128;
 /// Recorders use aliases only for the odd repeated header or body.

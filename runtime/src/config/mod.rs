@@ -2,7 +2,7 @@
 
 mod mask;
 mod setting;
-mod validate;
+pub(crate) mod validate;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,7 +12,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 pub use setting::{Credential, Setting};
-pub(crate) use validate::{Source, host_url, is_variable_name};
 
 /// The name of an app's file.
 pub const FILE: &str = "wireproof.toml";

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use reqwest::header::{HeaderName, HeaderValue};
 use url::Url;
-use wireproof_mapping::{Error, Result, TomlSource, nearest};
+use wireproof_mapping::{Error, Result, TomlSource, codes, nearest};
 
 use super::mask::{looks_like_key, mask, names_a_key};
 use super::setting::LITERAL_KEY;
 use super::{Config, Connection, Credential, Setting};
 
-const INVALID: &str = "app.invalid";
 const KEY_REMEDY: &str = "say where the key is kept: credential = { env = \"NAME\" }, or { keyring = \"ACCOUNT\" } \
                           after `wireproof key set ACCOUNT`. If this file was shared, replace the key";
 /// The member under which the TOML parser hands over a bare date, which JSON has no type for.
@@ -26,7 +25,7 @@ pub(crate) struct Source(TomlSource);
 
 impl Source {
     pub(crate) fn read(label: &str, bytes: &[u8]) -> Result<(Self, Config)> {
-        let source = Self(TomlSource::new(label, bytes, INVALID)?);
+        let source = Self(TomlSource::new(label, bytes, codes::APP_INVALID)?);
         let config: Config = source.0.parse().map_err(|error| source.parse_error(error))?;
         for (name, connection) in &config.connections {
             Check { source: &source, name }.connection(connection)?;
@@ -64,16 +63,20 @@ impl Source {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "name one of this file's [connections.NAME] tables, or add one".to_owned(),
             };
-            let error = self.error(INVALID, &["ai", "connection"], format!("there is no connection `{name}`"));
+            let error =
+                self.error(codes::APP_INVALID, &["ai", "connection"], format!("there is no connection `{name}`"));
             return Err(mask(error.remedy(remedy), self.0.text()));
         }
         if ai.embedding_dimensions == Some(0) {
-            let error = self.error(INVALID, &["ai", "embedding_dimensions"], "a vector can't have 0 dimensions");
+            let error =
+                self.error(codes::APP_INVALID, &["ai", "embedding_dimensions"], "a vector can't have 0 dimensions");
             return Err(error.remedy("give a size, or leave the key out for the model's own"));
         }
         for (key, model) in [("default", &ai.models.default), ("embedding", &ai.models.embedding)] {
             if model.as_ref().is_some_and(|model| model.trim().is_empty()) {
-                return Err(self.error(INVALID, &["ai", "models", key], "this model has no name").remedy("name it"));
+                return Err(self
+                    .error(codes::APP_INVALID, &["ai", "models", key], "this model has no name")
+                    .remedy("name it"));
             }
         }
         Ok(())
@@ -108,7 +111,10 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn fail(&self, keys: &[&str], message: &str, remedy: &str) -> Result<()> {
-        Err(self.source.error(INVALID, &[&["connections", self.name], keys].concat(), message).remedy(remedy))
+        Err(self
+            .source
+            .error(codes::APP_INVALID, &[&["connections", self.name], keys].concat(), message)
+            .remedy(remedy))
     }
 
     fn connection(&self, connection: &Connection) -> Result<()> {

@@ -1,17 +1,15 @@
 //! Drivers turn a call into a result: a mapping over HTTP, or an adapter over its pipes.
 
-mod adapter;
-mod http;
+pub(crate) mod adapter;
+pub(crate) mod http;
 
 use std::pin::Pin;
 use std::time::Duration;
 
-pub(crate) use adapter::AdapterDriver;
 use bytes::Bytes;
-pub(crate) use http::MappingDriver;
 use serde::Serialize;
 use tokio::time::Instant;
-use wireproof_mapping::{Call, Error, Reply, Request, Result};
+use wireproof_mapping::{Call, Cause, Error, Reply, Request, Result, codes};
 
 use crate::{Connection, Timeouts};
 
@@ -142,8 +140,9 @@ impl Deadlines {
             true => ("total", format!("the call took longer than its total deadline of {:?}", self.timeouts.total)),
             false => ("idle", format!("nothing came within the idle deadline of {:?}", self.timeouts.idle)),
         };
-        Error::new("ai.timeout", message)
+        Error::new(codes::AI_TIMEOUT, message)
             .remedy(format!("try again, or raise `timeouts = {{ {key} = SECONDS }}` on the connection"))
             .detail("deadline", key)
+            .caused_by(Cause::Deadline)
     }
 }

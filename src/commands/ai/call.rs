@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use serde::Serialize;
 use serde_json::{Value, json};
-use wireproof_mapping::{Call, Error, Location, Operation, Outcome, REPLY_LIMIT, Reply, Result, Usage};
+use wireproof_mapping::{Call, Error, Location, Operation, Outcome, REPLY_LIMIT, Reply, Result, Usage, codes};
 use wireproof_runtime::{AiOptions, App};
 
 use crate::exit::Exit;
 use crate::output::{Output, safe};
-
-const BAD_CALL: &str = "ai.bad_call";
 
 #[derive(clap::Args)]
 pub struct Prompt {
@@ -72,17 +70,18 @@ fn read_text(name: &Path, from: impl Read) -> Result<String> {
     from.take(REPLY_LIMIT as u64 + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", name, error))?;
     if bytes.len() > REPLY_LIMIT {
         let message = format!("{} is over the limit of {} MiB", name.display(), REPLY_LIMIT >> 20);
-        return Err(Error::new(BAD_CALL, message).remedy("send less in one call"));
+        return Err(Error::new(codes::AI_BAD_CALL, message).remedy("send less in one call"));
     }
-    let text = String::from_utf8(bytes)
-        .map_err(|_| Error::new(BAD_CALL, format!("{} isn't UTF-8 text", name.display())).remedy("save it as UTF-8"))?;
+    let text = String::from_utf8(bytes).map_err(|_| {
+        Error::new(codes::AI_BAD_CALL, format!("{} isn't UTF-8 text", name.display())).remedy("save it as UTF-8")
+    })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 fn read_schema(file: &Path) -> Result<Value> {
     let text = read_text(file, std::fs::File::open(file).map_err(|error| Error::io("read", file, error))?)?;
     serde_json::from_str(&text).map_err(|error| {
-        Error::new(BAD_CALL, format!("the schema isn't JSON: {error}"))
+        Error::new(codes::AI_BAD_CALL, format!("the schema isn't JSON: {error}"))
             .at(Location::at_line(file.display().to_string(), &text, error.line(), error.column()))
             .remedy("mend the JSON on this line")
     })

@@ -7,7 +7,7 @@ mod screen;
 
 use std::path::PathBuf;
 
-use wireproof_mapping::{Error, Level, Result};
+use wireproof_mapping::{Error, Level, Result, codes};
 use wireproof_runtime::{find_package, is_path};
 use wireproof_suite::{Options, not_loaded, require_capability};
 
@@ -65,9 +65,8 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
         return explain::run(pattern, context.out);
     }
     let Some((spelling, capability)) = args.package.as_deref().zip(args.capability.as_deref()) else {
-        return Err(
-            Error::new("cli.usage", "a package and a capability are needed").remedy("add --help to see the options")
-        );
+        return Err(Error::new(codes::CLI_USAGE, "a package and a capability are needed")
+            .remedy("add --help to see the options"));
     };
     let mut options = Options::new(wireproof::shelf(), wireproof::scratch_app_template());
     options.app = match context.find_app() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Package, Result, write_whole};
+use wireproof_mapping::{Error, Package, Result, codes, write_whole};
 use wireproof_suite::{Against, Report};
 
 /// Where a package's reports go. Asked before the run, so that nothing is spent in vain.
@@ -10,7 +10,7 @@ pub fn folder(package: &Package) -> Result<PathBuf> {
     if package.dir().is_none() {
         let name = package.plain_name();
         return Err(Error::new(
-            "cli.package_arguments",
+            codes::CLI_PACKAGE_ARGUMENTS,
             format!("{name} is bundled, so it has no folder to save a report in"),
         )
         .remedy(format!("copy it into an app with `wireproof package add {name}`, or print the report with --json")));

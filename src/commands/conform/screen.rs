@@ -1,6 +1,6 @@
 //! A report as a screen: failures first, then the cases, then the verdict.
 
-use wireproof_mapping::{Error, Package};
+use wireproof_mapping::{Error, Package, codes};
 use wireproof_suite::{Against, CheckResult, Report, State, Transcript};
 
 use crate::output::style::{BAD, DIM, GOOD, WARNING, paint};
@@ -50,7 +50,7 @@ fn area(check: &CheckResult) -> &str {
 }
 
 fn as_error(check: &CheckResult, ids: &[&str]) -> Error {
-    let mut error = Error::new("conform.failed", format!("{}: {}", area(check), check.detail));
+    let mut error = Error::new(codes::CONFORM_FAILED, format!("{}: {}", area(check), check.detail));
     error.location = check.location.clone();
     error.notes = check.notes.clone();
     if let Some((expected, actual)) = check.expected.as_ref().zip(check.actual.as_ref()) {

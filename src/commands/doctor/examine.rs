@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use wireproof_mapping::{Error, Level, Package, Result};
+use wireproof_mapping::{Error, Level, Package, Result, codes};
 use wireproof_registry::{Standing, saved_reports};
 use wireproof_runtime::{App, Held};
 use wireproof_suite::Report;
 
-use super::{Findings, State};
+use super::findings::{Findings, State};
 use crate::context::Context;
 
 const APP_FILE: &str = "wireproof.toml";
@@ -44,7 +44,7 @@ pub async fn all(context: &Context, run_adapters: bool) -> Result<Findings> {
                 packages.extend(shelf.find(name)?.map(|package| (name.to_owned(), package)));
             }
         }
-        Err(error) if error.code == "app.not_found" => return Err(error),
+        Err(error) if error.code == codes::APP_NOT_FOUND => return Err(error),
         Err(error) => findings.fail("app", APP_FILE, error),
     }
     for (spelling, package) in &packages {
@@ -117,7 +117,7 @@ async fn suite(spelling: &str, package: &Package, run_adapters: bool, findings: 
 
 fn first_failure(spelling: &str, report: &Report) -> Error {
     let first = report.failures().next();
-    let mut error = Error::new("conform.failed", format!("{} doesn't conform at minimum", report.package))
+    let mut error = Error::new(codes::CONFORM_FAILED, format!("{} doesn't conform at minimum", report.package))
         .remedy(format!("see every failure with `wireproof package conform {spelling} ai`"));
     error.notes.extend(first.map(|check| format!("{}: {}", check.id, check.detail)));
     error.location = first.and_then(|check| check.location.clone());

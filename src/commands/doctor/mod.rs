@@ -1,11 +1,12 @@
 //! `wireproof doctor`.
 
 mod examine;
+mod findings;
 
-use serde::Serialize;
 use serde_json::json;
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::Result;
 
+use self::findings::{Finding, Findings, State};
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::output::style::{BAD, DIM, GOOD, WARNING, paint};
@@ -16,44 +17,6 @@ pub struct Args {
     /// Start adapters for their offline runs. They are programs, and run with your rights
     #[arg(long)]
     run_adapters: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum State {
-    Passed,
-    Warning,
-    Failed,
-    Skipped,
-}
-
-struct Finding {
-    /// What was examined: `app`, `lock`, `connection`, `key`, `ai`, `suite` or `report`.
-    topic: &'static str,
-    subject: String,
-    state: State,
-    detail: String,
-    /// The whole story of a failure.
-    error: Option<Error>,
-}
-
-#[derive(Default)]
-struct Findings(Vec<Finding>);
-
-impl Findings {
-    fn add(&mut self, state: State, topic: &'static str, subject: &str, detail: impl Into<String>) {
-        self.0.push(Finding { topic, subject: subject.to_owned(), state, detail: detail.into(), error: None });
-    }
-
-    fn fail(&mut self, topic: &'static str, subject: &str, error: Error) {
-        let error = wireproof_suite::masked(error);
-        let detail = error.message.clone();
-        self.0.push(Finding { topic, subject: subject.to_owned(), state: State::Failed, detail, error: Some(error) });
-    }
-
-    fn count(&self, state: State) -> usize {
-        self.0.iter().filter(|finding| finding.state == state).count()
-    }
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {

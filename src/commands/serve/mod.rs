@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::ArgGroup;
 use serde_json::{Value, json};
 use wireproof::serve::{Notice, Options, Pace, Server};
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -142,7 +142,7 @@ async fn run_command(
         command.stdout(std::io::stderr());
     }
     let exit = child::run(command).await.map_err(|error| {
-        Error::new("serve.command", format!("can't run {}: {error}", program.display()))
+        Error::new(codes::SERVE_COMMAND, format!("can't run {}: {error}", program.display()))
             .remedy("check its name and PATH; it runs without a shell")
     })?;
     if exit != Exit::DONE {
@@ -158,7 +158,7 @@ async fn run_command(
     if guarded && summary.replayed + summary.saved == 0 {
         let variables =
             if args.package.is_some() { "" } else { "name the package to have its SDKs' variables set, or " };
-        return Err(Error::new("serve.unused", "the command passed without a request to this server")
+        return Err(Error::new(codes::SERVE_UNUSED, "the command passed without a request to this server")
             .note("its client may have called the real provider")
             .remedy(format!(
                 "{variables}give the client $WIREPROOF_HOST as its base URL; --allow-bypass accepts this"

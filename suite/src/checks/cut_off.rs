@@ -91,7 +91,7 @@ async fn recorded_as_cut_off(rig: &Rig, standard: Standard) -> Verdict {
     require_limit_obeyed(&seen.result, sample.recording.request.body.as_ref(), sample.operation)
         .map_err(|stop| stop.note(format!("see {}; record it again once that is mended", sample.file)))?;
     // A reply that can't be read at all is no fault of the mark.
-    if seen.result.as_ref().is_err_and(|error| !error.details.contains_key("finish")) {
+    if seen.result.as_ref().is_err_and(|error| error.finish_word().is_none()) {
         seen.reads(Outcome::OverBudget, what)?;
     }
     seen.reads(Outcome::OverBudget, what).map_err(|stop| {

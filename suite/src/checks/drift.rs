@@ -1,7 +1,7 @@
 //! How the provider's replies have moved since they were recorded.
 
 use wireproof_mapping::Level::Minimum;
-use wireproof_mapping::Shape;
+use wireproof_mapping::{Cause, Shape};
 
 use crate::catalogue::Check;
 use crate::finding::{Verdict, several, skip};
@@ -20,7 +20,8 @@ fn types(session: &Session) -> Verdict {
     let mut count = 0;
     let mut broken = None;
     for (standard, heard) in session.heard() {
-        let wrong_type = heard.result.as_ref().err().filter(|error| error.details.contains_key("wrong_type_at"));
+        let wrong_type =
+            heard.result.as_ref().err().filter(|error| matches!(error.cause, Some(Cause::WrongType { .. })));
         broken = broken.or(wrong_type.map(|error| unread(error, standard.operation(), standard.name(), "a reply")));
         let recorded = own
             .standard(standard)

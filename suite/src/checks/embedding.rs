@@ -2,7 +2,7 @@
 
 use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
 use wireproof_mapping::Operation::Embed;
-use wireproof_mapping::{Call, Outcome, Standard, Usage};
+use wireproof_mapping::{Call, Cause, Outcome, Standard, Usage};
 
 use super::calls::{ordinary, plain, replay_standard, sent_at};
 use super::words::WORDS;
@@ -116,28 +116,22 @@ async fn vector_live(session: &Session) -> Verdict {
         return skip("the app has no `embedding` model");
     }
     let heard = session.hear(Standard::Embedding).await?;
-    let told = heard.result.as_ref().err().and_then(|error| error.details.get("dimensions")?.as_u64());
-    let vectors = if told.is_some() {
-        &[][..]
-    } else {
-        heard.reads(Outcome::Answered, "the embedding")?.vectors.as_deref().unwrap_or_default()
+    let size = match heard.result.as_ref().err().and_then(|error| error.cause.as_ref()) {
+        Some(Cause::IgnoredDimensions { size }) => *size,
+        _ => match heard.reads(Outcome::Answered, "the embedding")?.vectors.as_deref().unwrap_or_default() {
+            [vector] => vector.len(),
+            others => {
+                return Err(finding("one text didn't get one vector", "1 vector", several(others.len(), "vector")));
+            }
+        },
     };
-    match (told, vectors) {
-        (None, [vector]) if vector.len() == SIZE => Ok(format!("{SIZE} numbers came back")),
-        (None, [] | [_, _, ..]) => {
-            Err(finding("one text didn't get one vector", "1 vector", several(vectors.len(), "vector")))
-        }
-        _ => {
-            let size = told.unwrap_or(vectors.first().map_or(0, Vec::len) as u64);
-            Err(finding(
-                format!("the provider ignored `dimensions`: it was asked for {SIZE}, and sent {size}"),
-                SIZE,
-                size,
-            )
+    if size != SIZE {
+        let detail = format!("the provider ignored `dimensions`: it was asked for {SIZE}, and sent {size}");
+        return Err(finding(detail, SIZE, size)
             .at("ai.embed.body")
-            .remedy("use a host and model that can shorten vectors, or take `embedding` out of the app's models"))
-        }
+            .remedy("use a host and model that can shorten vectors, or take `embedding` out of the app's models"));
     }
+    Ok(format!("{SIZE} numbers came back"))
 }
 
 async fn dimensions_sent(rig: &Rig) -> Verdict {

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use serde_json::Value;
 use wireproof_fake_server::{Received, Responder};
 use wireproof_mapping::Level::{Standard, Strict};
 use wireproof_mapping::Operation::{self, Embed, Generate, Stream};
@@ -54,7 +53,7 @@ async fn carries_message(rig: &Rig, operation: Operation, status: u16, what: &st
             seen.finding(format!("{what} loses the provider's message"), quoted(&message), quoted(&error.message));
         return Err(stop.at(if status == 200 { &key } else { "provider.error" }));
     }
-    let named = error.details.get("status").and_then(Value::as_u64);
+    let named = error.status();
     if status != 200 && named != Some(status.into()) {
         let actual = named.map_or_else(|| "none".to_owned(), |status| status.to_string());
         return Err(seen.finding(format!("{what} loses its status"), status, actual));
@@ -93,7 +92,7 @@ async fn retry_after(rig: &Rig) -> Verdict {
         }
         return Ok("Retry-After is obeyed".to_owned());
     }
-    let told = seen.fails("HTTP 429")?.details.get("retry_after").and_then(Value::as_f64);
+    let told = seen.fails("HTTP 429")?.retry_after();
     if told != Some(RETRY_AFTER as f64) {
         return Err(seen.finding(
             "a 429's Retry-After is neither obeyed nor passed on",

@@ -1,6 +1,5 @@
 //! What recordings say that they should be read as.
 
-use serde_json::Value;
 use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::{Error, Operation, Outcome, Reply, Usage};
 use wireproof_recordings::{Expect, ExpectedOutcome};
@@ -87,9 +86,8 @@ fn reply_meets(seen: &Seen, file: &str, reply: &Reply, expect: &Expect) -> Verdi
 }
 
 fn error_meets(seen: &Seen, file: &str, error: &Error, expect: &Expect) -> Verdict<()> {
-    let detail = |name: &str| error.details.get(name).and_then(Value::as_str);
     if let Some(wanted) = &expect.message {
-        let mapped = detail("provider_message").or(seen.raw.as_ref().map(|_| error.message.as_str()));
+        let mapped = error.provider_message().or(seen.raw.as_ref().map(|_| error.message.as_str()));
         let message = mapped.unwrap_or(&error.message);
         // With no place for it, the message is the whole body, which holds any part of it.
         let is_whole_body = mapped.is_some() && message.starts_with(['{', '[']) && !wanted.starts_with(['{', '[']);
@@ -105,9 +103,9 @@ fn error_meets(seen: &Seen, file: &str, error: &Error, expect: &Expect) -> Verdi
         }
     }
     // An adapter's protocol has no member for the provider's code.
-    match expect.code.as_ref().filter(|code| seen.raw.is_none() && detail("provider_code") != Some(code)) {
+    match expect.code.as_ref().filter(|code| seen.raw.is_none() && error.provider_code() != Some(code)) {
         Some(code) => {
-            let actual = detail("provider_code").map_or_else(|| "none".to_owned(), quoted);
+            let actual = error.provider_code().map_or_else(|| "none".to_owned(), quoted);
             Err(seen
                 .finding(format!("the error in {file} lacks the provider's code"), quoted(code), actual)
                 .at("provider.error.code"))

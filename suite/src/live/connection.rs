@@ -1,26 +1,27 @@
 //! The user's own connection to a package, or why a live run is refused.
 
-use wireproof_mapping::{Error, Package, Result};
+use wireproof_mapping::{Error, Package, Result, codes};
 use wireproof_runtime::config::Models;
 use wireproof_runtime::{App, Connection};
-
-const REFUSED: &str = "conform.refused";
 
 /// The connection and models of the app's `ai`, which must use this very package. Nothing is sent.
 pub fn live_connection(app: Option<&App>, package: &Package) -> Result<(Connection, Models)> {
     let name = package.plain_name();
     let Some(app) = app else {
         let spelling = if package.dir().is_some() { package.label() } else { name };
-        return Err(Error::new(REFUSED, "a live run uses an app's own connection, and there is no app here")
-            .remedy(format!("make one with `wireproof init --package {spelling}`, or name one with --app DIR")));
+        return Err(Error::new(
+            codes::CONFORM_REFUSED,
+            "a live run uses an app's own connection, and there is no app here",
+        )
+        .remedy(format!("make one with `wireproof init --package {spelling}`, or name one with --app DIR")));
     };
-    let refused = |error: Error| error.with_code(REFUSED);
+    let refused = |error: Error| error.with_code(codes::CONFORM_REFUSED);
     let own = connections_to(app, package);
     let Some(first) = own.first() else { return Err(no_connection(app, package)) };
     let used = app.ai_connection().map_err(refused)?;
     if !own.contains(&used) {
         return Err(Error::new(
-            REFUSED,
+            codes::CONFORM_REFUSED,
             format!("`ai` uses the connection `{used}`, which isn't to the package {name}"),
         )
         .remedy(format!("set `connection = \"{first}\"` under [ai] in wireproof.toml")));
@@ -28,7 +29,7 @@ pub fn live_connection(app: Option<&App>, package: &Package) -> Result<(Connecti
     let models = app.config().ai.as_ref().map(|ai| ai.models.clone()).unwrap_or_default();
     let connection = app.connection(used).map_err(refused)?;
     if models.default.is_none() {
-        return Err(Error::new(REFUSED, "the app has no default model")
+        return Err(Error::new(codes::CONFORM_REFUSED, "the app has no default model")
             .remedy("add `models = { default = \"MODEL\" }` under [ai] in wireproof.toml"));
     }
     Ok((connection, models))
@@ -43,9 +44,9 @@ pub(crate) fn connections_to<'a>(app: &'a App, package: &Package) -> Vec<&'a str
 fn no_connection(app: &App, package: &Package) -> Error {
     let name = package.plain_name();
     let namesake = app.config().connections.iter().find(|(_, written)| package.is_named(&written.package));
-    let error = Error::new(REFUSED, format!("the app has no connection to this package {name}"));
+    let error = Error::new(codes::CONFORM_REFUSED, format!("the app has no connection to this package {name}"));
     match namesake.map(|(connection, _)| (connection, app.package_of(connection))) {
-        Some((_, Err(cause))) => cause.with_code(REFUSED),
+        Some((_, Err(cause))) => cause.with_code(codes::CONFORM_REFUSED),
         Some((connection, Ok(held))) => error
             .note(format!("`{connection}` uses another copy: {} there, and {} here", held.digest(), package.digest()))
             .remedy(format!("pin this one with `wireproof package add {}`", package.label())),

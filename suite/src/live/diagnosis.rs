@@ -1,41 +1,40 @@
 //! Tells a provider that can't be used from a package that is wrong.
 
-use serde_json::Value;
-use wireproof_mapping::Error;
+use wireproof_mapping::{Cause, Error, codes};
 
 /// The one diagnosis for a failure that says nothing about the package. `model_worked`: an earlier call with the same model was answered.
 pub(super) fn unreachable(error: &Error, model: &str, model_worked: bool) -> Option<Error> {
-    let status = error.details.get("status").and_then(Value::as_u64).unwrap_or_default();
+    let status = error.status().unwrap_or_default();
     let message = error.message.to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
     let no_such_model = says(&["model"])
         && says(&["not found", "not exist", "invalid model", "unknown model", "valid model", "identifier is invalid"]);
     let (cause, diagnosis, remedy) = match (error.code, status) {
-        ("ai.network", _) | (_, 407) => ("network", "the provider can't be reached".to_owned(), None),
-        ("ai.timeout", _) | (_, 408) => ("timeout", "the provider didn't answer in time".to_owned(), None),
-        ("ai.provider", 401 | 403) => ("key", "the provider doesn't accept the key".to_owned(), None),
-        ("ai.provider", 400) if says(&["api key", "api_key", "api-key", "apikey"]) => {
+        (codes::AI_NETWORK, _) | (_, 407) => ("network", "the provider can't be reached".to_owned(), None),
+        (codes::AI_TIMEOUT, _) | (_, 408) => ("timeout", "the provider didn't answer in time".to_owned(), None),
+        (codes::AI_PROVIDER, 401 | 403) => ("key", "the provider doesn't accept the key".to_owned(), None),
+        (codes::AI_PROVIDER, 400) if says(&["api key", "api_key", "api-key", "apikey"]) => {
             ("key", "the provider doesn't accept the key".to_owned(), Some("check the connection's key"))
         }
-        ("ai.provider", 402 | 429) => ("rate_limit", "the account is over a rate limit or quota".to_owned(), None),
-        ("ai.provider", 300..=399) => ("host", "the host redirects".to_owned(), None),
-        ("ai.provider", 400 | 404 | 422) if no_such_model && !model_worked => (
+        (codes::AI_PROVIDER, 402 | 429) => ("rate_limit", "the account is over a rate limit or quota".to_owned(), None),
+        (codes::AI_PROVIDER, 300..=399) => ("host", "the host redirects".to_owned(), None),
+        (codes::AI_PROVIDER, 400 | 404 | 422) if no_such_model && !model_worked => (
             "model",
             format!("the provider doesn't know the model `{model}`"),
             Some("set `models` under [ai] in wireproof.toml"),
         ),
-        ("ai.provider", 404) if !model_worked => {
+        (codes::AI_PROVIDER, 404) if !model_worked => {
             ("host", format!("the host knows no such path, or no model `{model}`"), None)
         }
-        ("ai.bad_reply", _) if !model_worked && error.details.get("not_json").is_some_and(|what| what == "reply") => (
+        (codes::AI_BAD_REPLY, _) if !model_worked && error.cause == Some(Cause::NotJson) => (
             "host",
             "the host doesn't answer with JSON".to_owned(),
             Some("check that `host` is the API's base URL, and not a web page's"),
         ),
-        ("ai.provider", 500..) => ("provider", "the provider is failing".to_owned(), None),
+        (codes::AI_PROVIDER, 500..) => ("provider", "the provider is failing".to_owned(), None),
         _ => return None,
     };
-    let mut diagnosed = error.clone().with_code("conform.unreachable").detail("cause", cause);
+    let mut diagnosed = error.clone().with_code(codes::CONFORM_UNREACHABLE).detail("cause", cause);
     diagnosed.notes.insert(0, error.message.clone());
     diagnosed.message = format!("{diagnosis}, so there is no verdict");
     diagnosed.remedy = remedy.map(str::to_owned).or(error.remedy.clone());

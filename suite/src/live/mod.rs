@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) use connection::connections_to;
 pub use connection::live_connection;
 use serde_json::Value;
-use wireproof_mapping::{Outcome, Reply, Result, Standard, Usage};
+use wireproof_mapping::{Outcome, Reply, Result, Standard, Usage, codes};
 use wireproof_runtime::{Ai, Notice, Notify};
 
 use crate::doc::Doc;
@@ -127,7 +127,7 @@ impl Heard {
     pub fn reply(&self, what: &str) -> Verdict<&Reply> {
         self.result.as_ref().map_err(|error| {
             let stop = error.notes.iter().fold(unread(error, self.standard.operation(), what, "a reply"), Stop::note);
-            error.remedy.iter().filter(|_| error.code == "ai.provider").fold(stop, Stop::remedy)
+            error.remedy.iter().filter(|_| error.code == codes::AI_PROVIDER).fold(stop, Stop::remedy)
         })
     }
 

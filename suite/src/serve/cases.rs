@@ -1,7 +1,7 @@
 //! The replies that have names: `CASE`, `FAULT` or `CASE+FAULT`.
 
 use serde_json::Value;
-use wireproof_mapping::{Error, Outcome, Result, Usage, nearest};
+use wireproof_mapping::{Error, Outcome, Result, Usage, codes, nearest};
 
 use super::cue::{Cue, PIECES, pieces_of};
 use crate::{Failure, Script, Twist};
@@ -64,5 +64,5 @@ fn unknown(noun: &str, word: &str, known: &[&str]) -> Error {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("use one of: {}", known.join(", ")),
     };
-    Error::new("serve.bad_reply", format!("there is no {noun} `{word}`")).remedy(remedy)
+    Error::new(codes::SERVE_BAD_REPLY, format!("there is no {noun} `{word}`")).remedy(remedy)
 }

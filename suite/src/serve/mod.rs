@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use wireproof_fake_server::{Received, Reply, Session};
-use wireproof_mapping::{Error, Package, Result, Shelf};
+use wireproof_mapping::{Error, Package, Result, Shelf, codes};
 
 use self::cache::Cache;
 use self::cue::Cue;
@@ -42,7 +42,7 @@ impl StandIn {
         let standing = match standing {
             None => Cue::default(),
             Some(Value::String(case)) => cases::cue(&case)?,
-            Some(reply) => queued::cue(reply).map_err(|why| Error::new("serve.bad_reply", why))?,
+            Some(reply) => queued::cue(reply).map_err(|why| Error::new(codes::SERVE_BAD_REPLY, why))?,
         };
         let stage = Stage::new(package, shelf)?;
         Ok(Self(Arc::new(Shared { stage, standing, pace, cache: Mutex::default() })))

@@ -24,7 +24,7 @@ pub(crate) use text::THOUGHT;
 pub(crate) use twists::UNKNOWN_WORD;
 pub(crate) use vectors::{batch_items, vector};
 use wireproof_fake_server::{Received, Reply};
-use wireproof_mapping::{Endpoint, Error, Operation, Outcome, Package, Result, Shelf, is_version};
+use wireproof_mapping::{Endpoint, Error, Operation, Outcome, Package, Result, Shelf, codes, is_version};
 
 use crate::doc::Doc;
 use crate::reference::Reference;
@@ -129,7 +129,7 @@ impl Stage {
     /// The reply that says `script` to this request. The same request always gets the same bytes.
     pub fn reply(&self, script: &Script, request: &Received) -> Result<Reply> {
         let question = self.question(request, &body_of(request)).ok_or_else(|| {
-            Error::new("stage.unknown_path", format!("{} isn't a path that the package maps", request.path()))
+            Error::new(codes::STAGE_UNKNOWN_PATH, format!("{} isn't a path that the package maps", request.path()))
                 .remedy("send a generate, stream or embed request of the package's wire")
         })?;
         question.reply(script.clone())

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 use wireproof_fake_server::{Received, Reply};
-use wireproof_mapping::{Call, Endpoint, Error, Operation, Result, Standard};
+use wireproof_mapping::{Call, Endpoint, Error, Operation, Result, Standard, codes};
 
 use super::{Script, Unstaged, Wishes, pointers_to_value, vector};
 use crate::reference::Reference;
@@ -45,9 +45,11 @@ impl<'a> Question<'a> {
             script.vectors.get_or_insert_with(|| (0..count).map(|index| vector(index as u64, size)).collect());
         }
         let staged = self.wire.stage(self.operation(), &script).map_err(|unstaged| match unstaged {
-            Unstaged::NotOnThisWire(reason) => Error::new("stage.unsupported", reason).remedy("ask for another reply"),
+            Unstaged::NotOnThisWire(reason) => {
+                Error::new(codes::STAGE_UNSUPPORTED, reason).remedy("ask for another reply")
+            }
             Unstaged::Missing { message, .. } => {
-                Error::new("stage.missing", message).remedy("run `wireproof package record`")
+                Error::new(codes::STAGE_MISSING, message).remedy("run `wireproof package record`")
             }
         })?;
         Ok(self.wire.deliver_as_wished(&staged, self.endpoint, &self.wishes))

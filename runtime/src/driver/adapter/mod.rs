@@ -13,7 +13,7 @@ use pipes::Log;
 use process::{Process, failed};
 use protocol::Line;
 use tokio::sync::Mutex;
-use wireproof_mapping::{Call, Error, Package, Reply, Result};
+use wireproof_mapping::{Call, Error, Package, Reply, Result, codes};
 
 use super::{BoxFuture, Deadlines, Driven, Driver, Library, OnPiece};
 use crate::Connection;
@@ -104,7 +104,7 @@ async fn exchange(
             }
         };
         let hung = |cause: Error| {
-            let mut error = cause.with_code("adapter.failed").note("each line must be flushed as it is printed");
+            let mut error = cause.with_code(codes::ADAPTER_FAILED).note("each line must be flushed as it is printed");
             error.message = format!("the adapter hung: {}", error.message);
             error
         };

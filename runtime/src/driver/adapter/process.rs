@@ -10,7 +10,7 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::{Instant, sleep_until};
-use wireproof_mapping::{Error, Package, REPLY_LIMIT, Result};
+use wireproof_mapping::{Error, Package, REPLY_LIMIT, Result, codes};
 use zeroize::Zeroizing;
 
 use super::pipes::{LOG_LINE_BYTES, Lines, Log, Read};
@@ -19,7 +19,7 @@ use super::pipes::{LOG_LINE_BYTES, Lines, Log, Read};
 const LAST_WORDS: Duration = Duration::from_secs(2);
 
 pub(super) fn failed(message: impl Into<String>) -> Error {
-    Error::new("adapter.failed", message)
+    Error::new(codes::ADAPTER_FAILED, message)
 }
 
 pub(super) struct Process {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wireproof_mapping::{Call, Error, Message, Operation, Outcome, Reply, Result, Usage};
+use wireproof_mapping::{Call, Error, Message, Operation, Outcome, Reply, Result, Usage, codes};
 use zeroize::Zeroizing;
 
 use super::process::failed;
@@ -12,8 +12,14 @@ use crate::{Connection, Library, Secret};
 const VERSION: u64 = 1;
 
 /// The codes that an adapter's error may keep. Any other is the provider's failure.
-const CODES: [&str; 6] =
-    ["ai.network", "ai.timeout", "ai.bad_reply", "ai.incomplete", "ai.schema_mismatch", "ai.unsupported"];
+const CODES: [&str; 6] = [
+    codes::AI_NETWORK,
+    codes::AI_TIMEOUT,
+    codes::AI_BAD_REPLY,
+    codes::AI_INCOMPLETE,
+    codes::AI_SCHEMA_MISMATCH,
+    codes::AI_UNSUPPORTED,
+];
 
 pub(super) enum Line {
     Piece(String),
@@ -140,7 +146,7 @@ fn reply(line: ResultLine) -> Reply {
 
 fn error(line: ErrorLine) -> Error {
     let known = CODES.into_iter().find(|code| line.code.as_ref().is_some_and(|own| own == code));
-    let mut error = Error::new(known.unwrap_or("ai.provider"), line.message);
+    let mut error = Error::new(known.unwrap_or(codes::AI_PROVIDER), line.message);
     error.details = line.details.unwrap_or_default();
     for key in ["status", "retry_after"] {
         error.details.entry(key).or_insert(Value::Null);

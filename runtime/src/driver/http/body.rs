@@ -6,7 +6,7 @@ use std::time::Instant;
 use bytes::Bytes;
 use flate2::write::{MultiGzDecoder, ZlibDecoder};
 use reqwest::Response;
-use wireproof_mapping::{Call, Error, Mapping, Operation, REPLY_LIMIT, Reply, Result};
+use wireproof_mapping::{Call, Error, Mapping, Operation, REPLY_LIMIT, Reply, Result, codes};
 
 use super::diagnose::causes;
 use crate::driver::Deadlines;
@@ -74,7 +74,7 @@ impl Reading<'_> {
         };
         exchange.end = if is_over && end == Ending::Abandoned { Ending::Complete } else { end };
         match read {
-            Err(error) if error.code == "ai.provider" => Err(error),
+            Err(error) if error.code == codes::AI_PROVIDER => Err(error),
             // A stream's own marks say that it was whole. Without its last line, though, usage may have been lost.
             Ok(reply) if self.call.op == Operation::Stream && (is_over || reply.usage.is_some()) => Ok(reply),
             _ => Err(cause),
@@ -136,7 +136,9 @@ impl Inflater {
                 Self::Gzip(decoder) => (decoder.write_all(step).and_then(|()| decoder.flush()), decoder.get_mut()),
                 Self::Deflate(decoder) => (decoder.write_all(step).and_then(|()| decoder.flush()), decoder.get_mut()),
             };
-            written.map_err(|error| Error::new("ai.bad_reply", format!("the reply can't be decompressed: {error}")))?;
+            written.map_err(|error| {
+                Error::new(codes::AI_BAD_REPLY, format!("the reply can't be decompressed: {error}"))
+            })?;
             out.append(inflated);
             if out.len() > room {
                 return Err(too_large());
@@ -147,12 +149,12 @@ impl Inflater {
 }
 
 fn too_large() -> Error {
-    Error::new("ai.bad_reply", format!("the reply is over the limit of {} MiB", REPLY_LIMIT >> 20))
+    Error::new(codes::AI_BAD_REPLY, format!("the reply is over the limit of {} MiB", REPLY_LIMIT >> 20))
         .remedy("ask for less in one call")
 }
 
 fn broken(error: &reqwest::Error) -> Error {
-    Error::new("ai.incomplete", "the connection broke before the reply was complete")
+    Error::new(codes::AI_INCOMPLETE, "the connection broke before the reply was complete")
         .note(causes(error))
         .remedy("try again: the text so far isn't the whole answer")
 }

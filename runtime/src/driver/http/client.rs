@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use reqwest::{Client, redirect, retry};
 use url::Url;
-use wireproof_mapping::{Error, Result};
+use wireproof_mapping::{Error, Result, codes};
 
 use super::diagnose::causes;
 use crate::Connection;
@@ -83,7 +83,7 @@ impl Route {
             (true, None) => builder,
         };
         builder.build().map_err(|error| {
-            Error::new("ai.network", format!("can't set up TLS: {}", causes(&error)))
+            Error::new(codes::AI_NETWORK, format!("can't set up TLS: {}", causes(&error)))
                 .remedy("install the system's CA certificates, or name a sound PEM file as `ca_file` on the connection")
         })
     }

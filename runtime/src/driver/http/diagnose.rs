@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use url::Url;
-use wireproof_mapping::Error;
+use wireproof_mapping::{Error, codes};
 
 use crate::connection::is_loopback;
 use crate::{Connection, Exchange};
@@ -37,7 +37,7 @@ pub(super) fn unreachable(error: reqwest::Error, url: &Url, connection: &Connect
     } else {
         ("connection", "no reply came from", "try again, and check that the host speaks HTTP on this port")
     };
-    let mut error = Error::new("ai.network", format!("{what} {}: {cause}", url.origin().ascii_serialization()));
+    let mut error = Error::new(codes::AI_NETWORK, format!("{what} {}: {cause}", url.origin().ascii_serialization()));
     let variables = [format!("{}_proxy", url.scheme()), "all_proxy".to_owned()];
     let mut names = variables.iter().flat_map(|name| [name.to_uppercase(), name.clone()]);
     if let Some(name) = names.find(|name| !is_loopback(url) && std::env::var_os(name).is_some_and(|v| !v.is_empty())) {

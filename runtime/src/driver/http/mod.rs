@@ -9,7 +9,7 @@ mod retry;
 use client::Clients;
 use request::Outgoing;
 use serde_json::Value;
-use wireproof_mapping::{Call, Error, Mapping, Package, Result};
+use wireproof_mapping::{Call, Error, Mapping, Package, Result, codes};
 
 use super::{BoxFuture, Deadlines, Driven, Driver, Ending, Exchange, OnPiece};
 use crate::{Connection, Notice, Notify};
@@ -33,7 +33,7 @@ impl MappingDriver {
     }
 
     fn mapping(&self) -> Result<&Mapping> {
-        self.package.mapping().ok_or_else(|| Error::new("ai.unsupported", "the package has no mapping for `ai`"))
+        self.package.mapping().ok_or_else(|| Error::new(codes::AI_UNSUPPORTED, "the package has no mapping for `ai`"))
     }
 
     async fn drive(&self, connection: &Connection, call: &Call, on_piece: OnPiece<'_>) -> Result<Driven> {

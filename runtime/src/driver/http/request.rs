@@ -5,7 +5,7 @@ use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Response};
 use serde_json::Value;
 use url::Url;
-use wireproof_mapping::{Error, Mapping, Operation, Request, Result, merge};
+use wireproof_mapping::{Error, Mapping, Operation, Request, Result, codes, merge};
 use zeroize::Zeroizing;
 
 use crate::Connection;
@@ -61,11 +61,11 @@ fn key_header(mapping: &Mapping, connection: &Connection) -> Option<(String, Str
 
 fn insert(headers: &mut HeaderMap, name: &str, value: &str) -> Result<()> {
     let (Ok(name), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::try_from(value)) else {
-        return Err(Error::new("app.invalid", format!("the header `{name}` can't be sent"))
+        return Err(Error::new(codes::APP_INVALID, format!("the header `{name}` can't be sent"))
             .remedy("remove line breaks and control characters from its name and value"));
     };
     value.set_sensitive(true);
-    headers.try_insert(name, value).map(drop).map_err(|_| Error::new("app.invalid", "there are too many headers"))
+    headers.try_insert(name, value).map(drop).map_err(|_| Error::new(codes::APP_INVALID, "there are too many headers"))
 }
 
 fn url(connection: &Connection, path: &str) -> Result<Url> {
@@ -74,7 +74,7 @@ fn url(connection: &Connection, path: &str) -> Result<Url> {
     let joined = Url::parse(&format!("{base}{path}")).ok();
     let stays = |url: &Url| url.origin() == host.origin() && url.path().starts_with(host.path().trim_end_matches('/'));
     let mut url = joined.filter(stays).ok_or_else(|| {
-        Error::new("package.invalid", format!("the path {path} leaves the connection's host"))
+        Error::new(codes::PACKAGE_INVALID, format!("the path {path} leaves the connection's host"))
             .remedy("start `path` with one `/`, and use no `..`")
     })?;
     let added: Vec<_> = pairs(&connection.query).chain(connection.private("query")).collect();

@@ -1,0 +1,64 @@
+//! A request as it reached the server.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use bytes::Bytes;
+use http::HeaderMap;
+use http::header::CONTENT_ENCODING;
+use wireproof_recordings::{Request, decompress};
+
+/// A request as it reached the server.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Received {
+    /// The HTTP method.
+    pub method: String,
+    /// The path and query. A client that takes the server for a proxy names a URL or a host instead.
+    pub target: String,
+    /// All its headers.
+    pub headers: HeaderMap,
+    /// The whole body.
+    pub body: Bytes,
+    /// When the last of it arrived.
+    pub at: Instant,
+}
+
+impl Received {
+    /// A request with no headers, arriving now.
+    pub fn new(method: impl Into<String>, target: impl Into<String>, body: impl Into<Bytes>) -> Self {
+        let (method, target, body) = (method.into(), target.into(), body.into());
+        Self { method, target, headers: HeaderMap::new(), body, at: Instant::now() }
+    }
+
+    /// The target without its query.
+    pub fn path(&self) -> &str {
+        self.target.split_once('?').map_or(&self.target, |(path, _)| path)
+    }
+
+    /// A header's first value, if that is text.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// As a recording keeps it, but not yet scrubbed.
+    pub(crate) fn to_request(&self) -> Request {
+        let mut request = Request::new(&self.method, &self.target);
+        request.headers = joined_headers(&self.headers);
+        request.set_body(&self.plain_body());
+        request
+    }
+
+    /// The body without its `content-encoding`, where that can be undone.
+    pub(crate) fn plain_body(&self) -> Bytes {
+        let encoding = self.headers.get(CONTENT_ENCODING).and_then(|value| value.to_str().ok());
+        let plain = encoding.and_then(|encoding| decompress(encoding, &self.body).ok());
+        plain.map_or_else(|| self.body.clone(), Bytes::from)
+    }
+}
+
+/// Headers by name, with the values of a repeated one joined.
+pub(crate) fn joined_headers(headers: &HeaderMap) -> BTreeMap<String, String> {
+    let values = |name| headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+    headers.keys().map(|name| (name.as_str().to_owned(), Vec::from_iter(values(name)).join(", "))).collect()
+}
