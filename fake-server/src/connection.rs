@@ -16,7 +16,7 @@ use crate::body::Playing;
 use crate::reply::Parts;
 use crate::shared::Shared;
 use crate::socket::{AbortSwitch, Socket};
-use crate::{Received, Reply};
+use crate::{HttpReply, Received};
 
 /// The size in bytes above which a request's body is refused with 413.
 pub const MAX_REQUEST_BYTES: usize = 64 * 1024 * 1024;
@@ -44,7 +44,7 @@ async fn answer(request: Request<Incoming>, shared: &Shared, abort: &AbortSwitch
             body,
             at: Instant::now(),
         }),
-        None => Reply::complaint(413, "request_too_large", "the request's body is over the limit of 64 MiB")
+        None => HttpReply::complaint(413, "request_too_large", "the request's body is over the limit of 64 MiB")
             .header("connection", "close"),
     };
     let (reply, relayed) = match reply.relay {
@@ -75,7 +75,7 @@ async fn read_body(mut body: Incoming) -> hyper::Result<Option<Bytes>> {
     Ok(None)
 }
 
-fn response(reply: Reply, relayed: Option<Parts>, abort: &AbortSwitch) -> Response<Playing> {
+fn response(reply: HttpReply, relayed: Option<Parts>, abort: &AbortSwitch) -> Response<Playing> {
     match head(reply.status, reply.headers) {
         Ok((status, headers)) => {
             let mut response = Response::new(Playing::new(reply.steps, relayed, reply.end, abort.clone()));
@@ -83,7 +83,7 @@ fn response(reply: Reply, relayed: Option<Parts>, abort: &AbortSwitch) -> Respon
             response
         }
         Err(error) => {
-            response(Reply::complaint(500, "bad_reply", &format!("the reply can't be sent: {error}")), None, abort)
+            response(HttpReply::complaint(500, "bad_reply", &format!("the reply can't be sent: {error}")), None, abort)
         }
     }
 }

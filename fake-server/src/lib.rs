@@ -1,9 +1,9 @@
 //! A loopback HTTP server that sends scripted, replayed or proxied bytes.
 //!
 //! ```
-//! use wireproof_fake_server::{FakeServer, Received, Reply};
+//! use wireproof_fake_server::{FakeServer, Received, HttpReply};
 //!
-//! let server = FakeServer::start(|_: &Received| Reply::new(200).send("hello"))?;
+//! let server = FakeServer::start(|_: &Received| HttpReply::new(200).send("hello"))?;
 //! assert!(server.origin().starts_with("http://127.0.0.1:"));
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -23,7 +23,10 @@ mod tape;
 
 pub use connection::MAX_REQUEST_BYTES;
 pub use received::Received;
-pub use reply::{End, Gate, Reply, Responder, Step};
+/// Its name in 0.1.0.
+#[doc(hidden)]
+pub use reply::HttpReply as Reply;
+pub use reply::{End, Gate, HttpReply, Responder, Step};
 pub use router::{Router, Session};
 pub use server::FakeServer;
 pub use tape::{Notice, Pace, Summary, Tape, TapeError, TapeOptions};

@@ -14,18 +14,18 @@ use crate::lock::lock;
 /// Decides the reply to each request. It runs on the server's thread, so it waits by [`Step`]s and never blocks.
 pub trait Responder: Send + Sync + 'static {
     /// The reply to `request`.
-    fn respond(&self, request: &Received) -> Reply;
+    fn respond(&self, request: &Received) -> HttpReply;
 }
 
-impl<F: Fn(&Received) -> Reply + Send + Sync + 'static> Responder for F {
-    fn respond(&self, request: &Received) -> Reply {
+impl<F: Fn(&Received) -> HttpReply + Send + Sync + 'static> Responder for F {
+    fn respond(&self, request: &Received) -> HttpReply {
         self(request)
     }
 }
 
 /// A reply answers every request with itself.
-impl Responder for Reply {
-    fn respond(&self, _: &Received) -> Reply {
+impl Responder for HttpReply {
+    fn respond(&self, _: &Received) -> HttpReply {
         self.clone()
     }
 }
@@ -33,7 +33,7 @@ impl Responder for Reply {
 /// What the server does in answer to one request.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Reply {
+pub struct HttpReply {
     /// The HTTP status.
     pub status: u16,
     /// Headers, in order.
@@ -46,7 +46,7 @@ pub struct Reply {
     pub(crate) relay: Option<Relay>,
 }
 
-impl Reply {
+impl HttpReply {
     /// A complete reply with no headers and no body.
     pub fn new(status: u16) -> Self {
         Self { status, headers: Vec::new(), steps: Vec::new(), end: End::Complete, relay: None }
@@ -160,8 +160,8 @@ impl Gate {
 /// Either a `Whole`, or a `Head`, any `Data`, and an `End`.
 #[derive(Debug)]
 pub(crate) enum Part {
-    Whole(Reply),
-    Head(Reply),
+    Whole(HttpReply),
+    Head(HttpReply),
     Data(Bytes),
     End(End),
 }
@@ -175,19 +175,19 @@ pub(crate) struct Relay(Arc<Mutex<Option<Parts>>>);
 
 impl Relay {
     /// A reply, and the way to supply it.
-    pub(crate) fn open() -> (Reply, UnboundedSender<Part>) {
+    pub(crate) fn open() -> (HttpReply, UnboundedSender<Part>) {
         let (sender, parts) = unbounded_channel();
-        (Reply { relay: Some(Self(Arc::new(Mutex::new(Some(parts))))), ..Reply::new(502) }, sender)
+        (HttpReply { relay: Some(Self(Arc::new(Mutex::new(Some(parts))))), ..HttpReply::new(502) }, sender)
     }
 
     /// Waits for the head, and hands over the rest.
-    pub(crate) async fn head(self) -> (Reply, Option<Parts>) {
+    pub(crate) async fn head(self) -> (HttpReply, Option<Parts>) {
         let mut parts = lock(&self.0).take();
         let first = if let Some(parts) = &mut parts { parts.recv().await } else { None };
         match first {
             Some(Part::Whole(reply)) => (reply, None),
             Some(Part::Head(head)) => (head, parts),
-            _ => (Reply::complaint(502, "upstream_failed", "the server is stopping"), None),
+            _ => (HttpReply::complaint(502, "upstream_failed", "the server is stopping"), None),
         }
     }
 }

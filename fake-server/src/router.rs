@@ -12,7 +12,7 @@ use wireproof_recordings::{Request, Scrubber};
 use crate::journal::Journal;
 use crate::lock::lock;
 use crate::route::Route;
-use crate::{Received, Reply, Responder};
+use crate::{HttpReply, Received, Responder};
 
 /// Past this many prefixes, the one that has been idle longest is forgotten.
 const MAX_PREFIXES: usize = 10_000;
@@ -22,7 +22,7 @@ const MAX_JOURNAL_BYTES: usize = 16 * 1024 * 1024;
 /// What answers the requests under one prefix.
 pub trait Session: Send + 'static {
     /// The reply to `request`, whose target has lost its markers. `case` is the one that it asked for.
-    fn respond(&mut self, request: &Received, case: Option<&str>) -> Reply;
+    fn respond(&mut self, request: &Received, case: Option<&str>) -> HttpReply;
 
     /// Takes one reply, or a list of them, for later requests. The error says what is wrong with it.
     fn queue(&mut self, replies: Value) -> Result<(), String>;
@@ -85,33 +85,37 @@ impl Router {
         (journal.iter().map(Packed::unpack).collect(), journal.dropped())
     }
 
-    fn control(&self, verb: &str, name: &str, test: &str, request: &Received) -> Reply {
-        let done = || Reply::json(200, &json!({ "ok": true }));
+    fn control(&self, verb: &str, name: &str, test: &str, request: &Received) -> HttpReply {
+        let done = || HttpReply::json(200, &json!({ "ok": true }));
         match (request.method.as_str(), verb) {
             ("POST", "queue") => {
                 let replies = serde_json::from_slice(&request.body).map_err(|error| format!("not JSON: {error}"));
                 match replies.and_then(|replies| self.queue_at(name, test, replies)) {
                     Ok(()) => done(),
-                    Err(why) => Reply::complaint(400, "bad_script", &format!("nothing was queued: {why}")),
+                    Err(why) => HttpReply::complaint(400, "bad_script", &format!("nothing was queued: {why}")),
                 }
             }
             ("GET", "requests") => {
                 let (requests, dropped) = self.journal(name);
-                Reply::json(200, &json!({ "requests": requests, "dropped": dropped }))
+                HttpReply::json(200, &json!({ "requests": requests, "dropped": dropped }))
             }
             ("POST", "reset") => {
                 self.reset(name);
                 done()
             }
-            (_, "queue" | "reset") => Reply::complaint(405, "bad_control", "use POST").header("allow", "POST"),
-            (_, "requests") => Reply::complaint(405, "bad_control", "use GET").header("allow", "GET"),
-            _ => Reply::complaint(404, "bad_control", "under /_wireproof/ are POST queue, GET requests and POST reset"),
+            (_, "queue" | "reset") => HttpReply::complaint(405, "bad_control", "use POST").header("allow", "POST"),
+            (_, "requests") => HttpReply::complaint(405, "bad_control", "use GET").header("allow", "GET"),
+            _ => HttpReply::complaint(
+                404,
+                "bad_control",
+                "under /_wireproof/ are POST queue, GET requests and POST reset",
+            ),
         }
     }
 }
 
 impl Responder for Router {
-    fn respond(&self, request: &Received) -> Reply {
+    fn respond(&self, request: &Received) -> HttpReply {
         let route = Route::of(request);
         let with_case = (!route.case_in_url.is_empty()).then(|| format!("{}/{}", route.test, route.case_in_url));
         let name = with_case.as_deref().unwrap_or(route.test);
@@ -119,7 +123,11 @@ impl Responder for Router {
             // Taking any other prefix for the plain host would mix tests that believe themselves apart.
             let host_path = route.unmarked.as_deref().and_then(|target| target.split('?').next()).unwrap_or_default();
             if !["", self.base_path.as_str()].contains(&host_path.trim_end_matches('/')) {
-                return Reply::complaint(404, "bad_control", "a prefix with a state of its own is written /_test/NAME");
+                return HttpReply::complaint(
+                    404,
+                    "bad_control",
+                    "a prefix with a state of its own is written /_test/NAME",
+                );
             }
             return self.control(verb, name, route.test, request);
         }
@@ -219,8 +227,8 @@ mod tests {
     struct Silent;
 
     impl Session for Silent {
-        fn respond(&mut self, _: &Received, _: Option<&str>) -> Reply {
-            Reply::new(204)
+        fn respond(&mut self, _: &Received, _: Option<&str>) -> HttpReply {
+            HttpReply::new(204)
         }
 
         fn queue(&mut self, _: Value) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::journal::Journal;
 use crate::lock::lock;
-use crate::{Received, Reply, Responder};
+use crate::{HttpReply, Received, Responder};
 
 pub(crate) struct Shared {
     pub(crate) address: SocketAddr,
@@ -14,7 +14,7 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    pub(crate) fn respond(&self, request: Received) -> Reply {
+    pub(crate) fn respond(&self, request: Received) -> HttpReply {
         if let Some(journal) = &self.journal {
             let head: usize = request.headers.iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
             lock(journal).push(request.clone(), request.target.len() + head + request.body.len());

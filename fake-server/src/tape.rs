@@ -25,7 +25,7 @@ use self::recorder::Recorder;
 use self::shared::SharedTape;
 pub use self::summary::{Notice, Summary};
 use crate::lock::lock;
-use crate::{Received, Reply, Session};
+use crate::{HttpReply, Received, Session};
 
 /// Replays recordings, and records what an upstream server answers. Clones are the same tape.
 #[derive(Clone)]
@@ -79,7 +79,7 @@ struct Player {
 }
 
 impl Player {
-    fn replay(&mut self, key: &Key) -> Option<Reply> {
+    fn replay(&mut self, key: &Key) -> Option<HttpReply> {
         let index = lock(self.tape.index.as_ref()?);
         let (key, entries) = index.find(key, &self.group)?;
         let turn = self.played.entry(key.clone()).or_default();
@@ -91,7 +91,7 @@ impl Player {
         Some(entry.reply.clone())
     }
 
-    fn miss(&self, key: &Key) -> Reply {
+    fn miss(&self, key: &Key) -> HttpReply {
         let miss = match &self.tape.index {
             Some(index) => nearest::explain(key, &lock(index)),
             None => nearest::explain(key, &Index::default()),
@@ -101,7 +101,7 @@ impl Player {
 }
 
 impl Session for Player {
-    fn respond(&mut self, received: &Received, case: Option<&str>) -> Reply {
+    fn respond(&mut self, received: &Received, case: Option<&str>) -> HttpReply {
         let tape = Arc::clone(&self.tape);
         if !received.target.starts_with('/') {
             let host = received.target.parse::<http::Uri>().ok().and_then(|uri| uri.host().map(str::to_owned));

@@ -38,6 +38,9 @@ pub use request::{Request, drop_optional_nulls, is_version};
 pub use shape::Shape;
 pub use shelf::Shelf;
 pub use source::TomlSource;
-pub use standard::Standard;
+pub use standard::StandardCall;
+/// Its name in 0.1.0.
+#[doc(hidden)]
+pub use standard::StandardCall as Standard;
 pub use types::Types;
 pub use write::write_whole;

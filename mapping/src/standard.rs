@@ -15,7 +15,7 @@ const ESSAY: &str = "Write a long and detailed essay, of at least two thousand w
 /// One of the five calls that every package has a recording for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Standard {
+pub enum StandardCall {
     /// A city and its letter count, in structured mode.
     TypedAnswer,
     /// A long essay on a budget that is far too small.
@@ -28,7 +28,7 @@ pub enum Standard {
     Embedding,
 }
 
-impl Standard {
+impl StandardCall {
     /// All five, in the order in which staging tries their recordings.
     pub const ALL: [Self; 5] = [Self::TypedAnswer, Self::CutOff, Self::Stream, Self::StreamCutOff, Self::Embedding];
     /// The output limit of the two cut-off calls.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Operation, Package, Shelf, Standard};
+use wireproof_mapping::{Operation, Package, Shelf, StandardCall};
 use wireproof_recordings::{Origin, Recording};
 
 use crate::clip::clip;
@@ -97,7 +97,7 @@ impl Evidence {
                 evidence.hosts.extend(recording.host.as_deref().map(clip));
             }
             let is_standard =
-                Standard::ALL.iter().any(|standard| path == format!("recordings/{}.json", standard.name()));
+                StandardCall::ALL.iter().any(|standard| path == format!("recordings/{}.json", standard.name()));
             judged.push(Judged {
                 operation: recording.operation.map(|operation| operation.name()),
                 is_standard,
@@ -113,7 +113,7 @@ impl Evidence {
 /// The standard recordings speak for an operation when all of them are there. Otherwise any may be staged from.
 fn weakest(judged: &[Judged], operation: Operation) -> Option<Basis> {
     let own = || judged.iter().filter(|one| one.operation == Some(operation.name()));
-    let wanted = Standard::ALL.iter().filter(|standard| standard.operation() == operation).count();
+    let wanted = StandardCall::ALL.iter().filter(|standard| standard.operation() == operation).count();
     let has_all = own().filter(|one| one.is_standard).count() == wanted;
     own().filter(|one| one.is_standard || !has_all).map(|one| one.basis).min()
 }

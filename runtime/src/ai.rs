@@ -50,14 +50,14 @@ pub struct Observed {
 pub struct Ai {
     shared: Arc<Shared>,
     connection: Connection,
+    driver: Arc<dyn Driver>,
+    dimensions: Option<u64>,
 }
 
 struct Shared {
     name: String,
     package: Package,
-    driver: Arc<dyn Driver>,
     models: Models,
-    dimensions: Option<u64>,
     meter: Meter,
     offline: bool,
     notify: Option<Notify>,
@@ -102,19 +102,29 @@ impl Ai {
         let shared = Shared {
             name: name.to_owned(),
             models: ai.map(|ai| ai.models.clone()).unwrap_or_default(),
-            dimensions: ai.and_then(|ai| ai.embedding_dimensions),
             meter: Meter::open(app, ai.and_then(|ai| ai.limits.daily_tokens), !offline)?,
             package,
-            driver,
             offline,
             notify,
         };
-        Ok(Self { shared: Arc::new(shared), connection })
+        Ok(Self { shared: Arc::new(shared), connection, driver, dimensions: ai.and_then(|ai| ai.embedding_dimensions) })
     }
 
     /// The same capability, driver and adapter process on another connection.
     pub fn with_connection(&self, connection: Connection) -> Self {
-        Self { shared: self.shared.clone(), connection }
+        Self { connection, ..self.clone() }
+    }
+
+    /// The same capability, with its driver inside another.
+    #[doc(hidden)]
+    pub fn with_driver_inside(&self, outer: impl FnOnce(Arc<dyn Driver>) -> Arc<dyn Driver>) -> Self {
+        Self { driver: outer(self.driver.clone()), ..self.clone() }
+    }
+
+    /// The same capability, as if the app had these `embedding_dimensions`.
+    #[doc(hidden)]
+    pub fn with_dimensions(&self, dimensions: Option<u64>) -> Self {
+        Self { dimensions, ..self.clone() }
     }
 
     /// The connection that it uses.
@@ -129,12 +139,12 @@ impl Ai {
 
     /// Starts an adapter now, rather than at the first call.
     pub async fn start(&self) -> Result<()> {
-        self.shared.driver.start(&self.connection).await.map_err(|error| self.redact_error(error))
+        self.driver.start(&self.connection).await.map_err(|error| self.redact_error(error))
     }
 
     /// The library that an adapter said it uses.
     pub fn library(&self) -> Option<Library> {
-        self.shared.driver.library()
+        self.driver.library()
     }
 
     /// `text` without the connection's key, however that is escaped.
@@ -188,7 +198,7 @@ impl Ai {
             Err(error) => return Observed { driven: Driven::new(Err(error.clone())), result: Err(error) },
         };
         let shared = &self.shared;
-        let driven = shared.driver.call(&self.connection, &call, on_piece).await;
+        let driven = self.driver.call(&self.connection, &call, on_piece).await;
         driven.log.iter().for_each(|line| self.tell(Notice::Trace, line));
         let result = driven.result.clone().and_then(|reply| checked(reply, &call, expected.as_deref()));
         let entry = Entry {
@@ -224,7 +234,7 @@ impl Ai {
             if embed { ("embedding", &shared.models.embedding) } else { ("default", &shared.models.default) };
         call.model = call.model.or_else(|| model.clone());
         if embed {
-            call.dimensions = call.dimensions.or(shared.dimensions);
+            call.dimensions = call.dimensions.or(self.dimensions);
         }
         if call.model.is_none() {
             return Err(Error::new(codes::APP_UNSET, format!("the app has no {key} model"))

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use wireproof_authoring::{Record, RecordOptions, Recorded, record};
-use wireproof_mapping::{Result, Standard, merge};
+use wireproof_mapping::{Result, StandardCall, merge};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -15,15 +15,15 @@ pub struct Args {
     package: String,
     /// Record only these calls
     #[arg(long, value_name = "CALL", value_delimiter = ',', value_parser = standard_call())]
-    only: Vec<Standard>,
+    only: Vec<StandardCall>,
     /// Leave the host's name out of the recordings
     #[arg(long)]
     hide_host: bool,
 }
 
-fn standard_call() -> impl TypedValueParser<Value = Standard> {
-    PossibleValuesParser::new(Standard::ALL.map(Standard::name))
-        .try_map(|name| Standard::ALL.into_iter().find(|call| call.name() == name).ok_or("no such call"))
+fn standard_call() -> impl TypedValueParser<Value = StandardCall> {
+    PossibleValuesParser::new(StandardCall::ALL.map(StandardCall::name))
+        .try_map(|name| StandardCall::ALL.into_iter().find(|call| call.name() == name).ok_or("no such call"))
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use wireproof_fake_server::{FakeServer, Notice, Pace, Router, Tape, TapeError, TapeOptions};
 use wireproof_mapping::{Error, Location, Package, Result, codes};
-use wireproof_suite::{Stage, StandIn};
+use wireproof_stand_in::{Stage, StandIn};
 
 use super::{Server, variables};
 

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use wireproof_mapping::{Error, Reply, Result, Usage};
+use wireproof_stand_in::Unstaged;
 
 use crate::report::Transcript;
-use crate::stage::Unstaged;
 
 pub(crate) const RECORD: &str = "record the provider's replies with `wireproof package record`";
 

@@ -1,13 +1,14 @@
 //! `package check`: what can be told of a package without running it.
 
 use serde::Serialize;
-use wireproof_mapping::{Error, Files, Level, Operation, Package, Result, Shelf, Standard};
+use wireproof_mapping::{Error, Files, Level, Operation, Package, Result, Shelf, StandardCall};
+use wireproof_stand_in::{bundled, read_recordings, standard_file};
 
 use crate::finding::{RECORD, several};
-use crate::reference::standard_file;
+use crate::known_failures::check_known_failures;
 use crate::report::State;
 use crate::secrets::{masked, secrets_in, starred};
-use crate::subject::{Subject, bundled};
+use crate::subject::Subject;
 
 /// One part of a static check.
 #[derive(Debug, Clone, Serialize)]
@@ -66,7 +67,7 @@ fn manifest(package: &Package, shelf: &Shelf) -> Inspected {
         .chain(dialects)
         .chain(manifest.wire.also.iter().map(|name| ("wire.also", name)));
     let mut problems: Vec<Error> = named.filter_map(|(key, name)| bundled(shelf, name, package, key).err()).collect();
-    problems.extend(crate::subject::check_known_failures(package).err());
+    problems.extend(check_known_failures(package).err());
     if package.mapping().is_some() && manifest.ai.models.is_empty() {
         let error = package.source().error("ai.generate", "the package has no context table");
         problems.push(error.remedy("add a [[ai.models]] row with `name` and `context`"));
@@ -106,18 +107,18 @@ fn places(package: &Package) -> Inspected {
 }
 
 fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
-    let subject = match Subject::load(package, shelf, None) {
+    let subject = match check_known_failures(package).and_then(|()| Subject::load(package, shelf, None)) {
         Ok(subject) => subject,
-        Err(_) if crate::reference::samples(package).is_ok() => {
+        Err(_) if read_recordings(package).is_ok() => {
             return skipped("recordings", "the manifest or the types have a mistake");
         }
         Err(error) => return part("recordings", vec![error], String::new()),
     };
-    let samples = subject.samples();
+    let recordings = subject.recordings();
     let mut problems = vec![];
     for endpoint in package.mapping().iter().flat_map(|mapping| mapping.endpoints()) {
         let operation = endpoint.operation;
-        let missing = Standard::ALL
+        let missing = StandardCall::ALL
             .into_iter()
             .filter(|standard| standard.operation() == operation && subject.primary.standard(*standard).is_none());
         let messages: Vec<String> = match subject.primary.bases(endpoint).next() {
@@ -131,10 +132,8 @@ fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
                 .map(|message| package.source().error(&format!("ai.{operation}"), message).remedy(RECORD)),
         );
     }
-    let unconfirmed = samples
-        .iter()
-        .filter(|sample| sample.recording.expect.as_ref().is_some_and(|expect| !expect.confirmed))
-        .count();
+    let unconfirmed =
+        recordings.iter().filter(|file| file.recording.expect.as_ref().is_some_and(|expect| !expect.confirmed)).count();
     let origins: Vec<String> = subject.evidence().iter().map(|(origin, count)| format!("{count} {origin}")).collect();
     let whose = if subject.own.is_some() { "" } else { ", with the dialect's" };
     let more = if unconfirmed > 0 {

@@ -1,36 +1,40 @@
-//! The conformance suite: scratch app, staging, checks and report.
+//! The side that judges: the scratch app, the checks and the report.
 //!
 //! [`run`] lays out a scratch app around a package, and runs the [`catalogue`] of checks through it: against a fake
-//! server whose replies a [`Stage`] makes from recordings, or against the real provider.
+//! server whose replies are staged from recordings, or against the real provider.
 
+mod answer;
 mod catalogue;
+mod check;
 mod checks;
-mod doc;
 mod finding;
 mod inspect;
+mod known_failures;
 mod live;
+mod not_loaded;
+mod observation;
 mod options;
-mod reference;
 mod report;
-mod rig;
 mod run;
 mod scratch;
 mod secrets;
-mod seen;
-mod serve;
-mod stage;
+mod set_up;
 mod subject;
+mod target;
 mod trust;
 mod verdict;
 
-pub use catalogue::{Check, catalogue, find_checks};
+pub use catalogue::{catalogue, find_checks};
+pub use check::Check;
 pub use inspect::{Inspected, inspect};
 pub use live::live_connection;
+pub use not_loaded::not_loaded;
 pub use options::Options;
 pub use report::{
     Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, State, Summary, Transcript,
 };
-pub use run::{not_loaded, require_capability, run};
+pub use run::{require_capability, run};
 pub use secrets::{check_manifest_for_secrets, files_to_publish, masked, secrets_in, starred};
-pub use serve::StandIn;
-pub use stage::{Failure, Script, Stage, Twist};
+// Where 0.1.0 had them.
+#[doc(hidden)]
+pub use wireproof_stand_in::{Failure, Fault as Twist, Script, Stage, StandIn};

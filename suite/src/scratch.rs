@@ -12,13 +12,14 @@ use crate::Options;
 const CONNECTION: &str = "provider";
 
 /// An app in a temporary folder, which goes when this does.
-pub(crate) struct Scratch {
+pub(crate) struct ScratchApp {
     app: App,
     package: Package,
+    pub models: Models,
     _folder: TempDir,
 }
 
-impl Scratch {
+impl ScratchApp {
     pub fn lay_out(package: &Package, models: &Models, options: &Options) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("wireproof-").tempdir().map_err(|error| {
             Error::io("make a folder in", &std::env::temp_dir(), error)
@@ -35,7 +36,12 @@ impl Scratch {
         })?;
         files.remove(FILE);
         files.write_to(folder.path())?;
-        Ok(Self { app: App::scratch(folder.path(), &config, &package)?, package, _folder: folder })
+        Ok(Self {
+            app: App::scratch(folder.path(), &config, &package)?,
+            package,
+            models: models.clone(),
+            _folder: folder,
+        })
     }
 
     /// A connection to the fake, with the template's retries and deadlines.

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use wireproof_mapping::{Error, Files, Location, Package, Result, codes};
 use wireproof_recordings::{Recording, find_secrets};
-
-use crate::doc::rewrite_strings;
+use wireproof_stand_in::json::rewrite_strings;
 
 const MANIFEST: &str = "package.toml";
 

@@ -1,18 +1,18 @@
 //! What a passing verdict takes on trust, because no recording shows it.
 
-use wireproof_mapping::{Endpoint, Operation, Standard};
+use wireproof_mapping::{Endpoint, Operation, StandardCall};
+use wireproof_stand_in::{RecordedWire, standard_file};
 
 use crate::finding::RECORD;
-use crate::reference::{Reference, standard_file};
 
 /// Notes for the report.
-pub(crate) fn taken_on_trust(own: &Reference) -> Vec<String> {
+pub(crate) fn taken_on_trust(own: &RecordedWire) -> Vec<String> {
     let is_missing =
-        |standard: &Standard| own.endpoint(standard.operation()).is_some() && own.standard(*standard).is_none();
-    let missing: Vec<String> = Standard::ALL.into_iter().filter(is_missing).map(standard_file).collect();
+        |standard: &StandardCall| own.endpoint(standard.operation()).is_some() && own.standard(*standard).is_none();
+    let missing: Vec<String> = StandardCall::ALL.into_iter().filter(is_missing).map(standard_file).collect();
     let mut unseen: Vec<String> =
         own.mapping.endpoints().iter().flat_map(|endpoint| unseen_in(own, endpoint)).collect();
-    let has_error = own.samples.iter().any(|sample| !sample.has_success_status());
+    let has_error = own.recordings.iter().any(|file| !file.has_success_status());
     unseen
         .extend(own.mapping.error_message.first().filter(|_| !has_error).map(|place| format!("an error with {place}")));
     let notes = [
@@ -23,16 +23,16 @@ pub(crate) fn taken_on_trust(own: &Reference) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-fn unseen_in(own: &Reference, endpoint: &Endpoint) -> Vec<String> {
+fn unseen_in(own: &RecordedWire, endpoint: &Endpoint) -> Vec<String> {
     let made = endpoint
         .refused_when
         .iter()
-        .filter(|mark| !own.docs(endpoint).any(|(_, doc)| doc.select(&mark.at).next().is_some()));
+        .filter(|mark| !own.replies(endpoint).any(|(_, decoded)| decoded.select(&mark.at).next().is_some()));
     let mut unseen: Vec<String> = made.map(|mark| format!("a refusal at {}", mark.at)).collect();
-    let thinks = own.docs(endpoint).any(|(_, doc)| !doc.with_text(&endpoint.thinking).is_empty());
+    let thinks = own.replies(endpoint).any(|(_, decoded)| !decoded.with_text(&endpoint.thinking).is_empty());
     unseen.extend(endpoint.thinking.first().filter(|_| !thinks).map(|place| format!("thinking at {place}")));
     let has_own_schema = own.package.manifest().ai.stream.as_ref().is_some_and(|stream| stream.schema.is_some());
-    let is_typed = own.docs(endpoint).any(|(sample, _)| sample.call.as_ref().is_some_and(|call| call.schema.is_some()));
+    let is_typed = own.replies(endpoint).any(|(file, _)| file.call.as_ref().is_some_and(|call| call.schema.is_some()));
     unseen.extend(
         (endpoint.operation == Operation::Stream && has_own_schema && !is_typed)
             .then(|| "a stream with a schema".to_owned()),

@@ -2,7 +2,7 @@
 
 use wireproof_mapping::Level;
 
-use crate::catalogue::Check;
+use crate::check::Check;
 use crate::finding::Finding;
 use crate::report::{
     Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, State, Summary, Transcript,
@@ -11,7 +11,7 @@ use crate::secrets::{masked_location, starred};
 use crate::subject::Subject;
 
 /// How one check ended.
-pub(crate) enum Ran {
+pub(crate) enum Ending {
     Passed(String),
     /// It can't apply.
     Skipped(String),
@@ -21,7 +21,7 @@ pub(crate) enum Ran {
 }
 
 /// What a run was.
-pub(crate) struct Setting {
+pub(crate) struct RunFacts {
     pub against: Against,
     pub level: Level,
     pub models: Models,
@@ -33,17 +33,19 @@ type Clean<'a> = &'a dyn Fn(&str) -> String;
 
 pub(crate) fn compose(
     subject: &Subject,
-    setting: Setting,
-    ran: Vec<(&'static Check, Ran)>,
+    facts: RunFacts,
+    endings: Vec<(&'static Check, Ending)>,
     clean: Clean<'_>,
 ) -> Report {
-    let narrowed = ran.iter().any(|(_, ran)| matches!(ran, Ran::LeftOut(_)));
-    let deciding: Vec<&str> = ran.iter().filter(|(check, _)| check.decides_case).map(|(check, _)| check.id).collect();
-    let checks: Vec<CheckResult> = ran.into_iter().map(|(check, ran)| result(subject, check, ran, clean)).collect();
+    let narrowed = endings.iter().any(|(_, ending)| matches!(ending, Ending::LeftOut(_)));
+    let deciding: Vec<&str> =
+        endings.iter().filter(|(check, _)| check.decides_case).map(|(check, _)| check.id).collect();
+    let checks: Vec<CheckResult> =
+        endings.into_iter().map(|(check, ending)| result(subject, check, ending, clean)).collect();
     let cases = Case::ALL.map(|case| case_result(case, &checks, &deciding)).to_vec();
     let failed = || checks.iter().filter(|check| check.state == State::Failed);
     // The levels above minimum are about replies that only the fake can be made to send.
-    let highest = if setting.against == Against::Live { Level::Minimum } else { setting.level };
+    let highest = if facts.against == Against::Live { Level::Minimum } else { facts.level };
     let is_verified = |level: &Level| !narrowed && *level <= highest && failed().all(|check| check.level > *level);
     let count_cases = |state| cases.iter().filter(|case| case.state == state).count();
     let count_checks = |state| checks.iter().filter(|check| check.state == state).count();
@@ -55,16 +57,16 @@ pub(crate) fn compose(
         digest: package.digest().to_owned(),
         capability: "ai".to_owned(),
         suite_version: env!("CARGO_PKG_VERSION").to_owned(),
-        against: setting.against,
+        against: facts.against,
         host: None,
         ran_at: None,
         dialect: subject.dialect_name.clone(),
-        library: setting.library.map(|own| Library { name: clean(&own.name), version: clean(&own.version) }),
-        models: setting.models,
+        library: facts.library.map(|own| Library { name: clean(&own.name), version: clean(&own.version) }),
+        models: facts.models,
         conforms: !narrowed && failed().next().is_none(),
         narrowed,
         declared_level: package.manifest().level,
-        tested_level: setting.level,
+        tested_level: facts.level,
         verified_level: Level::ALL.into_iter().rfind(is_verified),
         evidence: subject.evidence(),
         tokens: None,
@@ -83,7 +85,7 @@ pub(crate) fn compose(
     }
 }
 
-fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> CheckResult {
+fn result(subject: &Subject, check: &Check, ending: Ending, clean: Clean<'_>) -> CheckResult {
     let plain = |state, detail: &str| CheckResult {
         id: check.id.to_owned(),
         case: check.case(),
@@ -100,12 +102,12 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
         location: None,
     };
     let known = subject.known_failure(check.id);
-    let (finding, known) = match (ran, known) {
-        (Ran::Passed(_), Some((index, _))) => (unexpected_pass(index), None),
-        (Ran::Passed(detail), None) => return plain(State::Passed, &detail),
-        (Ran::Skipped(reason), _) => return plain(State::Skipped, &reason),
-        (Ran::LeftOut(why), _) => return plain(State::Skipped, why),
-        (Ran::Failed(finding), known) => (*finding, known),
+    let (finding, known) = match (ending, known) {
+        (Ending::Passed(_), Some((index, _))) => (unexpected_pass(index), None),
+        (Ending::Passed(detail), None) => return plain(State::Passed, &detail),
+        (Ending::Skipped(reason), _) => return plain(State::Skipped, &reason),
+        (Ending::LeftOut(why), _) => return plain(State::Skipped, why),
+        (Ending::Failed(finding), known) => (*finding, known),
     };
     // An adapter's manifest has none of a mapping's keys.
     let key = finding.key.filter(|key| subject.own.is_some() || key.starts_with("known_failures") || key == "level");
@@ -122,11 +124,11 @@ fn result(subject: &Subject, check: &Check, ran: Ran, clean: Clean<'_>) -> Check
         notes: clean_all(&finding.notes),
         at: location.as_ref().map(|location| format!("package.toml:{}", location.line)),
         known_failure: known.map(|(_, known)| known.reason.clone()),
-        transcript: finding.transcript.map(|seen| Transcript {
-            request: seen.request.as_deref().map(clean),
-            reply: seen.reply.as_deref().map(clean),
-            result: clean(&seen.result),
-            log: clean_all(&seen.log),
+        transcript: finding.transcript.map(|transcript| Transcript {
+            request: transcript.request.as_deref().map(clean),
+            reply: transcript.reply.as_deref().map(clean),
+            result: clean(&transcript.result),
+            log: clean_all(&transcript.log),
         }),
         location,
         ..plain(State::Failed, "")

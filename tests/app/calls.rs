@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 
 use serde_json::json;
-use wireproof_fake_server::{End, Gate, Reply};
+use wireproof_fake_server::{End, Gate, HttpReply};
 
 use crate::provider::*;
 use crate::support::{KEY, Sandbox};
@@ -42,8 +42,8 @@ fn a_prompt_can_come_from_stdin() {
 
 #[test]
 fn a_refusal_and_a_cut_off_exit_1_and_half_a_value_is_not_repaired() {
-    let refusal = Reply::json(200, &completion(json!({ "content": null, "refusal": "No." }), "stop"));
-    let cut_off = Reply::json(200, &completion(json!({ "content": "{\"n\": 4" }), "length"));
+    let refusal = HttpReply::json(200, &completion(json!({ "content": null, "refusal": "No." }), "stop"));
+    let cut_off = HttpReply::json(200, &completion(json!({ "content": "{\"n\": 4" }), "length"));
     let (app, _server) = connected("", [refusal, cut_off]);
     app.write("schema.json", SCHEMA);
     app.run(&["ai", "generate", "x", "--schema", "schema.json"]).exits(1).says("refused: No.");
@@ -146,13 +146,13 @@ fn a_reply_past_the_limit_is_refused_by_name_even_when_compressed() {
         encoder.write_all(bytes).unwrap();
         encoder.finish().unwrap()
     };
-    let compressed = |bytes: Vec<u8>| Reply::new(200).header("content-encoding", "gzip").send(bytes);
+    let compressed = |bytes: Vec<u8>| HttpReply::new(200).header("content-encoding", "gzip").send(bytes);
     let small = gzip(completion(json!({ "content": "Paris" }), "stop").to_string().as_bytes());
-    let deep = Reply::new(200).send("[".repeat(200));
+    let deep = HttpReply::new(200).send("[".repeat(200));
     let replies = [
         compressed(small),
         compressed(gzip(&[b' '; 1 << 20]).repeat(65)),
-        Reply::new(200).send(vec![b' '; 65 << 20]),
+        HttpReply::new(200).send(vec![b' '; 65 << 20]),
         deep,
     ];
     let (app, _server) = connected("", replies);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use wireproof_fake_server::{End, Gate, Reply};
+use wireproof_fake_server::{End, Gate, HttpReply};
 
 use crate::provider::*;
 use crate::support::{KEY, Sandbox, app_toml, scripted};
@@ -68,7 +68,7 @@ fn a_long_wait_and_a_callers_fault_are_reported_not_retried() {
 #[test]
 fn a_redirect_is_not_followed() {
     let elsewhere = scripted([answer("Paris")]);
-    let (app, _server) = connected("", [Reply::new(307).header("location", elsewhere.origin())]);
+    let (app, _server) = connected("", [HttpReply::new(307).header("location", elsewhere.origin())]);
     app.run(&GENERATE).exits(1).says("redirects aren't followed");
     assert!(elsewhere.take_journal().is_empty());
 }
@@ -76,7 +76,7 @@ fn a_redirect_is_not_followed() {
 #[test]
 fn silence_meets_the_idle_deadline() {
     let (app, _server) =
-        connected("timeouts = { idle = 0.1 }", [Reply::new(200).hold(Gate::new()), pieces(&["a"]).end(End::Hang)]);
+        connected("timeouts = { idle = 0.1 }", [HttpReply::new(200).hold(Gate::new()), pieces(&["a"]).end(End::Hang)]);
     for verb in ["generate", "stream"] {
         app.run(&["ai", verb, "x"]).exits(1).says("error[ai.timeout]").says("idle deadline");
     }

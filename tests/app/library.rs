@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use wireproof::{Ai, AiOptions, App, Call, Connection, Outcome, Usage};
-use wireproof_fake_server::{End, FakeServer, Reply};
+use wireproof_fake_server::{End, FakeServer, HttpReply};
 
 use crate::provider::*;
 use crate::support::{KEY, Sandbox, scripted};
@@ -22,7 +22,7 @@ fn ai(app: &Sandbox, server: &FakeServer) -> Ai {
 
 #[tokio::test]
 async fn generate_decodes_a_type_and_tells_a_refusal_apart() {
-    let refusal = Reply::json(200, &completion(json!({ "refusal": "No." }), "stop"));
+    let refusal = HttpReply::json(200, &completion(json!({ "refusal": "No." }), "stop"));
     let (app, server) = connected("", [answer(r#"{"name":"Oslo","people":null}"#), refusal, answer(r#"{"name":7}"#)]);
     let ai = ai(&app, &server);
     let ask = || ai.generate::<City>(Call::generate("Name a city."));

@@ -1,7 +1,7 @@
 //! Replies on the chat completions wire, and an app that is connected to them.
 
 use serde_json::{Value, json};
-use wireproof_fake_server::{FakeServer, Received, Reply};
+use wireproof_fake_server::{FakeServer, HttpReply, Received};
 
 use crate::support::{Sandbox, scripted};
 
@@ -12,12 +12,12 @@ pub fn completion(message: Value, finish: &str) -> Value {
     })
 }
 
-pub fn answer(text: &str) -> Reply {
-    Reply::json(200, &completion(json!({ "content": text }), "stop"))
+pub fn answer(text: &str) -> HttpReply {
+    HttpReply::json(200, &completion(json!({ "content": text }), "stop"))
 }
 
-pub fn failure(status: u16, message: &str) -> Reply {
-    Reply::json(status, &json!({ "error": { "message": message, "code": "some_code" } }))
+pub fn failure(status: u16, message: &str) -> HttpReply {
+    HttpReply::json(status, &json!({ "error": { "message": message, "code": "some_code" } }))
 }
 
 pub fn piece(text: &str) -> String {
@@ -27,19 +27,19 @@ pub fn piece(text: &str) -> String {
 pub const END: &str = "data: {\"choices\":[{\"index\":0,\"delta\":{},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n";
 
 /// A stream with these pieces, not yet ended.
-pub fn pieces(texts: &[&str]) -> Reply {
+pub fn pieces(texts: &[&str]) -> HttpReply {
     texts
         .iter()
-        .fold(Reply::new(200).header("content-type", "text/event-stream"), |reply, text| reply.send(piece(text)))
+        .fold(HttpReply::new(200).header("content-type", "text/event-stream"), |reply, text| reply.send(piece(text)))
 }
 
-pub fn vectors(items: &[(usize, &[f32])]) -> Reply {
+pub fn vectors(items: &[(usize, &[f32])]) -> HttpReply {
     let data: Vec<_> = items.iter().map(|(index, vector)| json!({ "index": index, "embedding": vector })).collect();
-    Reply::json(200, &json!({ "data": data, "usage": { "prompt_tokens": 2, "total_tokens": 2 } }))
+    HttpReply::json(200, &json!({ "data": data, "usage": { "prompt_tokens": 2, "total_tokens": 2 } }))
 }
 
 /// An app whose connection has these further `options`, and the server that it points at.
-pub fn connected(options: &str, replies: impl IntoIterator<Item = Reply>) -> (Sandbox, FakeServer) {
+pub fn connected(options: &str, replies: impl IntoIterator<Item = HttpReply>) -> (Sandbox, FakeServer) {
     let server = scripted(replies);
     (Sandbox::app("openai", &format!("{}/v1", server.origin()), options), server)
 }

@@ -1,7 +1,7 @@
 //! A key that a provider echoes reaches no output, file or argument.
 
 use serde_json::json;
-use wireproof_fake_server::Reply;
+use wireproof_fake_server::HttpReply;
 
 use crate::provider::*;
 use crate::support::KEY;
@@ -9,20 +9,20 @@ use crate::support::KEY;
 /// Parts from both ends, which no escape of the key's punctuation hides.
 const PARTS: [&str; 3] = ["sk-canary", "4f9Xq27Lm0", "Zr8Tb61Wd"];
 
-fn echoes() -> Vec<(&'static str, Reply)> {
+fn echoes() -> Vec<(&'static str, HttpReply)> {
     let escaped = KEY.replace('/', "\\/").replace('+', "\\u002b");
     let letters: Vec<String> = KEY.chars().map(String::from).collect();
     let letters: Vec<&str> = letters.iter().map(String::as_str).collect();
     vec![
         ("generate", answer(&format!("your key is {KEY}"))),
         ("generate", answer(&format!("{{\"key\":\"{escaped}\"}}"))),
-        ("generate", Reply::json(200, &completion(json!({ "refusal": KEY }), "stop"))),
-        ("generate", Reply::json(200, &completion(json!({ "content": "" }), KEY))),
+        ("generate", HttpReply::json(200, &completion(json!({ "refusal": KEY }), "stop"))),
+        ("generate", HttpReply::json(200, &completion(json!({ "content": "" }), KEY))),
         ("generate", failure(401, &format!("Incorrect key: {KEY}"))),
-        ("generate", Reply::new(500).send(format!("{{\"trace\":[\"{escaped}\"]}}"))),
-        ("generate", Reply::new(502).send(format!("<p>{}</p>", KEY.replace('/', "%2F").replace('+', "%2B")))),
-        ("generate", Reply::new(200).send(format!("not JSON: {KEY}"))),
-        ("generate", Reply::new(302).header("location", format!("/login/{KEY}"))),
+        ("generate", HttpReply::new(500).send(format!("{{\"trace\":[\"{escaped}\"]}}"))),
+        ("generate", HttpReply::new(502).send(format!("<p>{}</p>", KEY.replace('/', "%2F").replace('+', "%2B")))),
+        ("generate", HttpReply::new(200).send(format!("not JSON: {KEY}"))),
+        ("generate", HttpReply::new(302).header("location", format!("/login/{KEY}"))),
         ("stream", pieces(&[&KEY[..12], &KEY[12..]]).send(END)),
         ("stream", pieces(&letters).send(END)),
         ("stream", pieces(&["a"]).send(format!("data: {}\n\n", json!({ "error": { "message": KEY } })))),

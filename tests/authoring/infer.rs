@@ -106,7 +106,7 @@ fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
         // With only the standard recordings, most marks are in none, and must still be admitted.
         for (path, _) in sandbox.files().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("recordings"))
         {
-            if wireproof_mapping::Standard::ALL.iter().all(|call| path.file_stem().unwrap() != call.name()) {
+            if wireproof_mapping::StandardCall::ALL.iter().all(|call| path.file_stem().unwrap() != call.name()) {
                 std::fs::remove_file(path).unwrap();
             }
         }

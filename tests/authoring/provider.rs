@@ -1,7 +1,7 @@
 //! A small provider that speaks the starter package's wire, and an app that is writing a package for it.
 
 use serde_json::{Value, json};
-use wireproof_fake_server::{FakeServer, Received, Reply};
+use wireproof_fake_server::{FakeServer, HttpReply, Received};
 
 use crate::support::{KEY, Sandbox, app_toml};
 
@@ -55,7 +55,7 @@ pub fn body(request: &Received) -> Value {
 }
 
 /// Answers the standard five calls rightly.
-pub fn answer(request: &Received) -> Reply {
+pub fn answer(request: &Received) -> HttpReply {
     let body = body(request);
     let finish = if body["max_tokens"] == 16 { "length" } else { "stop" };
     if body.get("input").is_some() {
@@ -63,17 +63,17 @@ pub fn answer(request: &Received) -> Reply {
         return json_reply(200, &json!({ "data": data, "usage": { "prompt_tokens": 8 } }));
     }
     if body["stream"] == true {
-        return events(&["It is ", "Paris."], finish).into_iter().fold(stream_reply(), Reply::send);
+        return events(&["It is ", "Paris."], finish).into_iter().fold(stream_reply(), HttpReply::send);
     }
     json_reply(200, &completion(if finish == "stop" { r#"{"city":"Oslo","letters":4}"# } else { "Light and" }, finish))
 }
 
-pub fn json_reply(status: u16, body: &Value) -> Reply {
-    Reply::new(status).header("content-type", "application/json").send(body.to_string())
+pub fn json_reply(status: u16, body: &Value) -> HttpReply {
+    HttpReply::new(status).header("content-type", "application/json").send(body.to_string())
 }
 
-pub fn stream_reply() -> Reply {
-    Reply::new(200).header("content-type", "text/event-stream")
+pub fn stream_reply() -> HttpReply {
+    HttpReply::new(200).header("content-type", "text/event-stream")
 }
 
 /// Fails if any file in the sandbox holds `secret`.

@@ -3,8 +3,8 @@ use std::io::Write;
 use std::sync::{Mutex, mpsc};
 
 use serde_json::{Value, json};
-use wireproof_fake_server::{End, FakeServer, Received, Reply};
-use wireproof_mapping::Standard;
+use wireproof_fake_server::{End, FakeServer, HttpReply, Received};
+use wireproof_mapping::StandardCall;
 use wireproof_recordings::{Recording, Response};
 
 use crate::provider::*;
@@ -22,7 +22,7 @@ fn reply_text(sandbox: &Sandbox, name: &str) -> String {
 }
 
 /// A server that answers the first three calls rightly, and the streamed cut-off with `last`.
-fn failing_last(server: &FakeServer, last: Reply) {
+fn failing_last(server: &FakeServer, last: HttpReply) {
     server.set_responder(move |request: &Received| match body(request) {
         body if body["stream"] == true && body["max_tokens"] == 16 => last.clone(),
         _ => answer(request),
@@ -54,12 +54,13 @@ fn the_request_half_is_enough_to_record_and_the_recordings_then_conform() {
 fn a_copy_of_each_bundled_package_records_its_wire_and_still_conforms() {
     for name in wireproof::shelf().names() {
         let source = wireproof::shelf().find(name).unwrap().unwrap();
-        let standard = Standard::ALL.map(|call| source.files().get(&format!("recordings/{}.json", call.name())));
+        let standard = StandardCall::ALL.map(|call| source.files().get(&format!("recordings/{}.json", call.name())));
         let responses: Vec<_> =
             standard.into_iter().flatten().map(|file| Recording::parse(file).unwrap().response).collect();
         let chunks = |response: &Response| response.wire_chunks("some-model").unwrap();
-        let server =
-            scripted(responses.iter().map(|response| chunks(response).into_iter().fold(Reply::new(200), Reply::send)));
+        let server = scripted(
+            responses.iter().map(|response| chunks(response).into_iter().fold(HttpReply::new(200), HttpReply::send)),
+        );
 
         let sandbox = Sandbox::new().env("TEST_KEY", KEY);
         sandbox.write("wireproof.toml", app_toml("acme", &server.origin(), ""));
@@ -161,19 +162,19 @@ fn an_echoed_key_reaches_no_file_and_no_output() {
                 stream_reply().send(first.to_owned()).send(second.to_owned())
             }
             body if body["stream"] == true => {
-                events(&[head, tail], "stop").into_iter().fold(stream_reply(), Reply::send)
+                events(&[head, tail], "stop").into_iter().fold(stream_reply(), HttpReply::send)
             }
             body if body["max_tokens"] == 16 => {
                 let mut encoder = flate2::write::GzEncoder::new(vec![], flate2::Compression::fast());
                 write!(encoder, "{}", completion(&format!("{KEY} {ACCOUNT} {GATEWAY}"), "length")).unwrap();
                 let packed = encoder.finish().unwrap();
                 let (first, second) = packed.split_at(packed.len() / 2);
-                Reply::new(200).header("content-encoding", "gzip").send(first.to_vec()).send(second.to_vec())
+                HttpReply::new(200).header("content-encoding", "gzip").send(first.to_vec()).send(second.to_vec())
             }
             _ => {
                 let mut escaped = completion(KEY, "stop");
                 escaped[KEY] = json!(1);
-                Reply::new(200).send(escaped.to_string().replace('/', "\\/"))
+                HttpReply::new(200).send(escaped.to_string().replace('/', "\\/"))
             }
         };
         reply.header("x-echo", KEY).header("set-cookie", format!("id={COOKIE}")).header("acme-organization", ACCOUNT)
@@ -213,7 +214,7 @@ fn a_call_that_fails_keeps_every_old_file() {
         (start().end(End::Abort), "ai.incomplete"),
         (start(), "ai.incomplete"),
         (start().send("data: {\"error\":{\"message\":\"overloaded\"}}\n\n"), "ai.provider"),
-        (Reply::new(200).header("content-type", "text/html").send("<html>Sign in</html>"), "ai.bad_reply"),
+        (HttpReply::new(200).header("content-type", "text/html").send("<html>Sign in</html>"), "ai.bad_reply"),
     ] {
         failing_last(&server, last);
         let error = &record(&sandbox, &["--json"]).exits(1).json()["error"];

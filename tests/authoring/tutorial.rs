@@ -38,7 +38,7 @@ fn follow(heading: &str) -> serde_json::Value {
             assert!(run.code == Some(0) || (command.contains("mutate") && run.code == Some(1)), "{command}");
         }
     }
-    for name in wireproof_mapping::Standard::ALL.map(|call| call.name()) {
+    for name in wireproof_mapping::StandardCall::ALL.map(|call| call.name()) {
         assert_eq!(crate::provider::recording(&sandbox, name)["origin"], "recorded");
     }
     sandbox.run(&["package", "conform", "acme", "ai", "--json"]).exits(0).json()

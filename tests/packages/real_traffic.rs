@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use wireproof_fake_server::Reply;
+use wireproof_fake_server::HttpReply;
 use wireproof_mapping::{Call, Operation};
 
 use crate::bundled::{NAMES, package};
@@ -72,7 +72,7 @@ fn an_ungraded_capture_ends_in_a_result_or_a_plain_error() {
     let captures = captures::all();
     let ungraded: Vec<_> = captures.iter().filter(|capture| capture.package().is_none()).collect();
     assert!(!ungraded.is_empty());
-    let server = scripted([Reply::new(500)]);
+    let server = scripted([HttpReply::new(500)]);
     // Every package gets every capture: a host may speak another wire than its user thinks.
     for name in NAMES {
         let (app, package) = (Sandbox::app(name, &server.origin(), ""), package(name));
@@ -80,7 +80,7 @@ fn an_ungraded_capture_ends_in_a_result_or_a_plain_error() {
             let kind = &capture.exchange["expect"]["kind"];
             let operations = Operation::ALL.into_iter().filter(|one| kind.is_null() || kind == one.name());
             for operation in operations.filter(|operation| package.offers(*operation)) {
-                let reply = Reply::new(capture.status()).send(capture.body());
+                let reply = HttpReply::new(capture.status()).send(capture.body());
                 server.set_responder(move |_: &_| reply.clone());
                 let run = within_patience(&app, &["ai", operation.name(), "Hello", "--json"]);
                 let last = run.json_lines().pop().unwrap_or_default();

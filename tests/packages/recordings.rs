@@ -1,7 +1,7 @@
 //! The bundled recordings themselves.
 
 use serde_json::{Value, json};
-use wireproof_mapping::{Call, Operation, Standard};
+use wireproof_mapping::{Call, Operation, StandardCall};
 use wireproof_recordings::{Origin, Recording};
 
 use crate::bundled::{NAMES, package, recording};
@@ -10,7 +10,7 @@ use crate::bundled::{NAMES, package, recording};
 fn the_standard_recordings_answer_the_standard_calls() {
     for name in NAMES {
         let package = package(name);
-        for standard in Standard::ALL.into_iter().filter(|standard| package.offers(standard.operation())) {
+        for standard in StandardCall::ALL.into_iter().filter(|standard| package.offers(standard.operation())) {
             let mut stored: Call = serde_json::from_value(recording(&package, standard.name()).call.unwrap()).unwrap();
             (stored.op, stored.model) = (standard.operation(), None);
             assert_eq!(stored, standard.call(), "{name}: {}", standard.name());

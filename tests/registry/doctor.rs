@@ -1,6 +1,6 @@
 //! `doctor`.
 
-use wireproof_fake_server::Reply;
+use wireproof_fake_server::HttpReply;
 
 use super::support::{KEY, scripted};
 use super::*;
@@ -23,7 +23,7 @@ fn assert_finds(sandbox: &Sandbox, code: i32, wanted: &[&str]) {
 
 #[test]
 fn a_healthy_app_passes_and_nothing_is_sent_or_written() {
-    let provider = scripted([Reply::new(500)]);
+    let provider = scripted([HttpReply::new(500)]);
     let sandbox = Sandbox::app("openai", &provider.origin(), "");
     let before = sandbox.files();
     let expected =

@@ -73,7 +73,7 @@ fn a_command_that_never_reaches_the_recordings_fails() {
 mod with_a_shell {
     use std::io::{Read, Write};
 
-    use wireproof_fake_server::Reply;
+    use wireproof_fake_server::HttpReply;
 
     use super::*;
     use crate::client::{Serving, first_line};
@@ -99,7 +99,7 @@ mod with_a_shell {
 
     #[test]
     fn a_client_that_ignores_the_base_url_is_stopped_and_fails_the_run() {
-        let provider = scripted([Reply::new(200)]);
+        let provider = scripted([HttpReply::new(200)]);
         let args = ["--replay", ".", "--", "sh", "-c", "echo $HTTPS_PROXY >&2; read -r line; exit 0"];
         let sandbox = Sandbox::new();
         let mut serving = Serving::start(&sandbox, &args);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use serde_json::Value;
-use wireproof_fake_server::{FakeServer, Reply};
+use wireproof_fake_server::{FakeServer, HttpReply};
 
 use crate::client::{Serving, http};
 use crate::support::{KEY, Sandbox};
@@ -69,12 +69,12 @@ async fn every_captured_exchange_survives_record_and_replay() {
     let exchanges: Vec<_> = json_files(&shared.join("wire/exchanges")).into_iter().map(read).collect();
     assert!(!exchanges.is_empty());
 
-    let (sandbox, upstream) = (Sandbox::new(), FakeServer::start(Reply::new(500)).unwrap());
+    let (sandbox, upstream) = (Sandbox::new(), FakeServer::start(HttpReply::new(500)).unwrap());
     let recording = Serving::start(&sandbox, &["--record", "tapes", "--upstream", &upstream.origin()]);
     for (exchange, path) in &exchanges {
         let sent = response_of(exchange);
-        let head = Reply::new(sent.status).header("content-type", &sent.content_type);
-        upstream.set_responder(sent.body.chunks(CHUNK_BYTES).map(<[u8]>::to_vec).fold(head, Reply::send));
+        let head = HttpReply::new(sent.status).header("content-type", &sent.content_type);
+        upstream.set_responder(sent.body.chunks(CHUNK_BYTES).map(<[u8]>::to_vec).fold(head, HttpReply::send));
         assert!(send(&recording.host, exchange).await == sent, "{} changed on its way through", path.display());
     }
     drop((recording, upstream));

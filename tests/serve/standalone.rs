@@ -6,7 +6,7 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use wireproof::serve::{Options, Server};
 use wireproof::{Call, Outcome};
-use wireproof_fake_server::Reply;
+use wireproof_fake_server::HttpReply;
 
 use crate::client::{Serving, ask, post};
 use crate::support::{Sandbox, scripted};
@@ -31,7 +31,7 @@ async fn a_standing_reply_answers_every_request() {
 
 #[tokio::test]
 async fn a_recording_is_on_disk_by_the_time_its_reply_ends() {
-    let (sandbox, upstream) = (Sandbox::new(), scripted([Reply::json(200, &json!({ "n": 1 }))]));
+    let (sandbox, upstream) = (Sandbox::new(), scripted([HttpReply::json(200, &json!({ "n": 1 }))]));
     let recording = Serving::start(&sandbox, &["--record", "tapes", "--upstream", &upstream.origin()]);
     let live = post(&format!("{}/chat", recording.host), &json!({ "user": "a" })).await;
     drop(recording);
@@ -42,7 +42,7 @@ async fn a_recording_is_on_disk_by_the_time_its_reply_ends() {
 
 #[tokio::test]
 async fn only_a_finished_rust_test_keeps_its_recordings_and_a_miss_fails_it() {
-    let (sandbox, upstream) = (Sandbox::new(), scripted([Reply::json(200, &json!({}))]));
+    let (sandbox, upstream) = (Sandbox::new(), scripted([HttpReply::json(200, &json!({}))]));
     let folder = sandbox.path("tapes");
     for (finished, files) in [(false, 0), (true, 1)] {
         let server = Options::default().record(&folder, upstream.origin()).start().unwrap();
@@ -92,7 +92,7 @@ async fn an_upstream_over_tls_needs_a_trusted_certificate() {
 
 #[test]
 fn mistakes_are_explained_before_anything_is_served() {
-    let (sandbox, taken) = (Sandbox::new(), scripted([Reply::new(200)]));
+    let (sandbox, taken) = (Sandbox::new(), scripted([HttpReply::new(200)]));
     sandbox.write("broken/one.json", "{\n  \"format\": 1,\n  \"origen\": \"authored\"\n}");
     sandbox.copy_package("openai", "sly", &[("OPENAI_API_KEY = \"{key}\"", "NODE_OPTIONS = \"--require ./x.js\"")]);
     let (port, origin) = (taken.address().port().to_string(), taken.origin());

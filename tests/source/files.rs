@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const NOT_PRODUCT: [&str; 4] = ["target", "tests", "benches", "node_modules"];
+const NOT_PRODUCT: [&str; 3] = ["tests", "benches", "node_modules"];
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -12,7 +12,9 @@ pub fn rust_sources(folder: &Path) -> Vec<PathBuf> {
     let mut found = vec![];
     for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.file_type().unwrap().is_dir() && !name.starts_with('.') && !NOT_PRODUCT.contains(&name.as_str()) {
+        let is_left_out =
+            name.starts_with('.') || NOT_PRODUCT.contains(&name.as_str()) || entry.path() == checkout().join("target");
+        if entry.file_type().unwrap().is_dir() && !is_left_out {
             found.extend(rust_sources(&entry.path()));
         } else if name.ends_with(".rs") && name != "tests.rs" {
             found.push(entry.path());

@@ -3,7 +3,8 @@
 use serde_json::json;
 use wireproof::Level::Minimum;
 use wireproof_fake_server::{Received, Step};
-use wireproof_suite::{Case, Report, Script, Stage, State};
+use wireproof_stand_in::{Script, Stage};
+use wireproof_suite::{Case, Report, State};
 
 use crate::copy::{Copy, failed, failure};
 

@@ -79,7 +79,7 @@ impl Copy {
     pub fn only_standard_recordings(self) -> Self {
         self.recordings(|name, recording| {
             recording.as_object_mut().unwrap().remove("expect");
-            wireproof_mapping::Standard::ALL.iter().any(|standard| standard.name() == name)
+            wireproof_mapping::StandardCall::ALL.iter().any(|standard| standard.name() == name)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Mistakes that marking and reading back alone can't see.
 
 use wireproof::Level::{Minimum, Strict};
-use wireproof_mapping::Standard;
+use wireproof_mapping::StandardCall;
 
 use crate::copy::{Copy, failed, failure};
 
@@ -133,8 +133,9 @@ async fn a_failure_blames_the_line_that_caused_it() {
 
 #[tokio::test]
 async fn leaving_out_what_the_types_describe_buys_no_level() {
-    let five =
-        |name: &str| Copy::of(name).recordings(|name, _| Standard::ALL.iter().any(|standard| standard.name() == name));
+    let five = |name: &str| {
+        Copy::of(name).recordings(|name, _| StandardCall::ALL.iter().any(|standard| standard.name() == name))
+    };
     assert_eq!(five("gemini").run(Strict).await.verified_level, Some(wireproof::Level::Standard));
     let unfiltered = five("gemini").set("ai.generate.thinking", "").edit("parts[?@.thought!=true]", "parts[*]");
     failure(&unfiltered.run(Strict).await, "ai.reply.thinking", "`thought` set");
@@ -197,7 +198,7 @@ async fn a_request_that_breaks_its_type_fails_the_case() {
 async fn a_copys_further_recordings_stop_vouching_for_requests_once_it_has_recorded() {
     let copy =
         Copy::of("openai").edit("path = \"/chat/completions\"", "path = \"/chat\"").recordings(|name, recording| {
-            let is_standard = Standard::ALL.iter().any(|standard| standard.name() == name);
+            let is_standard = StandardCall::ALL.iter().any(|standard| standard.name() == name);
             recording["origin"] = if is_standard { "recorded" } else { "inherited" }.into();
             if is_standard && name != "embedding" {
                 recording["request"]["path"] = "/chat".into();

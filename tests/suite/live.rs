@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use wireproof::{Outcome, Usage, shelf};
-use wireproof_fake_server::{FakeServer, Received, Reply, Step};
-use wireproof_suite::{Failure, Script, Stage};
+use wireproof_fake_server::{FakeServer, HttpReply, Received, Step};
+use wireproof_stand_in::{Failure, Script, Stage};
 
 use crate::support::{KEY, Run, Sandbox, scripted};
 
@@ -83,7 +83,7 @@ fn a_live_run_sends_what_the_app_sends_and_writes_nothing_to_it() {
 
 #[test]
 fn each_refusal_comes_before_anything_is_sent() {
-    let server = scripted([Reply::new(500)]);
+    let server = scripted([HttpReply::new(500)]);
     let host = format!("host = \"{}\"\n", server.origin());
     let other =
         "[connections.other]\npackage = \"anthropic\"\nhost = \"http://127.0.0.1:1\"\n[ai]\nconnection = \"other\"";
@@ -124,7 +124,7 @@ fn a_provider_that_cannot_be_used_gives_one_diagnosis_and_no_verdict() {
         (503, "Overloaded", "provider"),
     ];
     for (status, message, cause) in failures {
-        let server = scripted([Reply::json(status, &json!({ "error": { "message": message } }))]);
+        let server = scripted([HttpReply::json(status, &json!({ "error": { "message": message } }))]);
         let error = report_from(&server, 2)["error"].clone();
         assert_eq!(
             (&error["code"], &error["details"]["cause"]),
@@ -222,7 +222,7 @@ fn counts_that_cannot_be_the_essays_fail_live() {
 
 #[test]
 fn a_web_page_at_the_host_is_no_verdict() {
-    let server = scripted([Reply::new(200).send("<html>Welcome</html>")]);
+    let server = scripted([HttpReply::new(200).send("<html>Welcome</html>")]);
     assert_eq!(report_from(&server, 2)["error"]["details"]["cause"], "host");
 }
 

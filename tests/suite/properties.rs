@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wireproof::{Call, Outcome, Package, Usage, shelf};
 use wireproof_fake_server::{Received, Step};
-use wireproof_suite::{Script, Stage, Twist};
+use wireproof_stand_in::{Fault, Script, Stage};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(20_261_225), failure_persistence: None, ..Config::default() }
@@ -66,7 +66,7 @@ proptest! {
     fn a_stream_reads_the_same_however_its_bytes_are_split(
         pieces in pieces(),
         sizes in prop::collection::vec(1..40usize, 1..20),
-        twist in prop::sample::select(vec![None, Some(Twist::Crlf), Some(Twist::Comments), Some(Twist::NoSpace)]),
+        twist in prop::sample::select(vec![None, Some(Fault::Crlf), Some(Fault::Comments), Some(Fault::NoSpace)]),
     ) {
         for (package, stage) in wires() {
             let (mapping, call) = (package.mapping().unwrap(), Call::stream("Hi").model("some-model"));

@@ -12,7 +12,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
-use wireproof_fake_server::{FakeServer, Received, Reply};
+use wireproof_fake_server::{FakeServer, HttpReply, Received};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_wireproof");
 
@@ -204,8 +204,8 @@ impl Run {
 }
 
 /// A loopback server that gives these replies in turn, and then repeats the last.
-pub fn scripted(replies: impl IntoIterator<Item = Reply>) -> FakeServer {
-    let replies: Vec<Reply> = replies.into_iter().collect();
+pub fn scripted(replies: impl IntoIterator<Item = HttpReply>) -> FakeServer {
+    let replies: Vec<HttpReply> = replies.into_iter().collect();
     let next = AtomicUsize::new(0);
     FakeServer::start(move |_: &Received| replies[next.fetch_add(1, Ordering::Relaxed).min(replies.len() - 1)].clone())
         .unwrap()

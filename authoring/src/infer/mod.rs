@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use wireproof_mapping::{
-    Call, Endpoint, Error, Files, Mapping, Operation, Package, Result, Standard, codes, write_whole,
+    Call, Endpoint, Error, Files, Mapping, Operation, Package, Result, StandardCall, codes, write_whole,
 };
 use wireproof_recordings::{Origin, Recording};
 
@@ -173,8 +173,8 @@ impl Inference {
         recorded.filter_map(|(_, recording)| recording.request.body.as_ref()).for_each(|body| named.tree.add(body));
         let embeds = endpoint.operation == Operation::Embed;
         let bare = if embeds { Call::embed(["text"]) } else { Call::generate("text") };
-        let standard = Standard::ALL.into_iter().filter(|call| (call.operation() == Operation::Embed) == embeds);
-        for mut call in standard.map(Standard::call).chain([bare]) {
+        let standard = StandardCall::ALL.into_iter().filter(|call| (call.operation() == Operation::Embed) == embeds);
+        for mut call in standard.map(StandardCall::call).chain([bare]) {
             call.op = endpoint.operation;
             mapping.request(&call.model(stored::ANY_MODEL)).iter().for_each(|request| named.tree.add(&request.body));
         }
@@ -201,9 +201,10 @@ impl Inference {
                 self.report.unseen.push(place);
             }
         }
-        let root_of = |call: Standard| roots.get(paths.iter().position(|path| *path == stored::file_of(call.name()))?);
-        let pair = root_of(Standard::TypedAnswer).zip(root_of(Standard::CutOff));
-        let pair = pair.or(root_of(Standard::Stream).zip(root_of(Standard::StreamCutOff)));
+        let root_of =
+            |call: StandardCall| roots.get(paths.iter().position(|path| *path == stored::file_of(call.name()))?);
+        let pair = root_of(StandardCall::TypedAnswer).zip(root_of(StandardCall::CutOff));
+        let pair = pair.or(root_of(StandardCall::Stream).zip(root_of(StandardCall::StreamCutOff)));
         self.report.finish.extend(finish::close(endpoint, pair, tree));
         self.types.push(named);
     }

@@ -5,7 +5,7 @@ mod review;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, Standard, codes};
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, StandardCall, codes};
 use wireproof_recordings::{Chunk, Expect, Origin, Recording, Request, Response, Scrubber};
 use wireproof_runtime::{Ai, AiOptions, App, Ending, Exchange, Notice, Notify, Secret};
 use wireproof_suite::live_connection;
@@ -18,7 +18,7 @@ use crate::{propose, stored};
 #[non_exhaustive]
 pub struct RecordOptions {
     /// The calls to record. Empty for all that the package and the app can make.
-    pub only: Vec<Standard>,
+    pub only: Vec<StandardCall>,
     /// Whether to leave the host's name out of the recordings.
     pub hide_host: bool,
     /// Takes messages about the calls in progress.
@@ -102,10 +102,10 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     /// The calls to make. Whatever can be refused is refused here, before the first is paid for.
-    fn plan(&self, skipped: &mut BTreeMap<&'static str, String>) -> Result<Vec<(Standard, &Endpoint, Call)>> {
+    fn plan(&self, skipped: &mut BTreeMap<&'static str, String>) -> Result<Vec<(StandardCall, &Endpoint, Call)>> {
         let only = &self.options.only;
         let mut calls = Vec::new();
-        for standard in Standard::ALL.into_iter().filter(|standard| only.is_empty() || only.contains(standard)) {
+        for standard in StandardCall::ALL.into_iter().filter(|standard| only.is_empty() || only.contains(standard)) {
             let operation = standard.operation();
             let Some(endpoint) = self.mapping.endpoint(operation) else {
                 let reason = format!("the package maps no {operation}");
@@ -138,7 +138,7 @@ impl Recorder<'_> {
     /// Makes one call, and adds what came of it to `record`.
     async fn take(
         &self,
-        standard: Standard,
+        standard: StandardCall,
         endpoint: &Endpoint,
         call: &Call,
         record: &mut Record,

@@ -1,7 +1,7 @@
 //! What to tell the author about a new recording: how its shape changed, and whether it is what its call is for.
 
 use serde_json::Value;
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Outcome, Reply, Shape, Standard, codes};
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Outcome, Reply, Shape, StandardCall, codes};
 use wireproof_recordings::Recording;
 
 use crate::stored;
@@ -16,7 +16,7 @@ pub(super) fn changes(endpoint: &Endpoint, old: &Recording, new: &Recording) -> 
 pub(super) fn read(
     mapping: &Mapping,
     endpoint: &Endpoint,
-    standard: Standard,
+    standard: StandardCall,
     call: &Call,
     recording: &Recording,
 ) -> Result<Option<String>, Error> {
@@ -56,9 +56,9 @@ fn not_the_wire(endpoint: &Endpoint, recording: &Recording, cause: Error) -> Err
     Error::new(codes::AI_BAD_REPLY, format!("the reply isn't {wanted} (its content-type: {sent})")).remedy(remedy)
 }
 
-fn doubt(endpoint: &Endpoint, standard: Standard, reply: &Reply) -> Option<String> {
-    let limit = Standard::CUT_OFF_BUDGET;
-    let is_cut_off = matches!(standard, Standard::CutOff | Standard::StreamCutOff);
+fn doubt(endpoint: &Endpoint, standard: StandardCall, reply: &Reply) -> Option<String> {
+    let limit = StandardCall::CUT_OFF_BUDGET;
+    let is_cut_off = matches!(standard, StandardCall::CutOff | StandardCall::StreamCutOff);
     match reply.usage {
         Some(usage) if is_cut_off && usage.output > limit => {
             Some(format!("the provider ignored the limit of {limit}: it reports {} output tokens", usage.output))
@@ -68,7 +68,7 @@ fn doubt(endpoint: &Endpoint, standard: Standard, reply: &Reply) -> Option<Strin
         _ if reply.outcome != Outcome::Answered => {
             Some(format!("it reads as {}, and should be answered", reply.outcome))
         }
-        _ if standard == Standard::TypedAnswer && serde_json::from_str::<Value>(&reply.text).is_err() => {
+        _ if standard == StandardCall::TypedAnswer && serde_json::from_str::<Value>(&reply.text).is_err() => {
             Some("its answer isn't JSON: the provider may have ignored the schema".to_owned())
         }
         _ => None,

@@ -8,11 +8,11 @@ use wireproof_recordings::{self as recordings, Recording};
 
 use super::matching::{Key, Matcher};
 use super::{Pace, TapeError, TapeOptions, folder, upstream};
-use crate::{End, Reply};
+use crate::{End, HttpReply};
 
 pub(super) struct Entry {
     pub(super) path: PathBuf,
-    pub(super) reply: Reply,
+    pub(super) reply: HttpReply,
     /// An error or a broken stream, which asking again may mend.
     pub(super) failed: bool,
 }
@@ -21,7 +21,7 @@ impl Entry {
     pub(super) fn new(path: PathBuf, recording: &Recording, pace: Pace) -> Result<Self, recordings::Error> {
         let response = &recording.response;
         let model = recording.call.iter().chain(&recording.request.body).find_map(|json| json.get("model")?.as_str());
-        let mut reply = Reply::new(response.status);
+        let mut reply = HttpReply::new(response.status);
         let headers = response.headers.iter().filter(|(name, _)| upstream::is_passed_to_client(name));
         reply.headers.extend(headers.map(|(name, value)| (name.clone(), value.clone())));
         let chunks = response.wire_chunks(model.unwrap_or("model"))?;

@@ -14,7 +14,7 @@ use super::shared::SharedTape;
 use super::upstream::{causes, is_passed_to_client};
 use crate::received::joined_headers;
 use crate::reply::{Part, Relay};
-use crate::{End, Gate, Received, Reply};
+use crate::{End, Gate, HttpReply, Received};
 
 /// Starts the exchange as a task of its own, which reads the whole response even if the client leaves.
 pub(super) fn forward(
@@ -23,7 +23,7 @@ pub(super) fn forward(
     received: &Received,
     request: Request,
     slot: Slot,
-) -> Reply {
+) -> HttpReply {
     let about = format!("{} {} was not recorded", slot.key.method, slot.key.target);
     let outgoing = match recorder.upstream.request(received, &request.path) {
         Ok(outgoing) => outgoing,
@@ -77,7 +77,7 @@ impl Exchange {
         let mut response = Response::new(incoming.status().as_u16());
         response.headers = joined_headers(incoming.headers());
         response.framing = response.apparent_framing();
-        let mut head = Reply::new(response.status);
+        let mut head = HttpReply::new(response.status);
         let passed = incoming.headers().iter().filter(|(name, _)| is_passed_to_client(name.as_str()));
         head.headers
             .extend(passed.filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.to_owned()))));

@@ -8,7 +8,7 @@ use super::index::{Entry, Index};
 use super::matching::Matcher;
 use super::recorder::{Recorder, Take};
 use super::{Notice, Summary, TapeOptions};
-use crate::Reply;
+use crate::HttpReply;
 use crate::lock::lock;
 
 /// How many faults a [`Summary`] spells out.
@@ -39,9 +39,9 @@ impl SharedTape {
         self.notify(&Notice::Fault(message.to_owned()));
     }
 
-    pub fn complain(&self, status: u16, code: &str, message: &str, details: Value) -> Reply {
+    pub fn complain(&self, status: u16, code: &str, message: &str, details: Value) -> HttpReply {
         self.fault(message);
-        Reply::detailed_complaint(status, code, message, details)
+        HttpReply::detailed_complaint(status, code, message, details)
     }
 
     pub fn write(&self, recorder: &Recorder, take: &Take) {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use wireproof_fake_server::{FakeServer, Received, Reply, Router, Tape, TapeOptions};
+use wireproof_fake_server::{FakeServer, HttpReply, Received, Router, Tape, TapeOptions};
 
 use crate::client::{Answer, Client};
 
@@ -55,7 +55,7 @@ fn replay(folder: impl AsRef<Path>) -> TapeOptions {
 /// An upstream that answers "1", "2", "3" and so on.
 fn counting_upstream() -> FakeServer {
     let count = AtomicUsize::new(1);
-    FakeServer::start(move |_: &Received| Reply::new(200).send(count.fetch_add(1, Ordering::Relaxed).to_string()))
+    FakeServer::start(move |_: &Received| HttpReply::new(200).send(count.fetch_add(1, Ordering::Relaxed).to_string()))
         .unwrap()
 }
 

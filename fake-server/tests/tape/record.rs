@@ -1,12 +1,12 @@
 //! The recording proxy.
 
 use tempfile::tempdir;
-use wireproof_fake_server::{End, FakeServer, Gate, Reply, Tape, TapeOptions};
+use wireproof_fake_server::{End, FakeServer, Gate, HttpReply, Tape, TapeOptions};
 
 use crate::{Served, counting_upstream, files, gzip, record, replay, text_of};
 
-fn stream() -> Reply {
-    Reply::new(200).header("content-type", "text/event-stream")
+fn stream() -> HttpReply {
+    HttpReply::new(200).header("content-type", "text/event-stream")
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_stream_that_never_ends_is_saved_as_aborted() {
 fn compressed_bodies_are_kept_as_readable_text() {
     let packed = gzip("plain reply");
     let reply =
-        Reply::new(200).header("content-encoding", "gzip").send(packed[..9].to_vec()).send(packed[9..].to_vec());
+        HttpReply::new(200).header("content-encoding", "gzip").send(packed[..9].to_vec()).send(packed[9..].to_vec());
     let (folder, upstream) = (tempdir().unwrap(), FakeServer::start(reply).unwrap());
     for served in [|folder, upstream| Served::recording(folder, upstream), |folder, _| Served::replaying(folder)] {
         let served: Served = served(&folder, &upstream);
@@ -147,10 +147,10 @@ fn with_both_only_what_is_missing_is_recorded() {
 
 #[test]
 fn with_both_a_retry_after_a_failure_goes_upstream() {
-    let (folder, upstream) = (tempdir().unwrap(), FakeServer::start(Reply::new(429)).unwrap());
+    let (folder, upstream) = (tempdir().unwrap(), FakeServer::start(HttpReply::new(429)).unwrap());
     let served = Served::new(record(&folder, &upstream).replay(folder.path()));
     assert_eq!(served.post("/a", "").status, 429);
-    upstream.set_responder(Reply::new(200));
+    upstream.set_responder(HttpReply::new(200));
     assert_eq!(served.post("/a", "").status, 200);
     let served = Served::replaying(&folder);
     assert_eq!([(); 2].map(|()| served.post("/a", "").status), [429, 200]);
@@ -159,7 +159,7 @@ fn with_both_a_retry_after_a_failure_goes_upstream() {
 #[test]
 fn nothing_leads_past_the_upstream() {
     let elsewhere = counting_upstream();
-    let upstream = FakeServer::start(Reply::new(307).header("location", elsewhere.origin())).unwrap();
+    let upstream = FakeServer::start(HttpReply::new(307).header("location", elsewhere.origin())).unwrap();
     let folder = tempdir().unwrap();
     let served = Served::new(TapeOptions::default().record(folder.path(), upstream.origin() + "/v1"));
     let redirect = served.send("POST /chat", &[], "{}");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
-use wireproof_fake_server::{End, FakeServer, Pace, Received, Reply, Step, Tape};
+use wireproof_fake_server::{End, FakeServer, HttpReply, Pace, Received, Step, Tape};
 
 use crate::{Served, counting_upstream, files, replay};
 
@@ -19,8 +19,8 @@ fn replay_keeps_the_bytes_the_chunks_and_the_ending() {
     let usage = &b"data: {\"choices\":[],  \"usage\":{\"total\":1e2}}\r\n\r\n"[..];
     let chunks = [&b": hello\n\ndata: \"\xe2\x82"[..], b"\xac\"\n\n", usage];
     for end in [End::Complete, End::Abort] {
-        let reply = Reply::new(200).header("content-type", "text/event-stream").end(end);
-        let upstream = FakeServer::start(chunks.into_iter().fold(reply, Reply::send)).unwrap();
+        let reply = HttpReply::new(200).header("content-type", "text/event-stream").end(end);
+        let upstream = FakeServer::start(chunks.into_iter().fold(reply, HttpReply::send)).unwrap();
         let folder = tempdir().unwrap();
         let live = Served::recording(&folder, &upstream).post("/chat", "{}");
         assert_eq!((&live.chunks, live.complete), (&chunks.map(<[u8]>::to_vec).to_vec(), end == End::Complete));

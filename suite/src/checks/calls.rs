@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use wireproof_mapping::{Call, Operation, Outcome, Standard, pointer_as_place};
+use wireproof_mapping::{Call, Operation, Outcome, StandardCall, pointer_as_place};
+use wireproof_stand_in::json::pointers_to_value;
+use wireproof_stand_in::{RecordingFile, Script, standard_file, vector, ways_to_mark};
 
 use crate::finding::{Verdict, skip};
-use crate::reference::{Sample, standard_file};
-use crate::rig::Rig;
-use crate::seen::Seen;
-use crate::stage::{Script, choices, pointers_to_value};
+use crate::observation::Observation;
+use crate::target::Target;
 
 pub(super) const TEXT_OPERATIONS: &[Operation] = &[Operation::Generate, Operation::Stream];
 /// With characters of two, three and four bytes, and spaces at the edges that a careless reader trims.
@@ -27,7 +27,7 @@ pub(super) fn plain(operation: Operation) -> Call {
 /// An ordinary reply to [`plain`].
 pub(super) fn ordinary(operation: Operation) -> Script {
     match operation {
-        Operation::Embed => Script::vectors(vec![crate::stage::vector(1, 8)]),
+        Operation::Embed => Script::vectors(vec![vector(1, 8)]),
         _ => Script::pieces(PIECES),
     }
 }
@@ -46,51 +46,58 @@ pub(super) fn nonce(random: &mut fastrand::Rng) -> String {
 }
 
 /// Makes `call` once for each mark and value that says `outcome`. Gives their number.
-pub(super) async fn each_mark(rig: &Rig, call: &Call, script: &Script, outcome: Outcome) -> Verdict<usize> {
-    let choices = choices(rig.endpoint(call.op)?, outcome);
+pub(super) async fn each_mark(target: &Target, call: &Call, script: &Script, outcome: Outcome) -> Verdict<usize> {
+    let choices = ways_to_mark(target.endpoint(call.op)?, outcome);
     for (index, mark, value) in &choices {
-        let script = Script { outcome, mark: Some((*index, value.clone())), ..script.clone() };
+        let script = script.clone().outcome(outcome).mark(*index, value.clone());
         let what = match value {
             Some(value) => format!("{value} at {}", mark.at),
             None => format!("a reply that holds {}", mark.at),
         };
-        let seen = rig.ask(call, &script).await?;
-        let read =
-            if outcome == Outcome::Refused { seen.reads(outcome, &what) } else { seen.reads_text(outcome, &what) };
+        let observed = target.ask(call, &script).await?;
+        let read = if outcome == Outcome::Refused {
+            observed.reads(outcome, &what)
+        } else {
+            observed.reads_text(outcome, &what)
+        };
         read.map_err(|stop| stop.at(&mark.key))?;
     }
     Ok(choices.len())
 }
 
 /// The same call without any mark must read `answered`, or the mark proves nothing.
-pub(super) async fn control(rig: &Rig, call: &Call, marks_key: &str) -> Verdict {
-    let seen = rig.ask(call, &ordinary(call.op)).await?;
-    seen.reads_text(Outcome::Answered, "the same reply without the mark").map_err(|stop| stop.at(marks_key))?;
+pub(super) async fn control(target: &Target, call: &Call, marks_key: &str) -> Verdict {
+    let observed = target.ask(call, &ordinary(call.op)).await?;
+    observed.reads_text(Outcome::Answered, "the same reply without the mark").map_err(|stop| stop.at(marks_key))?;
     Ok("without the mark, the same call reads answered".to_owned())
 }
 
 /// Replays one of the standard five, unmarked.
-pub(super) async fn replay_standard(rig: &Rig, standard: Standard) -> Verdict<(&Sample, Arc<Seen>)> {
-    rig.endpoint(standard.operation())?;
-    let wire = rig.wire(standard.operation());
-    let Some(sample) = wire.standard(standard) else { return skip(format!("there is no {}", standard_file(standard))) };
-    Ok((sample, rig.replay(wire, sample).await?))
+pub(super) async fn replay_standard(
+    target: &Target,
+    standard: StandardCall,
+) -> Verdict<(&RecordingFile, Arc<Observation>)> {
+    target.endpoint(standard.operation())?;
+    let wire = target.wire(standard.operation());
+    let Some(file) = wire.standard(standard) else { return skip(format!("there is no {}", standard_file(standard))) };
+    Ok((file, target.replay(wire, file).await?))
 }
 
 /// Where a number of the call reached the request: anywhere for a mapping, and for an adapter where its dialect reads it.
 pub(super) fn sent_at(
-    rig: &Rig,
+    target: &Target,
     call: &Call,
-    seen: &Seen,
+    observed: &Observation,
     number: u64,
     others: &[wireproof_mapping::Place],
 ) -> Option<String> {
-    let found = pointers_to_value(&seen.body, &number.into());
-    if !rig.is_adapter() {
+    let found = pointers_to_value(&observed.body, &number.into());
+    if !target.is_adapter() {
         return found.first().map(|pointer| pointer_as_place(pointer));
     }
-    let dialects = rig.wire(call.op).mapping.request(&call.clone().model(&rig.bench.model)).ok()?;
+    let dialects =
+        target.wire(call.op).mapping.request(&call.clone().model(target.model(Operation::Generate)?)).ok()?;
     let mut accepted = pointers_to_value(&dialects.body, &number.into());
-    accepted.extend(others.iter().flat_map(|place| place.pointers(&seen.body)));
+    accepted.extend(others.iter().flat_map(|place| place.pointers(&observed.body)));
     found.iter().find(|pointer| accepted.contains(pointer)).map(|pointer| pointer_as_place(pointer))
 }

@@ -1,18 +1,17 @@
 //! The case `cut_off`.
 
 use serde_json::Value;
-use wireproof_mapping::Level::{Minimum, Standard as StandardLevel};
-use wireproof_mapping::{Call, Endpoint, Operation, Outcome, Reply, Result, Standard, pointer_as_place};
+use wireproof_mapping::Level::{Minimum, Standard};
+use wireproof_mapping::{Call, Endpoint, Operation, Outcome, Reply, Result, StandardCall, pointer_as_place};
+use wireproof_stand_in::json::pointers_to_value;
+use wireproof_stand_in::{DecodedReply, Script};
 
 use super::calls::{TEXT_OPERATIONS, control, each_mark, ordinary, plain, replay_standard, sent_at};
-use crate::catalogue::Check;
-use crate::doc::Doc;
-use crate::finding::{Parts, Verdict, finding, several, shown, skip};
-use crate::live::Session;
-use crate::rig::Rig;
-use crate::stage::{Script, pointers_to_value};
+use crate::check::{Check, Need};
+use crate::finding::{Parts, Verdict, finding, several, shown};
+use crate::target::Target;
 
-const BUDGET: u64 = Standard::CUT_OFF_BUDGET;
+const BUDGET: u64 = StandardCall::CUT_OFF_BUDGET;
 /// Providers count a few tokens of their own beyond the limit.
 pub(super) const CLEARLY_OVER: u64 = BUDGET * 4;
 
@@ -21,61 +20,69 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Each `cut_off_when` mark and value reads `over_budget`. Live, a long essay on 16 tokens does. Half an answer must never pass for a whole one.")
         .mend("map every way in which the provider says that it hit the limit under `cut_off_when`")
         .mend_adapter("print the outcome `over_budget` for every way in which the provider says that it hit the limit")
-        .offline(|rig| Box::pin(marks(rig, Standard::CutOff.call(), ordinary(Operation::Generate))))
-        .live(|session| Box::pin(cut_off_live(session, Standard::CutOff)))
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(marks(target, target.action(StandardCall::CutOff), ordinary(Operation::Generate))))
+        .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::CutOff)))
         .decides_case()
         .on_dialect(),
     Check::new("ai.cut_off.control", Minimum)
         .because("The same call without the mark reads `answered`, so it is the mark that makes the cut-off.")
         .mend("report a cut-off only when the provider marks one")
-        .offline(|rig| Box::pin(async { control(rig, &Standard::CutOff.call(), "ai.generate.cut_off_when").await })),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(async { control(target, &target.action(StandardCall::CutOff), "ai.generate.cut_off_when").await })),
     Check::new("ai.cut_off.limit_sent", Minimum)
         .because("The caller's limit is in the request. A limit that isn't sent limits nothing, the bill included.")
         .mend("send `{max_output}` as the member that the provider reads its limit from")
         .mend_adapter("pass the call's `max_output` on to the provider")
-        .offline(|rig| Box::pin(limit_sent(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(limit_sent(target))),
     Check::new("ai.cut_off.recorded", Minimum)
         .because("The recorded cut-off reads `over_budget` as it is, so the mark's word is the provider's and not a guess.")
         .mend("make `cut_off_when` say what the recording has")
         .mend_adapter("print the outcome `over_budget` when the provider says that it hit the limit")
-        .offline(|rig| Box::pin(recorded(rig))),
-    Check::new("ai.cut_off.streamed", StandardLevel)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(recorded(target))),
+    Check::new("ai.cut_off.streamed", Standard)
         .because("Each cut-off mark reads `over_budget` in a stream too, and so does the recorded streamed cut-off.")
         .mend("map the stream's cut-off under `cut_off_when` in [ai.stream]")
         .mend_adapter("look for a cut-off in a stream's events too")
-        .offline(|rig| Box::pin(streamed(rig)))
-        .live(|session| Box::pin(cut_off_live(session, Standard::StreamCutOff)))
+        .needs(&[Need::Upstream, Need::Offers(Operation::Stream)])
+        .runs(|target| Box::pin(streamed(target)))
+        .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::StreamCutOff)))
         .on_dialect(),
-    Check::new("ai.cut_off.partial_json", StandardLevel)
+    Check::new("ai.cut_off.partial_json", Standard)
         .because("A typed answer cut off in the middle reads `over_budget`: not a parse error, and never a repaired value.")
         .mend("look for a cut-off before decoding the answer, and never complete its JSON")
-        .offline(|rig| Box::pin(partial_json(rig))),
-    Check::new("ai.cut_off.no_text", StandardLevel)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(partial_json(target))),
+    Check::new("ai.cut_off.no_text", Standard)
         .because("A cut-off without any text, as when reasoning spends the whole budget, reads `over_budget`.")
         .mend("look for a cut-off before requiring text")
-        .offline(|rig| Box::pin(no_text(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(no_text(target))),
 ];
 
-async fn marks(rig: &Rig, call: Call, script: Script) -> Verdict {
+async fn marks(target: &Target, call: Call, script: Script) -> Verdict {
     let operation = call.op;
-    if rig.endpoint(operation)?.cut_off_when.is_empty() {
+    if target.endpoint(operation)?.cut_off_when.is_empty() {
         let detail = format!("[ai.{operation}] maps no `cut_off_when`");
         return Err(finding(detail, "a cut-off mark", "none").at(format!("ai.{operation}")));
     }
-    let count = each_mark(rig, &call, &script, Outcome::OverBudget).await?;
+    let count = each_mark(target, &call, &script, Outcome::OverBudget).await?;
     Ok(format!("{} read as over budget", several(count, "mark")))
 }
 
-async fn limit_sent(rig: &Rig) -> Verdict {
+async fn limit_sent(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    for operation in rig.offered(TEXT_OPERATIONS) {
-        for limit in [Standard::CUT_OFF_BUDGET, rig.random().u64(1100..2000)] {
+    for operation in target.offered(TEXT_OPERATIONS) {
+        for limit in [StandardCall::CUT_OFF_BUDGET, target.random().u64(1100..2000)] {
             let call = plain(operation).max_output(limit);
-            let seen = rig.ask(&call, &ordinary(operation)).await?;
-            let place =
-                sent_at(rig, &call, &seen, limit, &rig.wire(operation).mapping.wire.limit_at).ok_or_else(|| {
+            let observed = target.ask(&call, &ordinary(operation)).await?;
+            let place = sent_at(target, &call, &observed, limit, &target.wire(operation).mapping.wire.limit_at)
+                .ok_or_else(|| {
                     let detail = format!("the limit isn't in the {operation} request");
-                    seen.finding(detail, format!("{limit} at the provider's member"), shown(&seen.body))
+                    observed
+                        .finding(detail, format!("{limit} at the provider's member"), shown(&observed.body))
                         .at(format!("ai.{operation}.body"))
                 });
             parts.add(place.map(|place| format!("the limit is sent at {place}")))?;
@@ -84,75 +91,80 @@ async fn limit_sent(rig: &Rig) -> Verdict {
     parts.verdict()
 }
 
-async fn recorded_as_cut_off(rig: &Rig, standard: Standard) -> Verdict {
-    let (sample, seen) = replay_standard(rig, standard).await?;
-    let endpoint = rig.endpoint(standard.operation())?;
-    let what = if standard == Standard::CutOff { "the recorded cut-off" } else { "the recorded streamed cut-off" };
-    require_limit_obeyed(&seen.result, sample.recording.request.body.as_ref(), sample.operation)
-        .map_err(|stop| stop.note(format!("see {}; record it again once that is mended", sample.file)))?;
+async fn recorded_as_cut_off(target: &Target, standard: StandardCall) -> Verdict {
+    let (file, observed) = replay_standard(target, standard).await?;
+    let endpoint = target.endpoint(standard.operation())?;
+    let what = if standard == StandardCall::CutOff { "the recorded cut-off" } else { "the recorded streamed cut-off" };
+    require_limit_obeyed(&observed.result, file.recording.request.body.as_ref(), file.operation)
+        .map_err(|stop| stop.note(format!("see {}; record it again once that is mended", file.path)))?;
     // A reply that can't be read at all is no fault of the mark.
-    if seen.result.as_ref().is_err_and(|error| error.finish_word().is_none()) {
-        seen.reads(Outcome::OverBudget, what)?;
+    if observed.result.as_ref().is_err_and(|error| error.finish_word().is_none()) {
+        observed.reads(Outcome::OverBudget, what)?;
     }
-    seen.reads(Outcome::OverBudget, what).map_err(|stop| {
+    observed.reads(Outcome::OverBudget, what).map_err(|stop| {
         let key =
             endpoint.cut_off_when.first().map_or_else(|| format!("ai.{}", endpoint.operation), |mark| mark.key.clone());
         stop.edit(|finding| {
             finding.key = Some(key);
-            finding
-                .notes
-                .extend(sample.doc(endpoint).map(|doc| against_marks(doc, endpoint, "recording")).unwrap_or_default());
+            finding.notes.extend(
+                file.decoded(endpoint).map(|decoded| against_marks(decoded, endpoint, "recording")).unwrap_or_default(),
+            );
         })
     })?;
-    Ok(format!("{} reads as over budget as it is", sample.file))
+    Ok(format!("{} reads as over budget as it is", file.path))
 }
 
 /// What a reply has at each cut-off mark, beside what the mark expects.
-fn against_marks(doc: &Doc, endpoint: &Endpoint, noun: &str) -> Vec<String> {
+fn against_marks(decoded: &DecodedReply, endpoint: &Endpoint, noun: &str) -> Vec<String> {
     let note = |mark: &wireproof_mapping::Mark| {
-        let found =
-            doc.select(&mark.at).filter(|value| !value.is_null()).last().map_or_else(|| "nothing".to_owned(), shown);
+        let found = decoded
+            .select(&mark.at)
+            .filter(|value| !value.is_null())
+            .last()
+            .map_or_else(|| "nothing".to_owned(), shown);
         let words: Vec<String> = mark.equals.iter().map(Value::to_string).collect();
         let wanted = if words.is_empty() { "a value".to_owned() } else { words.join(" or ") };
         format!("the {noun} has {found} at {}; the mark expects {wanted}", mark.at)
     };
-    endpoint.cut_off_when.iter().filter(|mark| !doc.is_set(mark)).map(note).collect()
+    endpoint.cut_off_when.iter().filter(|mark| !decoded.is_set(mark)).map(note).collect()
 }
 
-async fn recorded(rig: &Rig) -> Verdict {
+async fn recorded(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    parts.add(recorded_as_cut_off(rig, Standard::CutOff).await)?;
+    parts.add(recorded_as_cut_off(target, StandardCall::CutOff).await)?;
     // A stream without cut-off marks is a gap that `standard` closes. One with wrong marks is contradicted.
-    if rig.subject.endpoint(Operation::Stream).is_some_and(|stream| !stream.cut_off_when.is_empty()) {
-        parts.add(recorded_as_cut_off(rig, Standard::StreamCutOff).await)?;
+    if target.subject.endpoint(Operation::Stream).is_some_and(|stream| !stream.cut_off_when.is_empty()) {
+        parts.add(recorded_as_cut_off(target, StandardCall::StreamCutOff).await)?;
     }
     parts.verdict()
 }
 
-async fn streamed(rig: &Rig) -> Verdict {
+async fn streamed(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    parts.add(marks(rig, Standard::StreamCutOff.call(), ordinary(Operation::Stream)).await)?;
-    parts.add(control(rig, &Standard::StreamCutOff.call(), "ai.stream.cut_off_when").await)?;
-    parts.add(recorded_as_cut_off(rig, Standard::StreamCutOff).await)?;
+    parts.add(marks(target, target.action(StandardCall::StreamCutOff), ordinary(Operation::Stream)).await)?;
+    parts.add(control(target, &target.action(StandardCall::StreamCutOff), "ai.stream.cut_off_when").await)?;
+    parts.add(recorded_as_cut_off(target, StandardCall::StreamCutOff).await)?;
     parts.verdict()
 }
 
-async fn partial_json(rig: &Rig) -> Verdict {
+async fn partial_json(target: &Target) -> Verdict {
     // The second could be closed into a value that fits the schema.
     for half in [r#"{"city":"Lis"#, r#"{"city":"Lisbon","letters":6"#] {
-        let seen = rig.ask(&Standard::TypedAnswer.call(), &Script::text(half).outcome(Outcome::OverBudget)).await?;
-        if let Some(value) = &seen.reads(Outcome::OverBudget, "a typed answer cut off in the middle")?.value {
-            return Err(seen.finding("half a JSON value was repaired", "no value", shown(value)));
+        let observed = target
+            .ask(&target.action(StandardCall::TypedAnswer), &Script::text(half).outcome(Outcome::OverBudget))
+            .await?;
+        if let Some(value) = &observed.reads(Outcome::OverBudget, "a typed answer cut off in the middle")?.value {
+            return Err(observed.finding("half a JSON value was repaired", "no value", shown(value)));
         }
     }
     Ok("half a JSON value reads as over budget".to_owned())
 }
 
-async fn no_text(rig: &Rig) -> Verdict {
-    for operation in rig.offered(TEXT_OPERATIONS) {
-        let call = plain(operation).max_output(Standard::CUT_OFF_BUDGET);
-        let seen = rig.ask(&call, &Script::text("").outcome(Outcome::OverBudget)).await?;
-        seen.reads_text(Outcome::OverBudget, &format!("a {operation} cut off before any text"))?;
+async fn no_text(target: &Target) -> Verdict {
+    for operation in target.offered(TEXT_OPERATIONS) {
+        let call = plain(operation).max_output(StandardCall::CUT_OFF_BUDGET);
+        let observed = target.ask(&call, &Script::text("").outcome(Outcome::OverBudget)).await?;
+        observed.reads_text(Outcome::OverBudget, &format!("a {operation} cut off before any text"))?;
     }
     Ok("a cut-off without text reads as over budget".to_owned())
 }
@@ -177,21 +189,18 @@ fn require_limit_obeyed(result: &Result<Reply>, request: Option<&Value>, operati
         .remedy("send the limit as the member that this host reads"))
 }
 
-async fn cut_off_live(session: &Session, standard: Standard) -> Verdict {
+async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
     let operation = standard.operation();
-    if !session.subject.package.offers(operation) {
-        return skip(format!("the package maps no {operation}"));
-    }
-    let heard = session.hear(standard).await?;
-    require_limit_obeyed(&heard.result, heard.request_body.as_ref(), operation)?;
-    let output = heard.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
+    let observed = target.run_action(standard).await?;
+    require_limit_obeyed(&observed.result, Some(&observed.body), operation)?;
+    let output = observed.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
     let stopped_at_limit = output.is_some_and(|tokens| tokens >= BUDGET);
-    heard.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {
-        let notes = heard
-            .doc
+    observed.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {
+        let notes = observed
+            .decoded
             .as_ref()
-            .zip(session.subject.endpoint(operation))
-            .map(|(doc, own)| against_marks(doc, own, "reply"));
+            .zip(target.subject.endpoint(operation))
+            .map(|(decoded, own)| against_marks(decoded, own, "reply"));
         stop.at(format!("ai.{operation}.cut_off_when")).edit(|finding| {
             finding
                 .notes

@@ -3,35 +3,36 @@
 use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::{Cause, Shape};
 
-use crate::catalogue::Check;
+use crate::check::{Check, Need};
 use crate::finding::{Verdict, several, skip};
-use crate::live::Session;
-use crate::seen::unread;
+use crate::observation::unread;
+use crate::target::Target;
 
 const MOST_NOTES_A_REPLY: usize = 12;
 
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.drift.types", Minimum)
     .because("No mapped member of a live reply breaks the package's types. Any other change of shape since the recording is a note.")
     .mend("mend types.json and the mapping, then record again with `wireproof package record`")
-    .live(|session| Box::pin(async { types(session) }))];
+    .needs(&[Need::RealHost])
+    .runs(|target| Box::pin(async { types(target) }))];
 
-fn types(session: &Session) -> Verdict {
-    let Some(own) = &session.subject.own else { return skip("an adapter's replies aren't seen") };
+fn types(target: &Target) -> Verdict {
+    let Some(own) = &target.subject.own else { return skip("an adapter's replies aren't seen") };
     let mut count = 0;
     let mut broken = None;
-    for (standard, heard) in session.heard() {
+    for (standard, observed) in target.actions_run() {
         let wrong_type =
-            heard.result.as_ref().err().filter(|error| matches!(error.cause, Some(Cause::WrongType { .. })));
+            observed.result.as_ref().err().filter(|error| matches!(error.cause, Some(Cause::WrongType { .. })));
         broken = broken.or(wrong_type.map(|error| unread(error, standard.operation(), standard.name(), "a reply")));
         let recorded = own
             .standard(standard)
             .zip(own.endpoint(standard.operation()))
-            .and_then(|(sample, endpoint)| sample.doc(endpoint));
-        let Some((old, new)) = recorded.zip(heard.doc.as_ref()) else { continue };
+            .and_then(|(file, endpoint)| file.decoded(endpoint));
+        let Some((old, new)) = recorded.zip(observed.decoded.as_ref()) else { continue };
         let changes = Shape::changes(&Shape::of(old.values()), &Shape::of(new.values()));
         let more = changes.len().checked_sub(MOST_NOTES_A_REPLY + 1).map(|more| format!("and {} more", more + 1));
         for change in changes.iter().take(MOST_NOTES_A_REPLY).chain(&more) {
-            session.note(format!("drift in {}: {change}", standard.name()));
+            target.note(format!("drift in {}: {change}", standard.name()));
         }
         count += changes.len();
     }

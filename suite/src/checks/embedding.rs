@@ -1,20 +1,18 @@
 //! The case `embedding`.
 
-use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
+use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Embed;
-use wireproof_mapping::{Call, Cause, Outcome, Standard, Usage};
+use wireproof_mapping::{Call, Cause, Outcome, StandardCall, Usage};
+use wireproof_stand_in::{DecodedReply, Fault, Script, batch_items, vector};
 
 use super::calls::{ordinary, plain, replay_standard, sent_at};
 use super::words::WORDS;
-use crate::catalogue::Check;
-use crate::doc::Doc;
+use crate::check::{Check, Need};
 use crate::finding::{Verdict, finding, several, shown, skip};
-use crate::live::Session;
-use crate::rig::Rig;
-use crate::seen::Seen;
-use crate::stage::{Script, Twist, batch_items, vector};
+use crate::observation::Observation;
+use crate::target::Target;
 
-const SIZE: usize = Standard::DIMENSIONS as usize;
+const SIZE: usize = StandardCall::DIMENSIONS as usize;
 const TEXTS: [&str; 3] = ["A lighthouse.", "A harbour.", "A storm at sea."];
 
 pub(super) const CHECKS: &[Check] = &[
@@ -22,45 +20,53 @@ pub(super) const CHECKS: &[Check] = &[
         .because("256 numbers placed at `vector` come back exactly, twice with different numbers. Live, 256 numbers do.")
         .mend("point `vector` at each item's numbers")
         .mend_adapter("print the provider's numbers as `vectors`, unchanged")
-        .offline(|rig| Box::pin(one_vector(rig)))
-        .live(|session| Box::pin(vector_live(session)))
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(one_vector(target)))
+        .without_upstream(|target| Box::pin(vector_live(target)))
         .decides_case()
         .on_dialect(),
     Check::new("ai.embedding.dimensions_sent", Minimum)
         .because("The size that the caller asks for is in the request.")
         .mend("send `{dimensions}` as the member that the provider reads the size from")
         .mend_adapter("pass the call's `dimensions` on to the provider")
-        .offline(|rig| Box::pin(dimensions_sent(rig))),
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(dimensions_sent(target))),
     Check::new("ai.embedding.recorded", Minimum)
         .because("The recorded embedding reads as it is, with the count and the size that its call asked for.")
         .mend("point `vector` at each item's numbers; if the recording has another size, the provider ignores `dimensions`")
         .mend_adapter("print the provider's numbers as `vectors`, unchanged")
-        .offline(|rig| Box::pin(recorded(rig))),
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.embedding.usage", Minimum)
         .because("An embedding's input count comes back exactly, where it is reported at all.")
         .mend("point `usage.input` in [ai.embed] at the texts' tokens")
         .mend_adapter("print the texts' tokens as `usage.input`")
-        .offline(|rig| Box::pin(usage(rig))),
-    Check::new("ai.embedding.batch", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(usage(target))),
+    Check::new("ai.embedding.batch", Standard)
         .because("Three texts in one call get three vectors, each for its own text.")
         .mend("send all of `{texts}`, and point `vector` at every item with `[*]`")
         .mend_adapter("send all of the call's `texts`, and print one vector for each")
-        .offline(|rig| Box::pin(batch(rig, None, "a batch of three")))
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(batch(target, None, "a batch of three")))
         .on_dialect(),
     Check::new("ai.embedding.shuffled", Strict)
         .because("Vectors that arrive out of order are paired with the texts that their indexes name. A wrong pairing silently corrupts an index.")
         .mend("map `index`, or sort the vectors by it")
         .mend_adapter("sort the vectors by their index")
-        .offline(|rig| Box::pin(shuffled(rig)))
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(shuffled(target)))
         .on_dialect(),
     Check::new("ai.embedding.short_batch", Strict)
         .because("Two vectors for three texts is an error.")
         .mend("compare the number of vectors with the number of texts")
-        .offline(|rig| Box::pin(short_batch(rig))),
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(short_batch(target))),
     Check::new("ai.embedding.encoding", Strict)
         .because("A host that ignores a request for base64 sends numbers. They are read rightly or refused, never misread.")
         .mend("decode a vector as base64 only when it is a string")
-        .offline(|rig| Box::pin(encoding(rig))),
+        .needs(&[Need::Upstream, Need::Offers(Embed)])
+        .runs(|target| Box::pin(encoding(target))),
 ];
 
 /// Whether two lists of vectors are the same, to float32's precision.
@@ -76,8 +82,8 @@ pub(super) fn sketch(vectors: &[Vec<f32>]) -> String {
     format!("[{}]", vectors.iter().take(4).map(one).collect::<Vec<_>>().join("; "))
 }
 
-fn returns(seen: &Seen, wanted: &[Vec<f32>], what: &str) -> Verdict<()> {
-    let got = seen
+fn returns(observed: &Observation, wanted: &[Vec<f32>], what: &str) -> Verdict<()> {
+    let got = observed
         .reads(Outcome::Answered, what)
         .map_err(|stop| stop.at("ai.embed.vector"))?
         .vectors
@@ -92,33 +98,28 @@ fn returns(seen: &Seen, wanted: &[Vec<f32>], what: &str) -> Verdict<()> {
     } else {
         format!("{what} reads as other numbers")
     };
-    Err(seen.finding(detail, sketch(wanted), sketch(got)).at("ai.embed.vector"))
+    Err(observed.finding(detail, sketch(wanted), sketch(got)).at("ai.embed.vector"))
 }
 
-async fn one_vector(rig: &Rig) -> Verdict {
-    for seed in [0, rig.random().u64(1..)] {
+async fn one_vector(target: &Target) -> Verdict {
+    for seed in [0, target.random().u64(1..)] {
         let vectors = vec![vector(seed, SIZE)];
-        returns(
-            &rig.ask(&Standard::Embedding.call(), &Script::vectors(vectors.clone())).await?,
-            &vectors,
-            "the embedding",
-        )?;
+        let observed = target.ask(&target.action(StandardCall::Embedding), &Script::vectors(vectors.clone())).await?;
+        returns(&observed, &vectors, "the embedding")?;
+        observed.delivers("the embedding")?;
     }
-    let place = rig.endpoint(Embed)?.vector.as_ref().map(ToString::to_string).unwrap_or_default();
+    let place = target.endpoint(Embed)?.vector.as_ref().map(ToString::to_string).unwrap_or_default();
     Ok(format!("{SIZE} numbers read from {place}"))
 }
 
-async fn vector_live(session: &Session) -> Verdict {
-    if !session.subject.package.offers(Embed) {
-        return skip("the package maps no embed");
-    }
-    if !session.has_embedding_model {
+async fn vector_live(target: &Target) -> Verdict {
+    if target.model(Embed).is_none() {
         return skip("the app has no `embedding` model");
     }
-    let heard = session.hear(Standard::Embedding).await?;
-    let size = match heard.result.as_ref().err().and_then(|error| error.cause.as_ref()) {
+    let observed = target.run_action(StandardCall::Embedding).await?;
+    let size = match observed.result.as_ref().err().and_then(|error| error.cause.as_ref()) {
         Some(Cause::IgnoredDimensions { size }) => *size,
-        _ => match heard.reads(Outcome::Answered, "the embedding")?.vectors.as_deref().unwrap_or_default() {
+        _ => match observed.reads(Outcome::Answered, "the embedding")?.vectors.as_deref().unwrap_or_default() {
             [vector] => vector.len(),
             others => {
                 return Err(finding("one text didn't get one vector", "1 vector", several(others.len(), "vector")));
@@ -134,91 +135,100 @@ async fn vector_live(session: &Session) -> Verdict {
     Ok(format!("{SIZE} numbers came back"))
 }
 
-async fn dimensions_sent(rig: &Rig) -> Verdict {
+async fn dimensions_sent(target: &Target) -> Verdict {
     let mut place = String::new();
     // Sizes that providers with a fixed choice of them take.
-    for size in [512, Standard::DIMENSIONS] {
-        let call = Standard::Embedding.call().dimensions(size);
-        let seen = rig.ask(&call, &Script::vectors(vec![vector(size, size as usize)])).await?;
-        place = sent_at(rig, &call, &seen, size, &rig.wire(Embed).mapping.wire.dimensions_at).ok_or_else(|| {
-            seen.finding("the size isn't in the request", format!("{size} at the provider's member"), shown(&seen.body))
-                .at("ai.embed.body")
-        })?;
+    for size in [512, StandardCall::DIMENSIONS] {
+        let call = target.action(StandardCall::Embedding).dimensions(size);
+        let observed = target.ask(&call, &Script::vectors(vec![vector(size, size as usize)])).await?;
+        place = sent_at(target, &call, &observed, size, &target.wire(Embed).mapping.wire.dimensions_at).ok_or_else(
+            || {
+                observed
+                    .finding(
+                        "the size isn't in the request",
+                        format!("{size} at the provider's member"),
+                        shown(&observed.body),
+                    )
+                    .at("ai.embed.body")
+            },
+        )?;
     }
     Ok(format!("the size is sent at {place}"))
 }
 
-async fn recorded(rig: &Rig) -> Verdict {
-    let (sample, seen) = replay_standard(rig, Standard::Embedding).await?;
-    let call = rig.wire(Embed).call_for(sample);
-    let reply = seen.reads(Outcome::Answered, "the recorded embedding").map_err(|stop| stop.at("ai.embed.vector"))?;
+async fn recorded(target: &Target) -> Verdict {
+    let (file, observed) = replay_standard(target, StandardCall::Embedding).await?;
+    let call = target.wire(Embed).call_for(file);
+    let reply =
+        observed.reads(Outcome::Answered, "the recorded embedding").map_err(|stop| stop.at("ai.embed.vector"))?;
     let vectors = reply.vectors.as_deref().unwrap_or_default();
     let has_size = |vector: &Vec<f32>| call.dimensions.is_none_or(|size| vector.len() as u64 == size);
     if vectors.len() != call.texts.len() || !vectors.iter().all(has_size) {
         let wanted = format!("{} of the size asked for", several(call.texts.len(), "vector"));
-        return Err(seen.finding("the recorded embedding reads as another count or size", wanted, sketch(vectors)));
+        return Err(observed.finding("the recorded embedding reads as another count or size", wanted, sketch(vectors)));
     }
-    Ok(format!("{} reads as it is", sample.file))
+    Ok(format!("{} reads as it is", file.path))
 }
 
-async fn usage(rig: &Rig) -> Verdict {
-    let endpoint = rig.endpoint(Embed)?;
+async fn usage(target: &Target) -> Verdict {
+    let endpoint = target.endpoint(Embed)?;
     let Some(places) = &endpoint.usage else { return skip("the package maps no usage for embed") };
-    let reports = |doc: &Doc| places.input.iter().any(|member| doc.count(endpoint, member).is_some());
-    if !rig.wire(Embed).bases(endpoint).any(|(_, doc)| reports(doc)) {
+    let reports = |decoded: &DecodedReply| places.input.iter().any(|member| decoded.count(endpoint, member).is_some());
+    if !target.wire(Embed).bases(endpoint).any(|(_, decoded)| reports(decoded)) {
         return skip("no recording of embed gives usage");
     }
-    let usage = Usage::new(rig.random().u64(20..900), 0, 0);
-    let seen = rig.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
-    let reply = seen.reads(Outcome::Answered, "the embedding")?;
-    if rig.is_adapter() && reply.usage.is_none() {
+    let usage = Usage::new(target.random().u64(20..900), 0, 0);
+    let observed = target.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
+    let reply = observed.reads(Outcome::Answered, "the embedding")?;
+    if target.is_adapter() && reply.usage.is_none() {
         return skip("the library reports no usage for embed");
     }
-    seen.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
+    observed.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
     Ok("an embedding's input count comes back".to_owned())
 }
 
-fn three(rig: &Rig, twist: Option<Twist>) -> (Call, Script, Vec<Vec<f32>>) {
-    let mut random = rig.random();
+fn three(target: &Target, fault: Option<Fault>) -> (Call, Script, Vec<Vec<f32>>) {
+    let mut random = target.random();
     let vectors: Vec<Vec<f32>> = TEXTS.iter().map(|_| vector(random.u64(..), SIZE)).collect();
-    (Call::embed(TEXTS).dimensions(Standard::DIMENSIONS), Script { twist, ..Script::vectors(vectors.clone()) }, vectors)
+    let mut script = Script::vectors(vectors.clone());
+    script.twist = fault;
+    (Call::embed(TEXTS).dimensions(StandardCall::DIMENSIONS), script, vectors)
 }
 
-async fn batch(rig: &Rig, twist: Option<Twist>, what: &str) -> Verdict {
-    let (call, script, vectors) = three(rig, twist);
-    returns(&rig.ask(&call, &script).await?, &vectors, what)?;
+async fn batch(target: &Target, fault: Option<Fault>, what: &str) -> Verdict {
+    let (call, script, vectors) = three(target, fault);
+    returns(&target.ask(&call, &script).await?, &vectors, what)?;
     Ok(format!("{what} gives each text its own vector"))
 }
 
-async fn shuffled(rig: &Rig) -> Verdict {
-    let endpoint = rig.endpoint(Embed)?;
+async fn shuffled(target: &Target) -> Verdict {
+    let endpoint = target.endpoint(Embed)?;
     if let Some(place) = endpoint.vector.as_ref().filter(|_| endpoint.index.is_none()) {
-        let items = rig.wire(Embed).bases(endpoint).flat_map(|(_, doc)| batch_items(doc, place));
+        let items = target.wire(Embed).bases(endpoint).flat_map(|(_, decoded)| batch_items(decoded, place));
         let mut members = items.filter_map(|item| item.as_object()).flatten();
         if let Some((name, _)) = members.find(|(name, value)| WORDS.index.has(name) && value.is_u64()) {
             let detail = format!("the recordings number their vectors with `{name}`, but `index` isn't mapped");
             return Err(finding(detail, "an `index` place", "none").at("ai.embed"));
         }
     }
-    batch(rig, Some(Twist::Shuffled), "a shuffled batch").await
+    batch(target, Some(Fault::Shuffled), "a shuffled batch").await
 }
 
-async fn short_batch(rig: &Rig) -> Verdict {
-    let (call, script, _) = three(rig, Some(Twist::ShortBatch));
-    rig.ask(&call, &script).await?.fails("a reply with two vectors for three texts")?;
+async fn short_batch(target: &Target) -> Verdict {
+    let (call, script, _) = three(target, Some(Fault::ShortBatch));
+    target.ask(&call, &script).await?.fails("a reply with two vectors for three texts")?;
     Ok("a short batch is an error".to_owned())
 }
 
-async fn encoding(rig: &Rig) -> Verdict {
-    rig.endpoint(Embed)?;
-    let Some(asks) = &rig.wire(Embed).mapping.wire.base64_when else { return skip("the wire has one encoding") };
-    let (call, script, vectors) = three(rig, Some(Twist::PlainVectors));
-    let seen = rig.ask(&call, &script).await?;
-    if !asks.is_set(&seen.body) {
+async fn encoding(target: &Target) -> Verdict {
+    let Some(asks) = &target.wire(Embed).mapping.wire.base64_when else { return skip("the wire has one encoding") };
+    let (call, script, vectors) = three(target, Some(Fault::PlainVectors));
+    let observed = target.ask(&call, &script).await?;
+    if !asks.is_set(&observed.body) {
         return skip("the request doesn't ask for base64");
     }
-    if seen.result.is_ok() {
-        returns(&seen, &vectors, "a reply of numbers to a request for base64")?;
+    if observed.result.is_ok() {
+        returns(&observed, &vectors, "a reply of numbers to a request for base64")?;
     }
     Ok("numbers in place of base64 aren't misread".to_owned())
 }

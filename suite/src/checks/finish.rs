@@ -2,30 +2,31 @@
 
 use wireproof_mapping::Level::{Minimum, Strict};
 use wireproof_mapping::{Endpoint, Mapping, Mark, Outcome, Place};
+use wireproof_stand_in::{Fault, Script, UNKNOWN_WORD};
 
 use super::calls::{TEXT_OPERATIONS, ordinary, plain};
 use super::words::WORDS;
-use crate::catalogue::Check;
+use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, several, skip};
-use crate::rig::Rig;
-use crate::stage::{Script, Twist, UNKNOWN_WORD};
+use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.finish.classified", Minimum)
         .because("Every word of the finish enum in the types is normal, failed, a refusal or a cut-off, and only one of them. A forgotten mark shows here.")
         .mend("put the word in `finish.normal`, `finish.failed`, `refused_when` or `cut_off_when`")
-        .offline(|rig| Box::pin(async { classified(rig.mapping()?) }))
-.live(|session| Box::pin(async { classified(session.subject.mapped()?) })),
+        .needs(&[Need::Mapping])
+        .runs(|target| Box::pin(async { classified(target.mapping()?) })),
     Check::new("ai.finish.well_known", Minimum)
         .because("A word that means a refusal, a cut-off or a failure on every known wire is never normal, nor taken for the other.")
         .mend("move the word to the list that says what it means")
-        .offline(|rig| Box::pin(async { well_known(rig.mapping()?) }))
-.live(|session| Box::pin(async { well_known(session.subject.mapped()?) })),
+        .needs(&[Need::Mapping])
+        .runs(|target| Box::pin(async { well_known(target.mapping()?) })),
     Check::new("ai.finish.unknown_word", Strict)
         .because("A finish word that no type knows isn't success, with or without text. Providers add words for new kinds of failure.")
         .mend("map `finish`, or treat only the known normal words as an answer")
         .mend_adapter("treat only the known normal words as an answer")
-        .offline(|rig| Box::pin(unknown_word(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(unknown_word(target))),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -142,18 +143,20 @@ fn well_known(mapping: &Mapping) -> Verdict {
     }
 }
 
-async fn unknown_word(rig: &Rig) -> Verdict {
+async fn unknown_word(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    for operation in rig.offered(TEXT_OPERATIONS) {
-        if rig.endpoint(operation)?.finish.is_none() {
+    for operation in target.offered(TEXT_OPERATIONS) {
+        if target.endpoint(operation)?.finish.is_none() {
             let detail = format!("[ai.{operation}] maps no `finish`, so any ending is success");
             return Err(finding(detail, "a finish word", "none").at(format!("ai.{operation}")));
         }
         for script in [ordinary(operation), Script::text("")] {
-            let seen = rig.ask(&plain(operation), &script.twist(Twist::UnknownFinish)).await?;
-            if seen.result.as_ref().is_ok_and(|reply| reply.outcome == Outcome::Answered) {
+            let observed = target.ask(&plain(operation), &script.fault(Fault::UnknownFinish)).await?;
+            if observed.result.as_ref().is_ok_and(|reply| reply.outcome == Outcome::Answered) {
                 let detail = format!("a {operation} reply that ends with \"{UNKNOWN_WORD}\" reads as answered");
-                return Err(seen.finding(detail, "an error", Outcome::Answered).at(format!("ai.{operation}.finish")));
+                return Err(observed
+                    .finding(detail, "an error", Outcome::Answered)
+                    .at(format!("ai.{operation}.finish")));
             }
             parts.add(Ok("an unknown finish word isn't success".to_owned()))?;
         }

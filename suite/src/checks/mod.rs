@@ -18,7 +18,7 @@ mod typed_answer;
 mod usage;
 mod words;
 
-use crate::catalogue::Check;
+use crate::check::Check;
 
 pub(crate) static AREAS: [&[Check]; 15] = [
     typed_answer::CHECKS,

@@ -1,41 +1,45 @@
 //! What a level asks a package to have, so that leaving things out never buys it.
 
-use wireproof_mapping::Level::{Standard as StandardLevel, Strict};
-use wireproof_mapping::{Endpoint, Operation, Standard};
+use wireproof_mapping::Level::{Standard, Strict};
+use wireproof_mapping::{Endpoint, Operation, StandardCall};
+use wireproof_stand_in::standard_file;
 
-use crate::catalogue::Check;
-use crate::finding::{RECORD, Verdict, finding};
-use crate::reference::standard_file;
-use crate::rig::Rig;
+use crate::check::{Check, Need};
+use crate::finding::{RECORD, Stop, Verdict, finding};
+use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
-    Check::new("ai.package.stream", StandardLevel)
+    Check::new("ai.package.stream", Standard)
         .because("The package can stream. Most of this level is about streams.")
         .mend("add [ai.stream], or \"stream\" to the adapter's `operations`")
-        .offline(|rig| Box::pin(async { stream(rig) })),
-    Check::new("ai.package.types", StandardLevel)
+        .needs(&[Need::Recordings])
+        .runs(|target| Box::pin(async { stream(target) })),
+    Check::new("ai.package.types", Standard)
         .because("A mapping has types for its requests and replies, with an enum of finish words. Without them a misspelt member or a forgotten word can't be seen.")
         .mend("write types.json, starting with `wireproof package infer`, and name its types under `types`")
-        .offline(|rig| Box::pin(async { types(rig) })),
-    Check::new("ai.package.refusal", StandardLevel)
+        .needs(&[Need::Recordings, Need::Mapping])
+        .runs(|target| Box::pin(async { types(target) })),
+    Check::new("ai.package.refusal", Standard)
         .because("A mapping has a refusal mark, or says why its wire has none.")
         .mend("add `refused_when`, or `no_refusal = \"why the wire has none\"`")
-        .offline(|rig| Box::pin(async { refusal(rig) })),
+        .needs(&[Need::Recordings, Need::Mapping])
+        .runs(|target| Box::pin(async { refusal(target) })),
     Check::new("ai.package.recordings", Strict)
         .because("A mapping has the standard recordings of its operations, each with its call. They are most of the evidence that it didn't supply itself.")
         .mend(RECORD)
-        .offline(|rig| Box::pin(async { recordings(rig) })),
+        .needs(&[Need::Recordings, Need::Mapping])
+        .runs(|target| Box::pin(async { recordings(target) })),
 ];
 
-fn stream(rig: &Rig) -> Verdict {
-    if !rig.subject.package.offers(Operation::Stream) {
+fn stream(target: &Target) -> Verdict {
+    if !target.subject.package.offers(Operation::Stream) {
         return Err(finding("the package can't stream", "the operation stream", "none").at("level"));
     }
     Ok("the package can stream".to_owned())
 }
 
-fn types(rig: &Rig) -> Verdict {
-    for endpoint in rig.mapping()?.endpoints() {
+fn types(target: &Target) -> Verdict {
+    for endpoint in target.mapping()?.endpoints() {
         let table = format!("ai.{}", endpoint.operation);
         let lacks = |what: &str, key: &str| {
             Err(finding(format!("[{table}] has no {what}"), what, "none").at(format!("{table}.{key}")))
@@ -49,18 +53,17 @@ fn types(rig: &Rig) -> Verdict {
         let has_enum = endpoint.finish.as_ref().is_some_and(|finish| finish.at.words().next().is_some());
         if endpoint.operation != Operation::Embed && !has_enum {
             let remedy = "map `finish`, and give its type an `enum`; on a wire without finish words, declare `level = \"minimum\"`";
-            return lacks("`finish` whose type is an enum", "finish")
-                .map_err(|stop: crate::finding::Stop| stop.remedy(remedy));
+            return lacks("`finish` whose type is an enum", "finish").map_err(|stop: Stop| stop.remedy(remedy));
         }
     }
     Ok("requests and replies have types".to_owned())
 }
 
-fn refusal(rig: &Rig) -> Verdict {
+fn refusal(target: &Target) -> Verdict {
     let is_silent = |endpoint: &&Endpoint| {
         endpoint.operation != Operation::Embed && endpoint.refused_when.is_empty() && endpoint.no_refusal.is_none()
     };
-    match rig.mapping()?.endpoints().iter().find(is_silent) {
+    match target.mapping()?.endpoints().iter().find(is_silent) {
         Some(endpoint) => {
             let table = format!("ai.{}", endpoint.operation);
             Err(finding(
@@ -74,15 +77,15 @@ fn refusal(rig: &Rig) -> Verdict {
     }
 }
 
-fn recordings(rig: &Rig) -> Verdict {
-    rig.mapping()?;
-    for standard in Standard::ALL.into_iter().filter(|standard| rig.subject.package.offers(standard.operation())) {
-        let sample = rig.wire(standard.operation()).standard(standard);
+fn recordings(target: &Target) -> Verdict {
+    for standard in StandardCall::ALL.into_iter().filter(|standard| target.subject.package.offers(standard.operation()))
+    {
+        let file = target.wire(standard.operation()).standard(standard);
         // An imported one is exempt from the comparison of requests.
-        if sample.is_none_or(|sample| {
-            sample.call.is_none() || sample.recording.origin == wireproof_recordings::Origin::Imported
-        }) {
-            let actual = sample.map_or("no such file", |_| "an imported one, or one without its call");
+        if file
+            .is_none_or(|file| file.call.is_none() || file.recording.origin == wireproof_recordings::Origin::Imported)
+        {
+            let actual = file.map_or("no such file", |_| "an imported one, or one without its call");
             return Err(finding(
                 format!("the package has no standard {}", standard_file(standard)),
                 "a recording of the standard call",

@@ -3,29 +3,30 @@
 use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::{Error, Operation, Outcome, Reply, Usage};
 use wireproof_recordings::{Expect, ExpectedOutcome};
+use wireproof_stand_in::RecordingFile;
 
 use super::embedding::{are_same, sketch};
-use crate::catalogue::Check;
+use crate::check::{Check, Need};
 use crate::finding::{Stop, Verdict, counted, quoted, several, skip};
-use crate::reference::Sample;
-use crate::rig::Rig;
-use crate::seen::Seen;
+use crate::observation::Observation;
+use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum)
     .because("Every recording reads as its `expect` says. This is how a bug report stays fixed.")
     .mend("mend the mapping, or the `expect` if that is what is wrong")
     .mend_adapter("mend the adapter, or the `expect` if that is what is wrong")
-    .offline(|rig| Box::pin(expectations(rig)))];
+    .needs(&[Need::Upstream])
+    .runs(|target| Box::pin(expectations(target)))];
 
-async fn expectations(rig: &Rig) -> Verdict {
+async fn expectations(target: &Target) -> Verdict {
     let mut count = 0;
-    for sample in rig.subject.samples() {
-        let Some(expect) = sample.recording.expect.as_ref().filter(|_| rig.endpoint(sample.operation).is_ok()) else {
+    for file in target.subject.recordings() {
+        let Some(expect) = file.recording.expect.as_ref().filter(|_| target.endpoint(file.operation).is_ok()) else {
             continue;
         };
-        match rig.replay(rig.wire(sample.operation), sample).await {
+        match target.replay(target.wire(file.operation), file).await {
             Err(Stop::Skip(_)) => continue,
-            seen => meets(&*seen?, sample, expect)?,
+            observed => meets(&*observed?, file, expect)?,
         }
         count += 1;
     }
@@ -37,33 +38,33 @@ async fn expectations(rig: &Rig) -> Verdict {
 }
 
 /// Whether a replay came out as `expect` says.
-pub(super) fn meets(seen: &Seen, sample: &Sample, expect: &Expect) -> Verdict<()> {
+pub(super) fn meets(observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdict<()> {
     let is_about_error = expect.message.is_some() || expect.code.is_some();
     let outcome = match expect.outcome {
         Some(ExpectedOutcome::Answered) => Outcome::Answered,
         Some(ExpectedOutcome::Refused) => Outcome::Refused,
         Some(ExpectedOutcome::OverBudget) => Outcome::OverBudget,
-        None if !is_about_error => seen.result.as_ref().map_or(Outcome::Answered, |reply| reply.outcome),
+        None if !is_about_error => observed.result.as_ref().map_or(Outcome::Answered, |reply| reply.outcome),
         _ => {
             let error =
-                seen.fails(&sample.file).map_err(|stop| stop.at(format!("ai.{}.failed_when", sample.operation)))?;
-            return error_meets(seen, &sample.file, error, expect);
+                observed.fails(&file.path).map_err(|stop| stop.at(format!("ai.{}.failed_when", file.operation)))?;
+            return error_meets(observed, &file.path, error, expect);
         }
     };
     let marks = if outcome == Outcome::OverBudget { "cut_off_when" } else { "refused_when" };
     let reply =
-        seen.reads(outcome, &sample.file).map_err(|stop| stop.at(format!("ai.{}.{marks}", sample.operation)))?;
-    reply_meets(seen, &sample.file, reply, expect)
+        observed.reads(outcome, &file.path).map_err(|stop| stop.at(format!("ai.{}.{marks}", file.operation)))?;
+    reply_meets(observed, &file.path, reply, expect)
 }
 
-fn reply_meets(seen: &Seen, file: &str, reply: &Reply, expect: &Expect) -> Verdict<()> {
+fn reply_meets(observed: &Observation, file: &str, reply: &Reply, expect: &Expect) -> Verdict<()> {
     let wrong = |part: &str, key: &str, expected: String, actual: String| {
-        Err(seen
+        Err(observed
             .finding(format!("the {part} in {file} reads as {actual}"), expected, actual)
-            .at(format!("ai.{}.{key}", seen.operation)))
+            .at(format!("ai.{}.{key}", observed.operation)))
     };
     if let Some(text) = expect.text.as_ref().filter(|text| **text != reply.text) {
-        let key = if seen.operation == Operation::Stream { "pieces" } else { "answer" };
+        let key = if observed.operation == Operation::Stream { "pieces" } else { "answer" };
         return wrong("text", key, quoted(text), quoted(&reply.text));
     }
     let refusal = reply.refusal.as_deref().unwrap_or_default();
@@ -75,7 +76,7 @@ fn reply_meets(seen: &Seen, file: &str, reply: &Reply, expect: &Expect) -> Verdi
         return wrong("embedding", "vector", sketch(wanted), sketch(vectors));
     }
     match &expect.usage {
-        Some(Some(usage)) => seen.reads_usage(
+        Some(Some(usage)) => observed.reads_usage(
             reply,
             Usage::new(usage.input, usage.output, usage.cached),
             &format!("the usage in {file}"),
@@ -85,9 +86,9 @@ fn reply_meets(seen: &Seen, file: &str, reply: &Reply, expect: &Expect) -> Verdi
     }
 }
 
-fn error_meets(seen: &Seen, file: &str, error: &Error, expect: &Expect) -> Verdict<()> {
+fn error_meets(observed: &Observation, file: &str, error: &Error, expect: &Expect) -> Verdict<()> {
     if let Some(wanted) = &expect.message {
-        let mapped = error.provider_message().or(seen.raw.as_ref().map(|_| error.message.as_str()));
+        let mapped = error.provider_message().or(observed.raw.as_ref().map(|_| error.message.as_str()));
         let message = mapped.unwrap_or(&error.message);
         // With no place for it, the message is the whole body, which holds any part of it.
         let is_whole_body = mapped.is_some() && message.starts_with(['{', '[']) && !wanted.starts_with(['{', '[']);
@@ -95,18 +96,18 @@ fn error_meets(seen: &Seen, file: &str, error: &Error, expect: &Expect) -> Verdi
             let key = if mapped.is_some() {
                 "provider.error.message".to_owned()
             } else {
-                format!("ai.{}.failed_when", seen.operation)
+                format!("ai.{}.failed_when", observed.operation)
             };
-            return Err(seen
+            return Err(observed
                 .finding(format!("the error in {file} lacks the provider's message"), quoted(wanted), quoted(message))
                 .at(key));
         }
     }
     // An adapter's protocol has no member for the provider's code.
-    match expect.code.as_ref().filter(|code| seen.raw.is_none() && error.provider_code() != Some(code)) {
+    match expect.code.as_ref().filter(|code| observed.raw.is_none() && error.provider_code() != Some(code)) {
         Some(code) => {
             let actual = error.provider_code().map_or_else(|| "none".to_owned(), quoted);
-            Err(seen
+            Err(observed
                 .finding(format!("the error in {file} lacks the provider's code"), quoted(code), actual)
                 .at("provider.error.code"))
         }

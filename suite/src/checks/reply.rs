@@ -3,32 +3,34 @@
 use serde_json::Value;
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::{Mapping, Operation, Outcome, Place, pointer_as_place};
+use wireproof_stand_in::json::is_text;
+use wireproof_stand_in::{Fault, THOUGHT};
 
 use super::calls::{TEXT_OPERATIONS, ordinary, plain};
 use super::words::{List, WORDS};
-use crate::catalogue::Check;
-use crate::doc::is_text;
-use crate::finding::{Parts, Verdict, finding};
-use crate::rig::Rig;
-use crate::seen::printed;
-use crate::stage::{THOUGHT, Twist};
+use crate::check::{Check, Need};
+use crate::finding::{Parts, Verdict, finding, shown};
+use crate::observation::printed;
+use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.reply.well_known", Minimum)
         .because("No place ends at a member whose name means something else on every known wire, such as `role` for the answer or `completion_tokens` for input. This holds without any recording.")
         .mend("point the place at the member that holds what it is for")
-        .offline(|rig| Box::pin(async { well_known(rig.mapping()?) }))
-.live(|session| Box::pin(async { well_known(session.subject.mapped()?) })),
+        .needs(&[Need::Mapping])
+        .runs(|target| Box::pin(async { well_known(target.mapping()?) })),
     Check::new("ai.reply.thinking", Standard)
         .because("A model's reasoning isn't part of its answer, in a whole reply or a stream.")
         .mend("narrow `answer` and `pieces` with a filter that leaves reasoning out")
         .mend_adapter("leave reasoning out of `text` and the pieces")
-        .offline(|rig| Box::pin(thinking(rig)))
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(thinking(target)))
         .on_dialect(),
     Check::new("ai.reply.unknown_members", Strict)
         .because("A member that no type knows changes nothing. Providers add members without notice.")
         .mend("ignore unknown members when decoding")
-        .offline(|rig| Box::pin(unknown_members(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(unknown_members(target))),
 ];
 
 fn well_known(mapping: &Mapping) -> Verdict {
@@ -53,19 +55,19 @@ fn well_known(mapping: &Mapping) -> Verdict {
     Ok("well-known members keep their meaning".to_owned())
 }
 
-async fn thinking(rig: &Rig) -> Verdict {
+async fn thinking(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    for operation in rig.offered(TEXT_OPERATIONS) {
-        well_known_thinking(rig, operation)?;
-        parts.add(staged_thinking(rig, operation).await)?;
+    for operation in target.offered(TEXT_OPERATIONS) {
+        well_known_thinking(target, operation)?;
+        parts.add(staged_thinking(target, operation).await)?;
     }
     parts.verdict()
 }
 
-async fn staged_thinking(rig: &Rig, operation: Operation) -> Verdict {
-    let seen = rig.ask(&plain(operation), &ordinary(operation).twist(Twist::Thinking)).await?;
-    seen.reads_text(Outcome::Answered, &format!("a {operation} reply with thinking")).map_err(|stop| {
-        let leaked = seen.result.as_ref().is_ok_and(|reply| reply.text.contains(THOUGHT));
+async fn staged_thinking(target: &Target, operation: Operation) -> Verdict {
+    let observed = target.ask(&plain(operation), &ordinary(operation).fault(Fault::Thinking)).await?;
+    observed.reads_text(Outcome::Answered, &format!("a {operation} reply with thinking")).map_err(|stop| {
+        let leaked = observed.result.as_ref().is_ok_and(|reply| reply.text.contains(THOUGHT));
         stop.edit(|finding| {
             if leaked {
                 finding.detail = format!("the thinking in a {operation} reply is read as answer text");
@@ -76,14 +78,14 @@ async fn staged_thinking(rig: &Rig, operation: Operation) -> Verdict {
 }
 
 /// A package that maps no `thinking` still mustn't read what a recording calls so.
-fn well_known_thinking(rig: &Rig, operation: Operation) -> Verdict<()> {
-    let endpoint = rig.endpoint(operation)?;
-    for (sample, doc) in rig.wire(operation).bases(endpoint).filter(|_| rig.is_own(operation)) {
-        for frame in &doc.frames {
+fn well_known_thinking(target: &Target, operation: Operation) -> Verdict<()> {
+    let endpoint = target.endpoint(operation)?;
+    for (file, decoded) in target.wire(operation).bases(endpoint).filter(|_| target.is_own(operation)) {
+        for frame in &decoded.frames {
             if let Some(pointer) =
                 frame.find(&endpoint.text, is_text).iter().find(|pointer| is_thinking(&frame.root, pointer))
             {
-                let detail = format!("the thinking in {} is read as answer text", sample.file);
+                let detail = format!("the thinking in {} is read as answer text", file.path);
                 let key = if operation == Operation::Stream { "ai.stream.pieces" } else { "ai.generate.answer" };
                 return Err(
                     finding(detail, "only the answer", format!("the text at {}", pointer_as_place(pointer))).at(key)
@@ -91,13 +93,17 @@ fn well_known_thinking(rig: &Rig, operation: Operation) -> Verdict<()> {
             }
         }
     }
-    flagged_thinking(rig, operation)
+    flagged_thinking(target, operation)
 }
 
 /// Where the types let a part be flagged as reasoning, a recorded answer with that flag set must no longer match.
-fn flagged_thinking(rig: &Rig, operation: Operation) -> Verdict<()> {
-    let endpoint = rig.endpoint(operation)?;
-    let frames = rig.wire(operation).bases(endpoint).filter(|_| rig.is_own(operation)).flat_map(|(_, doc)| &doc.frames);
+fn flagged_thinking(target: &Target, operation: Operation) -> Verdict<()> {
+    let endpoint = target.endpoint(operation)?;
+    let frames = target
+        .wire(operation)
+        .bases(endpoint)
+        .filter(|_| target.is_own(operation))
+        .flat_map(|(_, decoded)| &decoded.frames);
     let Some(frame) = frames.into_iter().find(|frame| frame.has_text(&endpoint.text)) else { return Ok(()) };
     for place in &endpoint.text {
         let flag = place.sibling_names().iter().find(|name| WORDS.thinking_flag.has(name));
@@ -125,20 +131,16 @@ fn is_thinking(root: &Value, pointer: &str) -> bool {
     pointer.split('/').any(|name| WORDS.thinking.has(name)) || holder.is_some_and(|holder| holder.iter().any(flags))
 }
 
-async fn unknown_members(rig: &Rig) -> Verdict {
-    for operation in rig.offered(&Operation::ALL) {
+async fn unknown_members(target: &Target) -> Verdict {
+    for operation in target.offered(&Operation::ALL) {
         let (call, script) = (plain(operation), ordinary(operation));
-        let usual = rig.ask(&call, &script).await?;
+        let usual = target.ask(&call, &script).await?;
         let what = format!("a {operation} reply with unknown members");
-        let seen = rig.ask(&call, &script.twist(Twist::UnknownMembers)).await?;
-        seen.reads(Outcome::Answered, &what)?;
-        let [wanted, got] = [&usual, &seen].map(|seen| printed(&seen.result));
+        let observed = target.ask(&call, &script.fault(Fault::UnknownMembers)).await?;
+        observed.reads(Outcome::Answered, &what)?;
+        let [wanted, got] = [&usual, &observed].map(|observed| printed(&observed.result));
         if wanted != got {
-            return Err(seen.finding(
-                format!("{what} reads differently"),
-                crate::finding::shown(&wanted),
-                crate::finding::shown(&got),
-            ));
+            return Err(observed.finding(format!("{what} reads differently"), shown(&wanted), shown(&got)));
         }
     }
     Ok("unknown members are ignored".to_owned())

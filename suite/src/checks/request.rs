@@ -5,39 +5,45 @@ use wireproof_fake_server::Received;
 use wireproof_mapping::Level::{Minimum, Strict};
 use wireproof_mapping::{Call, Message, Operation, Role, pointers_to};
 use wireproof_recordings::Origin;
+use wireproof_stand_in::json::descendants;
+use wireproof_stand_in::{RecordingFile, Script, vector};
 
 use super::calls::{TEXT_OPERATIONS, nonce, ordinary, plain};
 use super::words::WORDS;
-use crate::catalogue::Check;
+use crate::check::{Check, Need};
 use crate::finding::{RECORD, Verdict, finding, quoted, several, shown, skip};
-use crate::reference::Sample;
-use crate::rig::{CANARY, Rig};
-use crate::seen::Seen;
-use crate::stage::{Script, descendants, vector};
+use crate::observation::Observation;
+use crate::target::Target;
+use crate::target::upstream::CANARY;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.request.model", Minimum)
         .because("The model that the caller names is in the request of every operation.")
         .mend("send `{model}` in the body or the path")
         .mend_adapter("pass the call's `model` on to the provider")
-        .offline(|rig| Box::pin(model(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(model(target))),
     Check::new("ai.request.messages", Minimum)
         .because("The instructions, every turn in order and under its own role, and every text to embed are in the request.")
         .mend("send `{instructions}`, each of `messages` with its `{role}` and `{content}`, and `{texts}`")
         .mend_adapter("pass the call's `instructions`, `messages` and `texts` on to the provider")
-        .offline(|rig| Box::pin(messages(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(messages(target))),
     Check::new("ai.request.key", Minimum)
         .because("The connection's key is in the request, where the provider reads it.")
         .mend("send the key in the provider's header")
-        .offline(|rig| Box::pin(key(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(key(target))),
     Check::new("ai.request.recorded", Minimum)
         .because("Given the call that a recording stores, the mapping sends that recording's request. The provider answered that one, and maybe no other.")
         .mend("undo the change to the request, or record again with `wireproof package record`")
-        .offline(|rig| Box::pin(recorded(rig))),
+        .needs(&[Need::Upstream, Need::Mapping])
+        .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.request.trailing_slash", Strict)
         .because("A host with a trailing slash gives the same path as one without.")
         .mend("trim the host's trailing slash before joining the path")
-        .offline(|rig| Box::pin(trailing_slash(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(trailing_slash(target))),
 ];
 
 /// A pointer to the first string of the body that holds `text`, and its position in document order.
@@ -48,22 +54,24 @@ fn find_text(body: &Value, text: &str) -> Option<(String, (usize, usize))> {
     Some((pointers_to(body, &[value]).pop()?, (position, offset)))
 }
 
-async fn model(rig: &Rig) -> Verdict {
-    for operation in rig.offered(&Operation::ALL) {
+async fn model(target: &Target) -> Verdict {
+    for operation in target.offered(&Operation::ALL) {
         let embeds = operation == Operation::Embed;
-        let usual = if embeds { &rig.bench.embedding_model } else { &rig.bench.model };
+        let usual = target.model(operation).unwrap_or_default();
         // Another real name where there is one, since libraries choose their behaviour by name.
-        let mut table = rig.subject.primary.package.manifest().ai.models.iter();
+        let mut table = target.subject.primary.package.manifest().ai.models.iter();
         let other =
             table.find(|row| row.embedding == embeds && !usual.contains(&row.name) && !row.name.contains(usual));
-        let other = other.map_or_else(|| format!("{usual}-{}", nonce(&mut rig.random())), |row| row.name.clone());
-        for name in [usual.clone(), other] {
-            let seen = rig.ask(&plain(operation).model(&name), &ordinary(operation)).await?;
-            let target = seen.requests.last().map_or("", |request| request.target.as_str());
-            let in_path = percent_encoding::percent_decode_str(target).decode_utf8_lossy().contains(&name);
-            if !in_path && find_text(&seen.body, &name).is_none() {
+        let other = other.map_or_else(|| format!("{usual}-{}", nonce(&mut target.random())), |row| row.name.clone());
+        for name in [usual.to_owned(), other] {
+            let observed = target.ask(&plain(operation).model(&name), &ordinary(operation)).await?;
+            let path = observed.requests().last().map_or("", |request| request.target.as_str());
+            let in_path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().contains(&name);
+            if !in_path && find_text(&observed.body, &name).is_none() {
                 let detail = format!("the model isn't in the {operation} request");
-                return Err(seen.finding(detail, quoted(&name), shown(&seen.body)).at(format!("ai.{operation}.body")));
+                return Err(observed
+                    .finding(detail, quoted(&name), shown(&observed.body))
+                    .at(format!("ai.{operation}.body")));
             }
         }
     }
@@ -77,15 +85,20 @@ fn role_at<'a>(body: &'a Value, pointer: &str) -> Option<&'a Value> {
 }
 
 /// Where each of `texts` is. They must be in the request in this order.
-fn in_order(seen: &Seen, texts: &[(&str, &String)]) -> Verdict<Vec<String>> {
-    let key = format!("ai.{}.body", seen.operation);
+fn in_order(observed: &Observation, texts: &[(&str, &String)]) -> Verdict<Vec<String>> {
+    let key = format!("ai.{}.body", observed.operation);
     let mut found: Vec<(String, (usize, usize))> = vec![];
     for (name, text) in texts {
         let lost = |how: &str| {
-            seen.finding(format!("{name} {how} the {} request", seen.operation), quoted(text), shown(&seen.body))
+            observed
+                .finding(
+                    format!("{name} {how} the {} request", observed.operation),
+                    quoted(text),
+                    shown(&observed.body),
+                )
                 .at(&key)
         };
-        let (pointer, position) = find_text(&seen.body, text).ok_or_else(|| lost("didn't reach"))?;
+        let (pointer, position) = find_text(&observed.body, text).ok_or_else(|| lost("didn't reach"))?;
         if found.last().is_some_and(|(_, before)| *before >= position) {
             return Err(lost("is out of order in"));
         }
@@ -94,28 +107,28 @@ fn in_order(seen: &Seen, texts: &[(&str, &String)]) -> Verdict<Vec<String>> {
     Ok(found.into_iter().map(|(pointer, _)| pointer).collect())
 }
 
-async fn messages(rig: &Rig) -> Verdict {
-    let mut random = rig.random();
+async fn messages(target: &Target) -> Verdict {
+    let mut random = target.random();
     let [instructions, first, earlier, prompt] = ["Be brief", "Où est \"it\"?", "Over {model} there", "And\nnow?"]
         .map(|text| format!("{text} {}", nonce(&mut random)));
-    for operation in rig.offered(TEXT_OPERATIONS) {
+    for operation in target.offered(TEXT_OPERATIONS) {
         let mut call = Call::generate(&first).instructions(&instructions);
         call.op = operation;
         call.messages.extend([Message::new(Role::Assistant, &earlier), Message::new(Role::User, &prompt)]);
-        let seen = rig.ask(&call, &ordinary(operation)).await?;
-        in_order(&seen, &[("the instructions", &instructions)])?;
+        let observed = target.ask(&call, &ordinary(operation)).await?;
+        in_order(&observed, &[("the instructions", &instructions)])?;
         let turns = in_order(
-            &seen,
+            &observed,
             &[("the first turn", &first), ("the model's earlier turn", &earlier), ("the prompt", &prompt)],
         )?;
-        let roles: Vec<_> = turns.iter().map(|pointer| role_at(&seen.body, pointer)).collect();
+        let roles: Vec<_> = turns.iter().map(|pointer| role_at(&observed.body, pointer)).collect();
         let is_one_text = turns.first() == turns.last();
         let others = [&WORDS.assistant, &WORDS.user, &WORDS.assistant];
         let mut named = roles.iter().zip(others).filter_map(|(role, other)| Some(((*role)?.as_str()?, other)));
         if let Some((role, _)) = named.find(|(role, other)| other.has(role) && !is_one_text) {
             let detail = format!("a turn is sent under the other side's role, \"{role}\"");
-            return Err(seen
-                .finding(detail, "each turn under its own role", shown(&seen.body))
+            return Err(observed
+                .finding(detail, "each turn under its own role", shown(&observed.body))
                 .at(format!("ai.{operation}.roles")));
         }
         if let [Some(user), Some(assistant), _] = roles[..]
@@ -123,19 +136,21 @@ async fn messages(rig: &Rig) -> Verdict {
             && !is_one_text
         {
             let detail = format!("the user's and the model's turns both have the role {user}");
-            return Err(seen.finding(detail, "two roles", shown(&seen.body)).at(format!("ai.{operation}.body")));
+            return Err(observed
+                .finding(detail, "two roles", shown(&observed.body))
+                .at(format!("ai.{operation}.body")));
         }
     }
-    if rig.endpoint(Operation::Embed).is_ok() {
-        let seen = rig.ask(&Call::embed([&first]), &Script::vectors(vec![vector(1, 8)])).await?;
-        in_order(&seen, &[("the text", &first)])?;
+    if target.endpoint(Operation::Embed).is_ok() {
+        let observed = target.ask(&Call::embed([&first]), &Script::vectors(vec![vector(1, 8)])).await?;
+        in_order(&observed, &[("the text", &first)])?;
     }
     Ok("instructions, turns and texts are in every request".to_owned())
 }
 
-async fn key(rig: &Rig) -> Verdict {
-    for operation in rig.offered(&Operation::ALL) {
-        let wire = &rig.wire(operation).package;
+async fn key(target: &Target) -> Verdict {
+    for operation in target.offered(&Operation::ALL) {
+        let wire = &target.wire(operation).package;
         let Some((name, value)) = wire.manifest().provider.credential.header_for(CANARY) else {
             return skip("the provider takes no key");
         };
@@ -147,49 +162,46 @@ async fn key(rig: &Rig) -> Verdict {
             let in_query =
                 others.key_query.as_ref().is_some_and(|name| request.target.contains(&format!("{name}={CANARY}")));
             request.header(&name) == Some(&value)
-                || (rig.is_adapter() && (others.key_headers.iter().any(in_header) || in_query))
+                || (target.is_adapter() && (others.key_headers.iter().any(in_header) || in_query))
         };
-        let seen = rig.ask(&plain(operation), &ordinary(operation)).await?;
-        if !seen.requests.iter().all(carries) {
-            let actual = seen
-                .requests
+        let observed = target.ask(&plain(operation), &ordinary(operation)).await?;
+        if !observed.requests().iter().all(carries) {
+            let actual = observed
+                .requests()
                 .last()
                 .and_then(|request| request.header(&name))
                 .map_or("no such header", |_| "another value");
             let detail = format!("the key isn't in the {operation} request's `{name}` header");
-            return Err(seen.finding(detail, "the connection's key", actual).at("provider.credential"));
+            return Err(observed.finding(detail, "the connection's key", actual).at("provider.credential"));
         }
     }
     Ok("the key is in every request".to_owned())
 }
 
-async fn recorded(rig: &Rig) -> Verdict {
-    rig.mapping()?;
+async fn recorded(target: &Target) -> Verdict {
     let mut count = 0;
-    let samples = rig.subject.samples();
+    let recordings = target.subject.recordings();
     // A copy's further recordings hold the request of the package that it came from, until it has recorded its own.
-    let is_outdated = |sample: &Sample| {
-        let is_newer = |other: &Sample| {
-            other.standard.is_some()
-                && other.operation == sample.operation
-                && other.recording.origin == Origin::Recorded
+    let is_outdated = |file: &RecordingFile| {
+        let is_newer = |other: &RecordingFile| {
+            other.standard.is_some() && other.operation == file.operation && other.recording.origin == Origin::Recorded
         };
-        sample.recording.origin == Origin::Inherited && sample.standard.is_none() && samples.iter().any(is_newer)
+        file.recording.origin == Origin::Inherited && file.standard.is_none() && recordings.iter().any(is_newer)
     };
-    for sample in samples.iter().filter(|sample| sample.recording.origin != Origin::Imported && !is_outdated(sample)) {
-        if rig.endpoint(sample.operation).is_err() || (sample.call.is_none() && sample.standard.is_none()) {
+    for file in recordings.iter().filter(|file| file.recording.origin != Origin::Imported && !is_outdated(file)) {
+        if target.endpoint(file.operation).is_err() || (file.call.is_none() && file.standard.is_none()) {
             continue;
         }
-        if sample.call.is_none() {
-            return Err(finding(format!("{} doesn't store the call that it answers", sample.file), "a `call`", "none")
+        if file.call.is_none() {
+            return Err(finding(format!("{} doesn't store the call that it answers", file.path), "a `call`", "none")
                 .remedy(RECORD));
         }
-        let seen = rig.replay(rig.wire(sample.operation), sample).await?;
+        let observed = target.replay(target.wire(file.operation), file).await?;
         if let Some((part, key, recorded, sent)) =
-            seen.requests.last().and_then(|sent| first_difference(rig, sample, sent, &seen.body))
+            observed.requests().last().and_then(|sent| first_difference(target, file, sent, &observed.body))
         {
-            let detail = format!("the request differs from the one in {} at {part}", sample.file);
-            return Err(seen.finding(detail, recorded, sent).at(key));
+            let detail = format!("the request differs from the one in {} at {part}", file.path);
+            return Err(observed.finding(detail, recorded, sent).at(key));
         }
         count += 1;
     }
@@ -202,13 +214,13 @@ async fn recorded(rig: &Rig) -> Verdict {
 
 /// The part that differs, the key that writes it, and the recorded and the sent value.
 fn first_difference(
-    rig: &Rig,
-    sample: &Sample,
+    target: &Target,
+    file: &RecordingFile,
     sent: &Received,
     body: &Value,
 ) -> Option<(String, String, String, String)> {
-    let (recorded, table) = (&sample.recording.request, format!("ai.{}", sample.operation));
-    let base = rig.subject.primary.base_path();
+    let (recorded, table) = (&file.recording.request, format!("ai.{}", file.operation));
+    let base = target.subject.primary.base_path();
     let path = sent.target.strip_prefix(&base).unwrap_or(&sent.target);
     let decoded = |path: &str| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned();
     if decoded(path) != decoded(&recorded.path) {
@@ -217,7 +229,7 @@ fn first_difference(
     if let Some((place, recorded, sent)) = json_difference("$", recorded.body.as_ref(), Some(body)) {
         return Some((place, format!("{table}.body"), recorded, sent));
     }
-    let provider = &rig.subject.package.manifest().provider;
+    let provider = &target.subject.package.manifest().provider;
     let key_header = provider.credential.header_for("").filter(|_| !provider.credential.optional).map(|(name, _)| name);
     // A recording without any header says nothing about them.
     let own = provider.headers.keys().chain(&key_header).filter(|_| !recorded.headers.is_empty());
@@ -255,18 +267,18 @@ fn json_difference(place: &str, left: Option<&Value>, right: Option<&Value>) -> 
     }
 }
 
-async fn trailing_slash(rig: &Rig) -> Verdict {
-    let mut connection = rig.bench.ai.connection().clone();
+async fn trailing_slash(target: &Target) -> Verdict {
+    let mut connection = target.ai.connection().clone();
     connection.host.push('/');
-    let slashed = rig.bench.ai.with_connection(connection);
-    for operation in rig.offered(&Operation::ALL) {
+    let slashed = target.with_connection(connection);
+    for operation in target.offered(&Operation::ALL) {
         let (call, script) = (plain(operation), ordinary(operation));
-        let usual = rig.ask(&call, &script).await?;
-        let responder = rig.responder(rig.wire(operation).stage(operation, &script)?);
-        let seen = rig.exchange(&slashed, &call, responder, &mut |_| ()).await?;
-        let [wanted, got] = [&usual, &seen].map(|seen| seen.requests.last().map_or("", |request| request.path()));
+        let usual = target.ask(&call, &script).await?;
+        let observed = slashed.ask(&call, &script).await?;
+        let [wanted, got] =
+            [&usual, &observed].map(|observed| observed.requests().last().map_or("", |request| request.path()));
         if wanted != got {
-            return Err(seen.finding(format!("a host with a trailing slash gives the path {got}"), wanted, got));
+            return Err(observed.finding(format!("a host with a trailing slash gives the path {got}"), wanted, got));
         }
     }
     Ok("a trailing slash changes no path".to_owned())

@@ -4,18 +4,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use wireproof_fake_server::Gate;
-use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
+use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Stream;
-use wireproof_mapping::{Outcome, Standard, Usage};
+use wireproof_mapping::{Outcome, StandardCall, Usage};
+use wireproof_stand_in::{Fault, Script};
 
 use super::calls::{PIECES, nonce, ordinary, plain, replay_standard};
-use crate::catalogue::Check;
+use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, quoted, several, skip};
-use crate::live::Session;
-use crate::rig::Rig;
-use crate::stage::{Script, Twist};
+use crate::target::Target;
 
-/// How long a stream is held back for a caller that has seen no piece. Only a failing driver waits it out.
+/// How long a stream is held back for a caller that has observed no piece. Only a failing driver waits it out.
 const PATIENCE: Duration = Duration::from_secs(10);
 const PARSE_BY_SPEC: &str = "read the stream with a parser that follows the framing's specification";
 
@@ -24,91 +23,101 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Three pieces placed at `pieces` arrive in order, and the result is their join, twice with different text. Live, some text does.")
         .mend("point `pieces` at each event's new text, and `done_when` at the stream's end")
         .mend_adapter("print each event's new text as a `piece` line, and their join as `text`")
-        .offline(|rig| Box::pin(pieces(rig)))
-        .live(|session| Box::pin(pieces_live(session)))
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(pieces(target)))
+        .without_upstream(|target| Box::pin(pieces_live(target)))
         .decides_case()
         .on_dialect(),
     Check::new("ai.stream.recorded", Minimum)
         .because("The recorded stream reads as an answer as it is, and its text isn't a member that names or repeats something else.")
         .mend("point `pieces` at each event's new text, and classify the word that the recording ends with")
         .mend_adapter("print each event's new text as a `piece` line, and their join as `text`")
-        .offline(|rig| Box::pin(recorded(rig))),
-    Check::new("ai.stream.split", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(recorded(target))),
+    Check::new("ai.stream.split", Standard)
         .because("A stream reads the same when its bytes are cut anywhere, inside a character too, as networks do.")
         .mend("decode text and events across chunks, not chunk by chunk")
-        .offline(|rig| Box::pin(twisted(rig, Twist::Split, "a stream cut inside characters"))),
-    Check::new("ai.stream.crlf", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(with_fault(target, Fault::Split, "a stream cut inside characters"))),
+    Check::new("ai.stream.crlf", Standard)
         .because("A stream reads the same with CRLF line endings.")
         .mend(PARSE_BY_SPEC)
-        .offline(|rig| Box::pin(twisted(rig, Twist::Crlf, "a stream with CRLF"))),
-    Check::new("ai.stream.comments", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(with_fault(target, Fault::Crlf, "a stream with CRLF"))),
+    Check::new("ai.stream.comments", Standard)
         .because("SSE comments, which gateways send to keep a connection open, are ignored.")
         .mend(PARSE_BY_SPEC)
-        .offline(|rig| Box::pin(twisted(rig, Twist::Comments, "a stream with comments"))),
-    Check::new("ai.stream.no_space", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(with_fault(target, Fault::Comments, "a stream with comments"))),
+    Check::new("ai.stream.no_space", Standard)
         .because("The space after `data:` is optional in SSE, and a stream reads the same without it.")
         .mend(PARSE_BY_SPEC)
-        .offline(|rig| Box::pin(twisted(rig, Twist::NoSpace, "a stream without a space after `data:`"))),
-    Check::new("ai.stream.empty_events", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(with_fault(target, Fault::NoSpace, "a stream without a space after `data:`"))),
+    Check::new("ai.stream.empty_events", Standard)
         .because("An event without text neither ends the stream nor adds to it.")
         .mend("read on after an event without text")
-        .offline(|rig| Box::pin(twisted(rig, Twist::EmptyEvents, "a stream with empty events"))),
-    Check::new("ai.stream.last_event", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(with_fault(target, Fault::EmptyEvents, "a stream with empty events"))),
+    Check::new("ai.stream.last_event", Standard)
         .because("Text in the event that finishes the answer is part of the answer.")
         .mend("take an event's text before looking at its finish word")
-        .offline(|rig| Box::pin(twisted(rig, Twist::TextInLastEvent, "a stream with text in its last event"))),
-    Check::new("ai.stream.incremental", StandardLevel)
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(with_fault(target, Fault::TextInLastEvent, "a stream with text in its last event"))),
+    Check::new("ai.stream.incremental", Standard)
         .because("A piece reaches the caller while the fake still holds the rest back, with either line ending.")
         .mend("deliver each piece as its event arrives, without buffering the body")
-        .offline(|rig| Box::pin(incremental(rig))),
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(incremental(target))),
     Check::new("ai.stream.early_end", Strict)
         .because("A stream that closes or breaks before its end is an error. The text so far must not pass for the answer.")
         .mend("require the provider's mark of the end: `done_when`, or a finish word")
         .mend_adapter("print an error when a stream ends without the provider's mark of the end")
-        .offline(|rig| Box::pin(early_end(rig)))
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(early_end(target)))
         .on_dialect(),
     Check::new("ai.stream.no_done_line", Strict)
         .because("A stream that is complete but lacks `data: [DONE]` is an answer, with its usage. Several hosts never send that line.")
         .mend("map the event that ends the answer under `done_when`")
         .mend_adapter("take the event that finishes the answer for the stream's end")
-        .offline(|rig| Box::pin(no_done_line(rig))),
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(no_done_line(target))),
     Check::new("ai.stream.end_mark", Strict)
         .because("Each recorded answer sets a `done_when` mark, and none before its last piece or its finish word.")
         .mend("point `done_when` at what only the end of a stream has")
-        .offline(|rig| Box::pin(async { end_mark(rig) })),
+        .needs(&[Need::Recordings, Need::Mapping, Need::Offers(Stream)])
+        .runs(|target| Box::pin(async { end_mark(target) })),
 ];
 
-async fn pieces(rig: &Rig) -> Verdict {
-    let mut random = rig.random();
+async fn pieces(target: &Target) -> Verdict {
+    let mut random = target.random();
     let seeded = [nonce(&mut random), "\n data: [DONE]\n".to_owned(), format!(" \"{}\" ", nonce(&mut random))];
     for wanted in [PIECES.map(str::to_owned), seeded] {
-        let seen = rig.ask(&Standard::Stream.call(), &Script::pieces(&wanted)).await?;
-        seen.reads_text(Outcome::Answered, "the stream")?;
-        let arrived: Vec<&String> = seen.pieces.iter().filter(|piece| !piece.is_empty()).collect();
+        let observed = target.ask(&target.action(StandardCall::Stream), &Script::pieces(&wanted)).await?;
+        observed.reads_text(Outcome::Answered, "the stream")?;
+        let arrived: Vec<&String> = observed.pieces.iter().filter(|piece| !piece.is_empty()).collect();
         // A library may regroup pieces. That it doesn't wait for all of them is another check's matter.
-        if !rig.is_adapter() && !arrived.iter().copied().eq(&wanted) {
+        if !target.is_adapter() && !arrived.iter().copied().eq(&wanted) {
             let detail = format!("{} arrived where 3 were sent", several(arrived.len(), "piece"));
-            return Err(seen.finding(detail, format!("{wanted:?}"), format!("{arrived:?}")).at("ai.stream.pieces"));
+            return Err(observed.finding(detail, format!("{wanted:?}"), format!("{arrived:?}")).at("ai.stream.pieces"));
         }
     }
     Ok("3 pieces arrived in order".to_owned())
 }
 
-async fn pieces_live(session: &Session) -> Verdict {
-    if !session.subject.package.offers(Stream) {
-        return skip("the package maps no stream");
-    }
-    let heard = session.hear(Standard::Stream).await?;
-    let reply = heard.reads(Outcome::Answered, "the stream")?;
-    if reply.text.trim().is_empty() || !heard.pieces_join {
-        let detail = if heard.pieces_join { "no piece of text arrived" } else { "the pieces don't join to the text" };
+async fn pieces_live(target: &Target) -> Verdict {
+    let observed = target.run_action(StandardCall::Stream).await?;
+    let reply = observed.reads(Outcome::Answered, "the stream")?;
+    if reply.text.trim().is_empty() || !observed.pieces_join {
+        let detail =
+            if observed.pieces_join { "no piece of text arrived" } else { "the pieces don't join to the text" };
         return Err(finding(detail, "pieces that join to an answer", quoted(&reply.text)).at("ai.stream.pieces"));
     }
-    if repeat(&heard.pieces) {
+    if repeat(&observed.pieces) {
         let detail = format!("the stream reads as {}, whose pieces repeat each other", quoted(&reply.text));
         return Err(finding(detail, "each event's new text", quoted(&reply.text)).at("ai.stream.pieces"));
     }
-    Ok(format!("{} arrived", several(heard.pieces.len(), "piece")))
+    Ok(format!("{} arrived", several(observed.pieces.len(), "piece")))
 }
 
 /// Whether each piece starts with the one before, as a role or the text so far does, or the last says all the others again.
@@ -119,48 +128,49 @@ fn repeat(pieces: &[String]) -> bool {
     pieces.len() > 2 && (echoes || grow)
 }
 
-async fn recorded(rig: &Rig) -> Verdict {
-    let (sample, seen) = replay_standard(rig, Standard::Stream).await?;
-    let reply = seen
+async fn recorded(target: &Target) -> Verdict {
+    let (file, observed) = replay_standard(target, StandardCall::Stream).await?;
+    let reply = observed
         .reads_text(Outcome::Answered, "the recorded stream")
-        .map_err(|stop| stop.note(format!("see {}", sample.file)))?;
+        .map_err(|stop| stop.note(format!("see {}", file.path)))?;
     // Without an `expect` the text itself is unknown, but a role, an id or a type is told by its form.
     let is_a_word_of_the_wire =
         |text: &str| !text.contains(char::is_whitespace) && text.is_ascii() && !text.ends_with(['.', '!']);
-    let asked_standard = sample.call.as_ref().is_some_and(|call| call.messages == Standard::Stream.call().messages);
+    let asked_standard = file.call.as_ref().is_some_and(|call| call.messages == StandardCall::Stream.call().messages);
     let is_not_an_answer =
         asked_standard && is_a_word_of_the_wire(&reply.text) && !reply.text.to_lowercase().contains("paris");
-    let vouched = sample
+    let vouched = file
         .recording
         .expect
         .as_ref()
         .is_some_and(|expect| expect.confirmed && expect.text.as_ref() == Some(&reply.text));
-    if reply.text.is_empty() || (!vouched && (is_not_an_answer || repeat(&seen.pieces))) {
+    if reply.text.is_empty() || (!vouched && (is_not_an_answer || repeat(&observed.pieces))) {
         let detail = format!("the recorded stream reads as {}, which isn't the model's answer", quoted(&reply.text));
-        let stop = seen.finding(detail, "the answer's text", quoted(&reply.text)).at("ai.stream.pieces");
-        return Err(stop.note(format!("if it is, say so with `expect.text` in {}", sample.file)));
+        let stop = observed.finding(detail, "the answer's text", quoted(&reply.text)).at("ai.stream.pieces");
+        return Err(stop.note(format!("if it is, say so with `expect.text` in {}", file.path)));
     }
-    Ok(format!("{} reads as an answer as it is", sample.file))
+    Ok(format!("{} reads as an answer as it is", file.path))
 }
 
-async fn twisted(rig: &Rig, twist: Twist, what: &str) -> Verdict {
-    rig.ask(&plain(Stream), &ordinary(Stream).twist(twist)).await?.reads_text(Outcome::Answered, what)?;
+async fn with_fault(target: &Target, fault: Fault, what: &str) -> Verdict {
+    target.ask(&plain(Stream), &ordinary(Stream).fault(fault)).await?.reads_text(Outcome::Answered, what)?;
     Ok(format!("{what} reads the same"))
 }
 
-async fn incremental(rig: &Rig) -> Verdict {
+async fn incremental(target: &Target) -> Verdict {
     // A stream that yields no piece even when whole would only wait out the patience.
-    rig.ask(&plain(Stream), &ordinary(Stream)).await?.reads_text(Outcome::Answered, "the stream")?;
+    target.ask(&plain(Stream), &ordinary(Stream)).await?.reads_text(Outcome::Answered, "the stream")?;
     let mut parts = Parts::default();
-    for (twist, what) in [(None, "a stream"), (Some(Twist::Crlf), "a stream with CRLF")] {
-        parts.add(held_back(rig, twist, what).await)?;
+    for (fault, what) in [(None, "a stream"), (Some(Fault::Crlf), "a stream with CRLF")] {
+        parts.add(held_back(target, fault, what).await)?;
     }
     parts.verdict()
 }
 
-async fn held_back(rig: &Rig, twist: Option<Twist>, what: &str) -> Verdict {
+async fn held_back(target: &Target, fault: Option<Fault>, what: &str) -> Verdict {
     let (gate, gave_up) = (Gate::new(), AtomicBool::new(false));
-    let (call, script) = (plain(Stream), Script { hold: Some(gate.clone()), twist, ..ordinary(Stream) });
+    let (call, mut script) = (plain(Stream), ordinary(Stream).hold(gate.clone()));
+    script.twist = fault;
     let mut release = |piece: &str| {
         if !piece.is_empty() {
             gate.open();
@@ -172,52 +182,52 @@ async fn held_back(rig: &Rig, twist: Option<Twist>, what: &str) -> Verdict {
         gate.open();
         std::future::pending().await
     };
-    let seen = tokio::select! { biased; seen = rig.ask_watching(&call, &script, &mut release) => seen?, never = give_up => never };
+    let observed = tokio::select! { biased; observed = target.ask_watching(&call, &script, &mut release) => observed?, never = give_up => never };
     if gave_up.load(Ordering::Relaxed) {
         let detail = format!("no piece of {what} was delivered until all of it had been sent");
-        return Err(seen.finding(detail, "the first piece while the last is held back", "no piece"));
+        return Err(observed.finding(detail, "the first piece while the last is held back", "no piece"));
     }
-    seen.reads_text(Outcome::Answered, what)?;
+    observed.reads_text(Outcome::Answered, what)?;
     Ok("a piece arrived while the rest was held back".to_owned())
 }
 
-async fn early_end(rig: &Rig) -> Verdict {
-    for (twist, what) in [(Twist::StopEarly, "a stream that closes early"), (Twist::Abort, "a stream that breaks")] {
-        let seen = rig.ask(&plain(Stream), &ordinary(Stream).twist(twist)).await?;
-        seen.fails(what).map_err(|stop| stop.at("ai.stream.done_when"))?;
+async fn early_end(target: &Target) -> Verdict {
+    for (fault, what) in [(Fault::StopEarly, "a stream that closes early"), (Fault::Abort, "a stream that breaks")] {
+        let observed = target.ask(&plain(Stream), &ordinary(Stream).fault(fault)).await?;
+        observed.fails(what).map_err(|stop| stop.at("ai.stream.done_when"))?;
     }
     Ok("a stream that stops early is an error".to_owned())
 }
 
-async fn no_done_line(rig: &Rig) -> Verdict {
+async fn no_done_line(target: &Target) -> Verdict {
     let what = "a complete stream without [DONE]";
     let script = ordinary(Stream).usage(Usage::new(12, 7, 0));
-    let without = rig.ask(&plain(Stream), &script.clone().twist(Twist::NoDone)).await?;
+    let without = target.ask(&plain(Stream), &script.clone().fault(Fault::NoDone)).await?;
     let reply = without.reads_text(Outcome::Answered, what)?;
-    let with = rig.ask(&plain(Stream), &script).await?;
+    let with = target.ask(&plain(Stream), &script).await?;
     if let Some(usage) = with.reads(Outcome::Answered, "the stream")?.usage {
         without.reads_usage(reply, usage, what)?;
     }
     Ok(format!("{what} is an answer"))
 }
 
-fn end_mark(rig: &Rig) -> Verdict {
-    rig.mapping()?;
-    let endpoint = rig.endpoint(Stream)?;
+fn end_mark(target: &Target) -> Verdict {
+    let endpoint = target.endpoint(Stream)?;
     let Some(first) = endpoint.done_when.first() else { return skip("the package maps no `done_when`") };
     let finish = endpoint.finish.iter().map(|finish| finish.at.clone()).collect::<Vec<_>>();
     let mut parts = Parts::default();
-    for (sample, doc) in rig.wire(Stream).bases(endpoint).filter(|(sample, _)| sample.standard.is_some()) {
-        let set_at = |mark: &wireproof_mapping::Mark| doc.frames.iter().position(|frame| mark.is_set(&frame.root));
+    for (file, decoded) in target.wire(Stream).bases(endpoint).filter(|(file, _)| file.standard.is_some()) {
+        let set_at = |mark: &wireproof_mapping::Mark| decoded.frames.iter().position(|frame| mark.is_set(&frame.root));
         let Some((position, mark)) =
             endpoint.done_when.iter().filter_map(|mark| Some((set_at(mark)?, mark))).min_by_key(|(at, _)| *at)
         else {
-            return Err(finding(format!("{} sets no `done_when` mark", sample.file), "a mark of the end", "none")
-                .at(&first.key));
+            return Err(
+                finding(format!("{} sets no `done_when` mark", file.path), "a mark of the end", "none").at(&first.key)
+            );
         };
-        let needed = doc.with_text(&endpoint.text).last().copied().max(doc.with_text(&finish).first().copied());
+        let needed = decoded.with_text(&endpoint.text).last().copied().max(decoded.with_text(&finish).first().copied());
         if let Some(needed) = needed.filter(|needed| *needed > position) {
-            let detail = format!("{} is set before the answer in {} is over", mark.at, sample.file);
+            let detail = format!("{} is set before the answer in {} is over", mark.at, file.path);
             return Err(finding(detail, format!("event {} or later", needed + 1), format!("event {}", position + 1))
                 .at(&mark.key));
         }

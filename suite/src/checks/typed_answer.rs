@@ -1,49 +1,47 @@
 //! The case `typed_answer`.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
-use wireproof_mapping::Level::{Minimum, Standard as StandardLevel};
+use wireproof_mapping::Level::{Minimum, Standard};
 use wireproof_mapping::manifest::{SchemaForm, SchemaMode};
-use wireproof_mapping::{Call, Operation, Outcome, Place, Reply, Standard};
+use wireproof_mapping::{Call, Operation, Outcome, Place, Reply, StandardCall};
+use wireproof_stand_in::Script;
+use wireproof_stand_in::json::descendants;
 
 use super::calls::{TEXT_OPERATIONS, answer_json, nonce, replay_standard, typed_script};
-use crate::catalogue::Check;
+use crate::answer::ConformanceAnswer;
+use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, quoted, shown};
-use crate::live::Session;
-use crate::rig::Rig;
-use crate::seen::Seen;
-use crate::stage::{Script, descendants};
+use crate::observation::Observation;
+use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.typed_answer.decodes", Minimum)
         .because("JSON placed at `answer` decodes to exactly that value, twice with different values. Live, any value of the right shape does.")
         .mend("point `answer` at the member that holds the model's text")
         .mend_adapter("print the model's JSON as `text`, unchanged")
-        .offline(|rig| Box::pin(decodes(rig)))
-        .live(|session| Box::pin(decodes_live(session)))
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(decodes(target)))
+        .without_upstream(|target| Box::pin(decodes_live(target)))
         .decides_case()
         .on_dialect(),
     Check::new("ai.typed_answer.schema_sent", Minimum)
         .because("The caller's schema is in the request, where the provider reads it. Without it the model answers as it likes.")
         .mend("send the schema at the member that the provider documents for structured output")
-        .offline(|rig| Box::pin(schema_sent(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(schema_sent(target))),
     Check::new("ai.typed_answer.recorded", Minimum)
         .because("The recorded typed answer decodes as it is. Nothing was placed in it, so a place that points at the wrong member shows.")
         .mend("point `answer` at the member that holds the model's text")
         .mend_adapter("print the model's JSON as `text`, unchanged")
-        .offline(|rig| Box::pin(recorded(rig))),
-    Check::new("ai.typed_answer.nested_schema", StandardLevel)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(recorded(target))),
+    Check::new("ai.typed_answer.nested_schema", Standard)
         .because("A schema with nested objects, a list, an enum and an optional member reaches the wire whole, with every object closed where the provider demands it.")
         .mend("choose the `schema.mode` that rewrites a schema into what the provider accepts")
         .mend_adapter("pass the whole schema on, and close its objects when asking for strict mode")
-        .offline(|rig| Box::pin(nested_schema(rig))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(nested_schema(target))),
 ];
-
-#[derive(Deserialize)]
-struct ConformanceAnswer {
-    city: String,
-    letters: i64,
-}
 
 fn value_of(reply: &Reply) -> Option<Value> {
     serde_json::from_str(&reply.text).ok().or(reply.value.clone())
@@ -53,28 +51,30 @@ fn answer_of(reply: &Reply) -> Option<ConformanceAnswer> {
     serde_json::from_value(value_of(reply)?).ok()
 }
 
-fn decodes_to(seen: &Seen, wanted: &Value) -> Verdict<()> {
-    let reply = seen.reads(Outcome::Answered, "the typed answer")?;
+fn decodes_to(observed: &Observation, wanted: &Value) -> Verdict<()> {
+    let reply = observed.reads(Outcome::Answered, "the typed answer")?;
     if value_of(reply).as_ref() == Some(wanted) && reply.value.as_ref().is_none_or(|value| value == wanted) {
         return Ok(());
     }
     let actual = reply.value.as_ref().filter(|value| *value != wanted).map_or_else(|| quoted(&reply.text), shown);
-    Err(seen.finding("the typed answer decodes to something else", wanted, actual).at("ai.generate.answer"))
+    Err(observed.finding("the typed answer decodes to something else", wanted, actual).at("ai.generate.answer"))
 }
 
-async fn decodes(rig: &Rig) -> Verdict {
-    let mut random = rig.random();
+async fn decodes(target: &Target) -> Verdict {
+    let mut random = target.random();
     let seeded = answer_json(&format!("São \"{}\"\n", nonce(&mut random)), random.i64(1 << 32..1 << 48));
     for answer in [answer_json("Lisbon", 6), seeded] {
-        decodes_to(&rig.ask(&Standard::TypedAnswer.call(), &Script::text(answer.to_string())).await?, &answer)?;
+        let observed = target.ask(&target.action(StandardCall::TypedAnswer), &Script::text(answer.to_string())).await?;
+        decodes_to(&observed, &answer)?;
+        observed.delivers("the typed answer")?;
     }
-    let place = rig.endpoint(Operation::Generate)?.text.first().map(Place::to_string).unwrap_or_default();
+    let place = target.endpoint(Operation::Generate)?.text.first().map(Place::to_string).unwrap_or_default();
     Ok(format!("decoded from {place}"))
 }
 
-async fn decodes_live(session: &Session) -> Verdict {
-    let heard = session.hear(Standard::TypedAnswer).await?;
-    let reply = heard.reads(Outcome::Answered, "the typed answer")?;
+async fn decodes_live(target: &Target) -> Verdict {
+    let observed = target.run_action(StandardCall::TypedAnswer).await?;
+    let reply = observed.reads(Outcome::Answered, "the typed answer")?;
     let Some(answer) = answer_of(reply) else {
         let detail = "the provider ignored the schema: the answer isn't the JSON that was asked for";
         return Err(finding(detail, "a city and its letters, as JSON", quoted(&reply.text))
@@ -83,63 +83,70 @@ async fn decodes_live(session: &Session) -> Verdict {
                 "check that this host and model have structured output, and read the schema where the package sends it",
             ));
     };
+    observed.delivers("the typed answer")?;
     Ok(format!("decoded {} with {} letters", quoted(&answer.city), answer.letters))
 }
 
 /// The schema that a request carries, wherever the package or its dialect may put it.
-fn schema_in(rig: &Rig, seen: &Seen) -> Option<Value> {
-    let wire = rig.wire(seen.operation);
-    let slot = wire.endpoint(seen.operation)?.schema.as_ref()?;
+fn schema_in(target: &Target, observed: &Observation) -> Option<Value> {
+    let wire = target.wire(observed.operation);
+    let slot = wire.endpoint(observed.operation)?.schema.as_ref()?;
     if slot.form == SchemaForm::Instructions {
-        let texts = descendants(&seen.body).into_iter().filter_map(Value::as_str);
+        let texts = descendants(&observed.body).into_iter().filter_map(Value::as_str);
         let from_brace = texts.filter_map(|text| text.get(text.find('{')?..));
         return from_brace.filter_map(|text| serde_json::Deserializer::from_str(text).into_iter().next()?.ok()).next();
     }
-    let others = wire.mapping.wire.schema_at.iter().chain(&wire.mapping.wire.tool_schema).filter(|_| rig.is_adapter());
+    let others =
+        wire.mapping.wire.schema_at.iter().chain(&wire.mapping.wire.tool_schema).filter(|_| target.is_adapter());
     let found =
-        slot.at.iter().chain(others).flat_map(|place| place.select(&seen.body)).find(|value| !value.is_null())?;
+        slot.at.iter().chain(others).flat_map(|place| place.select(&observed.body)).find(|value| !value.is_null())?;
     found.as_str().map_or_else(|| Some(found.clone()), |text| serde_json::from_str(text).ok())
 }
 
 /// The schema that was sent, which must still describe each of `members`.
-fn sent_schema(rig: &Rig, seen: &Seen, members: &[&str]) -> Verdict<Value> {
-    let key = format!("ai.{}.schema", seen.operation);
-    let at = rig.endpoint(seen.operation)?.schema.as_ref().and_then(|slot| slot.at.as_ref());
+fn sent_schema(target: &Target, observed: &Observation, members: &[&str]) -> Verdict<Value> {
+    let key = format!("ai.{}.schema", observed.operation);
+    let at = target.endpoint(observed.operation)?.schema.as_ref().and_then(|slot| slot.at.as_ref());
     let at = at.map_or_else(|| "in the instructions".to_owned(), |place| format!("at {place}"));
-    let Some(schema) = schema_in(rig, seen) else {
-        return Err(seen.finding(format!("the request has no schema {at}"), "the caller's schema", "none").at(key));
+    let Some(schema) = schema_in(target, observed) else {
+        return Err(observed.finding(format!("the request has no schema {at}"), "the caller's schema", "none").at(key));
     };
     let parts = descendants(&schema);
     let describes =
         |name: &&&str| parts.iter().any(|part| part.get("properties").is_some_and(|own| own.get(**name).is_some()));
     match members.iter().find(|name| !describes(name)) {
-        Some(lost) => Err(seen
+        Some(lost) => Err(observed
             .finding(format!("the schema {at} has lost `{lost}`"), "the caller's schema", shown(&schema))
             .at(key)),
         None => Ok(schema),
     }
 }
 
-async fn schema_sent(rig: &Rig) -> Verdict {
+async fn schema_sent(target: &Target) -> Verdict {
     // A member that can't be known beforehand tells the caller's schema from a fixed one.
-    let member = nonce(&mut rig.random());
+    let member = nonce(&mut target.random());
     let schema = json!({ "title": "Answer", "type": "object", "properties": { &member: { "type": "string" } }, "required": [&member] });
     let seeded = Call::generate("Answer as JSON.").schema(schema);
-    sent_schema(rig, &rig.ask(&Standard::TypedAnswer.call(), &typed_script()).await?, &["city", "letters"])?;
-    sent_schema(rig, &rig.ask(&seeded, &Script::text(json!({ &member: "yes" }).to_string())).await?, &[&member])?;
+    sent_schema(
+        target,
+        &target.ask(&target.action(StandardCall::TypedAnswer), &typed_script()).await?,
+        &["city", "letters"],
+    )?;
+    sent_schema(target, &target.ask(&seeded, &Script::text(json!({ &member: "yes" }).to_string())).await?, &[&member])?;
     Ok("the caller's schema is in the request".to_owned())
 }
 
-async fn recorded(rig: &Rig) -> Verdict {
-    let (sample, seen) = replay_standard(rig, Standard::TypedAnswer).await?;
-    let reply = seen
+async fn recorded(target: &Target) -> Verdict {
+    let (file, observed) = replay_standard(target, StandardCall::TypedAnswer).await?;
+    let reply = observed
         .reads(Outcome::Answered, "the recorded typed answer")
-        .map_err(|stop| stop.note(format!("see {}", sample.file)))?;
-    let schema = sample.call.as_ref().and_then(|call| call.schema.as_ref());
-    let is_standard = schema.is_none_or(|schema| Some(schema) == Standard::TypedAnswer.call().schema.as_ref());
-    if if is_standard { answer_of(reply).is_none() } else { seen.checked.is_err() } {
+        .map_err(|stop| stop.note(format!("see {}", file.path)))?;
+    let schema = file.call.as_ref().and_then(|call| call.schema.as_ref());
+    let is_standard = schema.is_none_or(|schema| Some(schema) == StandardCall::TypedAnswer.call().schema.as_ref());
+    let decodes = if is_standard { answer_of(reply).is_some() } else { observed.delivered.is_ok() };
+    if !decodes {
         let detail = format!("the recorded typed answer reads as {}, which doesn't decode", quoted(&reply.text));
-        let stop = seen.finding(detail, "JSON that fits the call's schema", quoted(&reply.text));
+        let stop = observed.finding(detail, "JSON that fits the call's schema", quoted(&reply.text));
         // Prose is the model's own text, read from the right place.
         return Err(if reply.text.contains(char::is_whitespace) {
             stop.at("ai.generate.schema")
@@ -149,10 +156,10 @@ async fn recorded(rig: &Rig) -> Verdict {
             stop.at("ai.generate.answer")
         });
     }
-    Ok(format!("{} decodes as it is", sample.file))
+    Ok(format!("{} decodes as it is", file.path))
 }
 
-async fn nested_schema(rig: &Rig) -> Verdict {
+async fn nested_schema(target: &Target) -> Verdict {
     let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required });
     let stop = object(json!({ "harbour": { "type": "string" }, "nights": { "type": "integer" } }), &["harbour"]);
     let ship = object(json!({ "rigging": { "type": "string", "enum": ["sloop", "ketch"] } }), &["rigging"]);
@@ -161,26 +168,26 @@ async fn nested_schema(rig: &Rig) -> Verdict {
     let answer = json!({ "ship": { "rigging": "ketch" }, "stops": [{ "harbour": "Cork", "nights": 2 }] });
     let mut parts = Parts::default();
     // An adapter's protocol leaves typed streams to the library.
-    for operation in rig.offered(if rig.is_adapter() { &[Operation::Generate] } else { TEXT_OPERATIONS }) {
+    for operation in target.offered(if target.is_adapter() { &[Operation::Generate] } else { TEXT_OPERATIONS }) {
         let mut call = Call::generate("Plan a voyage.").schema(schema.clone());
         call.op = operation;
-        let seen = rig.ask(&call, &Script::text(answer.to_string())).await?;
-        let sent = sent_schema(rig, &seen, &["ship", "rigging", "stops", "harbour", "nights"])?;
+        let observed = target.ask(&call, &Script::text(answer.to_string())).await?;
+        let sent = sent_schema(target, &observed, &["ship", "rigging", "stops", "harbour", "nights"])?;
         if !sent.to_string().contains("sloop") {
-            return Err(seen
+            return Err(observed
                 .finding("the schema has lost its enum", "sloop and ketch", shown(&sent))
                 .at("ai.generate.schema"));
         }
-        closed_if_demanded(rig, &seen, &sent)?;
-        required_if_demanded(rig, &seen, &sent)?;
-        parts.add(decodes_to(&seen, &answer).map(|()| "a nested schema reaches the wire whole".to_owned()))?;
+        closed_if_demanded(target, &observed, &sent)?;
+        required_if_demanded(target, &observed, &sent)?;
+        parts.add(decodes_to(&observed, &answer).map(|()| "a nested schema reaches the wire whole".to_owned()))?;
     }
     parts.verdict()
 }
 
 /// A dialect that rewrites in the mode `strict` does so because its provider rejects optional members.
-fn required_if_demanded(rig: &Rig, seen: &Seen, schema: &Value) -> Verdict<()> {
-    let Some(dialect) = rig.subject.dialect.as_ref().filter(|_| !rig.is_adapter()) else { return Ok(()) };
+fn required_if_demanded(target: &Target, observed: &Observation, schema: &Value) -> Verdict<()> {
+    let Some(dialect) = target.subject.dialect.as_ref().filter(|_| !target.is_adapter()) else { return Ok(()) };
     let mode =
         dialect.package.manifest().ai.generate.as_ref().and_then(|own| own.schema.as_ref()).map(|schema| schema.mode);
     let demanded = dialect
@@ -188,29 +195,30 @@ fn required_if_demanded(rig: &Rig, seen: &Seen, schema: &Value) -> Verdict<()> {
         .wire
         .closed_when
         .as_ref()
-        .filter(|mark| mode == Some(SchemaMode::Strict) && mark.is_set(&seen.body));
+        .filter(|mark| mode == Some(SchemaMode::Strict) && mark.is_set(&observed.body));
     let has_optional = |part: &&Value| {
         let required = part.get("required").and_then(Value::as_array).map_or(0, Vec::len);
         part.get("properties").and_then(Value::as_object).is_some_and(|properties| properties.len() > required)
     };
     let Some((mark, object)) = demanded.zip(descendants(schema).into_iter().find(has_optional)) else { return Ok(()) };
     let detail = format!("the schema has an optional member, which the dialect's provider rejects under {}", mark.at);
-    Err(seen.finding(detail, "every member required", shown(object)).at("ai.generate.schema.mode"))
+    Err(observed.finding(detail, "every member required", shown(object)).at("ai.generate.schema.mode"))
 }
 
-fn closed_if_demanded(rig: &Rig, seen: &Seen, schema: &Value) -> Verdict<()> {
-    let wires = [Some(rig.wire(seen.operation)), rig.subject.dialect.as_ref().filter(|_| !rig.is_adapter())];
+fn closed_if_demanded(target: &Target, observed: &Observation, schema: &Value) -> Verdict<()> {
+    let wires =
+        [Some(target.wire(observed.operation)), target.subject.dialect.as_ref().filter(|_| !target.is_adapter())];
     let mut marks = wires.into_iter().flatten().filter_map(|wire| wire.mapping.wire.closed_when.as_ref());
     let is_open = |part: &&Value| {
         part.get("properties").is_some_and(Value::is_object) && part.get("additionalProperties") != Some(&false.into())
     };
     let Some((mark, open)) =
-        marks.find(|mark| mark.is_set(&seen.body)).zip(descendants(schema).into_iter().find(is_open))
+        marks.find(|mark| mark.is_set(&observed.body)).zip(descendants(schema).into_iter().find(is_open))
     else {
         return Ok(());
     };
     let detail = format!("the schema has an open object, which the provider rejects under {}", mark.at);
-    Err(seen
+    Err(observed
         .finding(detail, "`additionalProperties: false` in every object", shown(open))
         .at("ai.generate.schema.mode"))
 }

@@ -1,58 +1,63 @@
 //! The case `usage`.
 
-use wireproof_mapping::Level::{Minimum, Standard as StandardLevel, Strict};
+use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::{Generate, Stream};
-use wireproof_mapping::{Endpoint, Operation, Outcome, Place, Reply, Standard, Usage};
+use wireproof_mapping::{Endpoint, Operation, Outcome, Place, Reply, StandardCall, Usage};
+use wireproof_stand_in::json::descendants;
+use wireproof_stand_in::{DecodedReply, RecordingFile};
 
 use super::calls::{ordinary, plain, replay_standard, typed_script};
 use super::cut_off::{CLEARLY_OVER, ignores_limit};
 use super::words::WORDS;
-use crate::catalogue::Check;
-use crate::doc::Doc;
+use crate::check::{Check, Need};
 use crate::finding::{Parts, Stop, Verdict, counted, finding, several, skip};
-use crate::live::Session;
-use crate::rig::Rig;
-use crate::stage::{Script, descendants};
+use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.usage.counts", Minimum)
         .because("Input 12, output 7 and cached 3 come back exactly, and so do other counts. Live, input and output are positive.")
         .mend("map `usage` so that input counts all prompt tokens and output all generated ones")
         .mend_adapter("print all prompt tokens as `input`, cached ones included, and all generated ones as `output`")
-        .offline(|rig| Box::pin(counts(rig, Generate)))
-        .live(|session| Box::pin(counts_live(session, Standard::TypedAnswer)))
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(counts(target, Generate)))
+        .without_upstream(|target| Box::pin(counts_live(target, StandardCall::TypedAnswer)))
         .decides_case()
         .on_dialect(),
     Check::new("ai.usage.cut_off", Minimum)
         .because("The cut-off call has a long prompt and a limit of 16, so its input is above 16 and its output isn't. Swapped members show here, and so does a prompt that never arrived.")
         .mend("point `usage.input` at the prompt's tokens and `usage.output` at the generated ones")
         .mend_adapter("print the prompt's tokens as `input`, and the generated ones as `output`")
-        .offline(|rig| Box::pin(cut_off(rig)))
-.live(|session| Box::pin(cut_off_live(session))),
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(cut_off(target)))
+        .without_upstream(|target| Box::pin(cut_off_live(target))),
     Check::new("ai.usage.arithmetic", Minimum)
         .because("In every recording, cached is at most input, and input plus output is the provider's own total. A missing summand shows here.")
         .mend("add the members that the provider counts apart, such as cache reads or reasoning, to `input` or `output`")
-        .offline(|rig| Box::pin(arithmetic(rig)))
-        .live(|session| Box::pin(arithmetic_live(session))),
-    Check::new("ai.usage.streamed", StandardLevel)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(arithmetic(target)))
+        .without_upstream(|target| Box::pin(arithmetic_live(target))),
+    Check::new("ai.usage.streamed", Standard)
         .because("Counts come back exactly from a stream too. The fake sends them only when they are asked for, where the provider does.")
         .mend("map `usage` in [ai.stream], ask for it in the request, and read on after the last piece")
         .mend_adapter("ask for a stream's usage, and read on after its last piece")
-        .offline(|rig| Box::pin(counts(rig, Stream)))
-        .live(|session| Box::pin(counts_live(session, Standard::Stream)))
+        .needs(&[Need::Upstream, Need::Offers(Stream)])
+        .runs(|target| Box::pin(counts(target, Stream)))
+        .without_upstream(|target| Box::pin(counts_live(target, StandardCall::Stream)))
         .on_dialect(),
     Check::new("ai.usage.complete", Strict)
         .because("Where the types or the standard recordings have a total, cache reads or reasoning that is counted apart, the mapping maps them. Leaving `total` out would leave the arithmetic unchecked.")
         .mend("map the member in `usage.total`, `usage.cached` or `usage.output`")
-        .offline(|rig| Box::pin(async { complete(rig) })),
+        .needs(&[Need::Recordings, Need::Mapping])
+        .runs(|target| Box::pin(async { complete(target) })),
     Check::new("ai.usage.vouched", Strict)
         .because("Each usage member is above zero in some recording whose `expect` gives the counts. A member that is always zero proves nothing.")
         .mend("add a recording in which the member is above zero, with `expect.usage`")
-        .offline(|rig| Box::pin(async { vouched(rig) })),
+        .needs(&[Need::Recordings, Need::Mapping])
+        .runs(|target| Box::pin(async { vouched(target) })),
 ];
 
-async fn counts(rig: &Rig, operation: Operation) -> Verdict {
-    let Some(places) = &rig.endpoint(operation)?.usage else {
+async fn counts(target: &Target, operation: Operation) -> Verdict {
+    let Some(places) = &target.endpoint(operation)?.usage else {
         return Err(finding(format!("[ai.{operation}] maps no `usage`"), "usage", "none").at(format!("ai.{operation}")));
     };
     if let Some(both) = places.output.iter().find(|place| places.input.contains(place) || places.cached.contains(place))
@@ -60,32 +65,29 @@ async fn counts(rig: &Rig, operation: Operation) -> Verdict {
         let detail = format!("{both} is counted as output and as prompt tokens too");
         return Err(finding(detail, "a member of its own for output", both).at(both.key()));
     }
-    let own = rig.subject.endpoint(operation).and_then(|own| own.usage.as_ref());
+    let own = target.subject.endpoint(operation).and_then(|own| own.usage.as_ref());
     let has_cached = !places.cached.is_empty() && own.is_none_or(|own| !own.cached.is_empty());
-    let mut random = rig.random();
+    let mut random = target.random();
     let seeded = Usage::new(random.u64(2000..9000), random.u64(100..900), random.u64(1000..1900));
     let (call, script) = if operation == Generate {
-        (Standard::TypedAnswer.call(), typed_script())
+        (target.action(StandardCall::TypedAnswer), typed_script())
     } else {
         (plain(operation), ordinary(operation))
     };
     let rounds = [Usage::new(12, 7, 3), seeded]
         .map(|usage| Usage::new(usage.input, usage.output, if has_cached { usage.cached } else { 0 }));
     for usage in rounds {
-        let seen = rig.ask(&call, &Script { spread_usage: true, ..script.clone().usage(usage) }).await?;
+        let observed = target.ask(&call, &script.clone().usage(usage).spread_usage()).await?;
         let what = format!("a {operation} reply with {usage}");
-        seen.reads_usage(seen.reads(Outcome::Answered, &what)?, usage, &what)?;
+        observed.reads_usage(observed.reads(Outcome::Answered, &what)?, usage, &what)?;
     }
     Ok(counted(rounds.first().copied()))
 }
 
-async fn counts_live(session: &Session, standard: Standard) -> Verdict {
+async fn counts_live(target: &Target, standard: StandardCall) -> Verdict {
     let operation = standard.operation();
-    if !session.subject.package.offers(operation) {
-        return skip(format!("the package maps no {operation}"));
-    }
-    let heard = session.hear(standard).await?;
-    match heard.reply(&format!("the {operation} reply"))?.usage {
+    let observed = target.run_action(standard).await?;
+    match observed.reply(&format!("the {operation} reply"))?.usage {
         Some(usage) if usage.input > 0 && usage.output > 0 => Ok(usage.to_string()),
         other => {
             let detail = format!("the {operation} reply reads as {}", counted(other));
@@ -94,30 +96,30 @@ async fn counts_live(session: &Session, standard: Standard) -> Verdict {
     }
 }
 
-async fn cut_off(rig: &Rig) -> Verdict {
+async fn cut_off(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    parts.add(cut_off_counts(rig, Standard::CutOff).await)?;
+    parts.add(cut_off_counts(target, StandardCall::CutOff).await)?;
     // An adapter's streamed usage is a matter for `standard`.
-    if !rig.is_adapter() {
-        parts.add(cut_off_counts(rig, Standard::StreamCutOff).await)?;
+    if !target.is_adapter() {
+        parts.add(cut_off_counts(target, StandardCall::StreamCutOff).await)?;
     }
     parts.verdict()
 }
 
-async fn cut_off_counts(rig: &Rig, standard: Standard) -> Verdict {
-    let (sample, seen) = replay_standard(rig, standard).await?;
-    let reply = seen.result.as_ref().ok();
-    fits_the_essay(reply, Standard::CUT_OFF_BUDGET, sample.operation, &sample.file).map_err(|stop| seen.shows(stop))
+async fn cut_off_counts(target: &Target, standard: StandardCall) -> Verdict {
+    let (file, observed) = replay_standard(target, standard).await?;
+    let reply = observed.result.as_ref().ok();
+    fits_the_essay(reply, StandardCall::CUT_OFF_BUDGET, file.operation, &file.path).map_err(|stop| observed.shows(stop))
 }
 
-async fn cut_off_live(session: &Session) -> Verdict {
-    let heard = session.hear(Standard::CutOff).await?;
-    fits_the_essay(heard.result.as_ref().ok(), CLEARLY_OVER, Generate, "the cut-off reply")
+async fn cut_off_live(target: &Target) -> Verdict {
+    let observed = target.run_action(StandardCall::CutOff).await?;
+    fits_the_essay(observed.result.as_ref().ok(), CLEARLY_OVER, Generate, "the cut-off reply")
 }
 
 /// Whether counts can be those of the long essay on a small budget.
 fn fits_the_essay(reply: Option<&Reply>, most_output: u64, operation: Operation, name: &str) -> Verdict {
-    const LIMIT: u64 = Standard::CUT_OFF_BUDGET;
+    const LIMIT: u64 = StandardCall::CUT_OFF_BUDGET;
     // The prompt has about 90 tokens, and some providers add a few thousand of their own.
     const MOST_INPUT: u64 = 50_000;
     let Some((reply, usage)) = reply.and_then(|reply| Some((reply, reply.usage?))) else {
@@ -145,7 +147,7 @@ fn fits_the_essay(reply: Option<&Reply>, most_output: u64, operation: Operation,
 }
 
 /// Whether the counts that were read agree with each other, and with the reply's own total.
-fn adds_up(usage: Usage, doc: Option<&Doc>, endpoint: Option<&Endpoint>, name: &str) -> Result<(), Stop> {
+fn adds_up(usage: Usage, decoded: Option<&DecodedReply>, endpoint: Option<&Endpoint>, name: &str) -> Result<(), Stop> {
     let key = |member: &str| format!("ai.{}.usage.{member}", endpoint.map_or(Generate, |endpoint| endpoint.operation));
     if usage.cached > usage.input {
         let detail =
@@ -153,7 +155,8 @@ fn adds_up(usage: Usage, doc: Option<&Doc>, endpoint: Option<&Endpoint>, name: &
         return Err(finding(detail, "input that includes the cached tokens", usage).at(key("input")));
     }
     let place = endpoint.and_then(|endpoint| endpoint.usage.as_ref()?.total.as_ref());
-    let total = doc.zip(endpoint).zip(place).and_then(|((doc, endpoint), place)| doc.count(endpoint, place));
+    let total =
+        decoded.zip(endpoint).zip(place).and_then(|((decoded, endpoint), place)| decoded.count(endpoint, place));
     let sum = usage.input.saturating_add(usage.output);
     let Some(total) = total.filter(|total| *total != sum) else { return Ok(()) };
     let (input, output) = (usage.input, usage.output);
@@ -168,14 +171,14 @@ fn adds_up(usage: Usage, doc: Option<&Doc>, endpoint: Option<&Endpoint>, name: &
     })
 }
 
-async fn arithmetic(rig: &Rig) -> Verdict {
-    rig.mapping()?;
+async fn arithmetic(target: &Target) -> Verdict {
+    target.mapping()?;
     let mut count = 0;
-    for sample in rig.subject.samples().iter().filter(|sample| sample.has_success_status()) {
-        let Ok(endpoint) = rig.endpoint(sample.operation) else { continue };
-        let seen = rig.replay(rig.wire(sample.operation), sample).await?;
-        if let Some(usage) = seen.result.as_ref().ok().and_then(|reply| reply.usage) {
-            adds_up(usage, sample.doc(endpoint), Some(endpoint), &sample.file)?;
+    for file in target.subject.recordings().iter().filter(|file| file.has_success_status()) {
+        let Ok(endpoint) = target.endpoint(file.operation) else { continue };
+        let observed = target.replay(target.wire(file.operation), file).await?;
+        if let Some(usage) = observed.result.as_ref().ok().and_then(|reply| reply.usage) {
+            adds_up(usage, file.decoded(endpoint), Some(endpoint), &file.path)?;
             count += 1;
         }
     }
@@ -186,28 +189,30 @@ async fn arithmetic(rig: &Rig) -> Verdict {
     }
 }
 
-async fn arithmetic_live(session: &Session) -> Verdict {
+async fn arithmetic_live(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    for (standard, heard) in session.heard() {
-        if let Some(usage) = heard.result.as_ref().ok().and_then(|reply| reply.usage) {
-            let endpoint = session.subject.endpoint(standard.operation());
+    for (standard, observed) in target.actions_run() {
+        if let Some(usage) = observed.result.as_ref().ok().and_then(|reply| reply.usage) {
+            let endpoint = target.subject.endpoint(standard.operation());
             let name = format!("the {} reply", standard.name());
-            parts.add(adds_up(usage, heard.doc.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()))?;
+            parts.add(
+                adds_up(usage, observed.decoded.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()),
+            )?;
         }
     }
     parts.verdict()
 }
 
-fn complete(rig: &Rig) -> Verdict {
+fn complete(target: &Target) -> Verdict {
     let mut parts = Parts::default();
-    for endpoint in rig.mapping()?.endpoints().iter().filter(|endpoint| endpoint.operation != Operation::Embed) {
+    for endpoint in target.mapping()?.endpoints().iter().filter(|endpoint| endpoint.operation != Operation::Embed) {
         let Some(usage) = &endpoint.usage else { continue };
-        let standard = rig.wire(endpoint.operation).bases(endpoint).filter(|(sample, _)| sample.standard.is_some());
-        let recorded = standard.flat_map(|(sample, doc)| {
-            let objects = doc.frames.iter().filter_map(|frame| usage.holder(&frame.root)).flat_map(descendants);
+        let standard = target.wire(endpoint.operation).bases(endpoint).filter(|(file, _)| file.standard.is_some());
+        let recorded = standard.flat_map(|(file, decoded)| {
+            let objects = decoded.frames.iter().filter_map(|frame| usage.holder(&frame.root)).flat_map(descendants);
             let counts =
                 objects.filter_map(|object| object.as_object()).flatten().filter(|(_, count)| count.is_number());
-            counts.map(|(name, _)| (sample.file.as_str(), name))
+            counts.map(|(name, _)| (file.path.as_str(), name))
         });
         let typed = usage.members().flat_map(Place::sibling_names).map(|name| ("types.json", name));
         for (file, name) in recorded.chain(typed) {
@@ -227,21 +232,20 @@ fn complete(rig: &Rig) -> Verdict {
     parts.verdict()
 }
 
-fn vouched(rig: &Rig) -> Verdict {
+fn vouched(target: &Target) -> Verdict {
     let mut count = 0;
-    for endpoint in rig.mapping()?.endpoints() {
+    for endpoint in target.mapping()?.endpoints() {
         for member in endpoint.usage.iter().flat_map(|usage| usage.members()) {
-            let gives_counts = |sample: &crate::reference::Sample| {
-                sample
-                    .recording
+            let gives_counts = |file: &RecordingFile| {
+                file.recording
                     .expect
                     .as_ref()
                     .is_some_and(|expect| expect.confirmed && matches!(expect.usage, Some(Some(_))))
             };
-            let mut docs = rig.wire(endpoint.operation).docs(endpoint);
-            if !docs
-                .any(|(sample, doc)| gives_counts(sample) && doc.count(endpoint, member).is_some_and(|count| count > 0))
-            {
+            let mut replies = target.wire(endpoint.operation).replies(endpoint);
+            if !replies.any(|(file, decoded)| {
+                gives_counts(file) && decoded.count(endpoint, member).is_some_and(|count| count > 0)
+            }) {
                 let detail = format!("no recording of {} vouches for {member}", endpoint.operation);
                 return Err(
                     finding(detail, "a confirmed `expect.usage`, with the member above zero", "none").at(member.key())

@@ -1,0 +1,102 @@
+//! A package's recordings, read from its files.
+
+use std::sync::OnceLock;
+
+use wireproof_mapping::{Call, Endpoint, Error, Location, Operation, Package, Result, StandardCall, codes};
+use wireproof_recordings::{self as recordings, ExpectedOutcome, Origin, Recording};
+
+use crate::decoded::DecodedReply;
+
+/// Stands for the model in a decoded recording until a request names one.
+pub(crate) const MODEL_PLACEHOLDER: &str = "wireproof-model-placeholder";
+
+/// One of a package's recordings.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct RecordingFile {
+    /// Its path within the package.
+    pub path: String,
+    pub standard: Option<StandardCall>,
+    pub operation: Operation,
+    /// The call that it answers, where it stores one.
+    pub call: Option<Call>,
+    pub recording: Recording,
+    decoded: OnceLock<Option<DecodedReply>>,
+}
+
+#[doc(hidden)]
+impl RecordingFile {
+    /// The reply, decoded by the framing of `endpoint`.
+    pub fn decoded(&self, endpoint: &Endpoint) -> Option<&DecodedReply> {
+        let response = &self.recording.response;
+        self.decoded
+            .get_or_init(|| DecodedReply::decode(endpoint, response.status, &response.body(MODEL_PLACEHOLDER).ok()?))
+            .as_ref()
+    }
+
+    pub fn has_success_status(&self) -> bool {
+        (200..300).contains(&self.recording.response.status)
+    }
+
+    pub fn expected_outcome(&self) -> Option<ExpectedOutcome> {
+        self.recording.expect.as_ref()?.outcome
+    }
+}
+
+/// Reads every recording of a package: the standard five, then the author's own by name, then imported ones.
+pub fn read_recordings(package: &Package) -> Result<Vec<RecordingFile>> {
+    let files = package.files().iter().filter(|(path, _)| path.starts_with("recordings/") && path.ends_with(".json"));
+    let mut recordings = files.map(|(path, bytes)| read(package, path, bytes)).collect::<Result<Vec<_>>>()?;
+    recordings.sort_by_key(|file| (file.standard.is_none(), file.standard, file.recording.origin == Origin::Imported));
+    Ok(recordings)
+}
+
+fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
+    let path = format!("{}/{file}", package.label());
+    let invalid =
+        |message: String, remedy: &str| Error::new(codes::PACKAGE_INVALID, format!("{path} {message}")).remedy(remedy);
+    let recording = Recording::parse(bytes).map_err(|error| unreadable(&path, bytes, error))?;
+    let standard = StandardCall::ALL.into_iter().find(|standard| file == standard_file(*standard));
+    let operation =
+        Operation::ALL.into_iter().find(|own| recording.operation.is_some_and(|op| op.name() == own.name()));
+    let operation = operation.ok_or_else(|| {
+        invalid("doesn't say its `operation`".to_owned(), "add \"operation\": \"generate\", \"stream\" or \"embed\"")
+    })?;
+    if let Some(standard) = standard.filter(|standard| standard.operation() != operation) {
+        let message =
+            format!("has the name of a standard recording of {}, but is of {operation}", standard.operation());
+        return Err(invalid(message, "rename it"));
+    }
+    let call = recording.call.clone().map(serde_json::from_value::<Call>).transpose();
+    let mut call = call.map_err(|error| unreadable_call(&path, bytes, &error))?;
+    call.iter_mut().for_each(|call| call.op = operation);
+    Ok(RecordingFile { path: file.to_owned(), standard, operation, call, recording, decoded: OnceLock::new() })
+}
+
+/// Reads the call again from the text, since only that knows its lines.
+fn unreadable_call(path: &str, bytes: &[u8], error: &serde_json::Error) -> Error {
+    #[derive(serde::Deserialize)]
+    struct WithCall {
+        #[serde(rename = "call")]
+        _call: Call,
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    let (line, column) = serde_json::from_str::<WithCall>(text).err().map_or((1, 1), |at| (at.line(), at.column()));
+    let cause = error.to_string().replace("u64", "a whole number");
+    Error::new(codes::PACKAGE_INVALID, format!("the recording's `call` can't be read: {cause}"))
+        .at(Location::at_line(path, text, line, column))
+        .remedy("mend it, or run `wireproof package record`")
+}
+
+fn unreadable(path: &str, bytes: &[u8], error: recordings::Error) -> Error {
+    let text = String::from_utf8_lossy(bytes);
+    let location = Location::at_line(path, text.trim_start_matches('\u{feff}'), error.line, error.column);
+    let remedy = error.remedy.clone().unwrap_or_else(|| "mend it, or run `wireproof package record`".to_owned());
+    Error::new(codes::PACKAGE_INVALID, error.message.clone()).at(location).remedy(remedy)
+}
+
+/// Where a package keeps the recording of a standard call.
+pub fn standard_file(standard: StandardCall) -> String {
+    format!("recordings/{}.json", standard.name())
+}

@@ -1,0 +1,128 @@
+//! A package's wire as a server for any client: named cases, and replies queued by a test.
+
+mod cases;
+mod example;
+mod queued;
+mod scripted_reply;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use wireproof_fake_server::{HttpReply, Received, Session};
+use wireproof_mapping::{Error, Package, Result, Shelf, codes};
+
+use self::scripted_reply::ScriptedReply;
+use crate::json::body_of;
+use crate::{Question, Stage, repeats_version};
+
+/// How many replies one prefix may have waiting.
+const MAX_QUEUED: usize = 10_000;
+
+/// Answers as a package's provider would. Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct StandIn(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    stage: Stage,
+    /// The reply when none is queued or named.
+    standing: ScriptedReply,
+    pace: Option<Duration>,
+}
+
+impl StandIn {
+    /// A stand-in that gives `standing`, a case's name or a reply as a test would queue it, unless a request says
+    /// otherwise. It waits `pace` between a stream's chunks.
+    pub fn new(package: &Package, shelf: &Shelf, standing: Option<Value>, pace: Option<Duration>) -> Result<Self> {
+        let standing = match standing {
+            None => ScriptedReply::default(),
+            Some(Value::String(case)) => cases::named(&case)?,
+            Some(reply) => queued::reply_from(reply).map_err(|why| Error::new(codes::SERVE_BAD_REPLY, why))?,
+        };
+        let stage = Stage::new(package, shelf)?;
+        Ok(Self(Arc::new(Shared { stage, standing, pace })))
+    }
+
+    /// The stage that it takes its replies from.
+    pub fn stage(&self) -> &Stage {
+        &self.0.stage
+    }
+
+    /// A session for a router, with nothing queued.
+    pub fn session(&self) -> Box<dyn Session> {
+        Box::new(Queue { shared: Arc::clone(&self.0), waiting: VecDeque::new() })
+    }
+}
+
+impl Shared {
+    /// What the request asks, or else the reply that says why no provider would take it.
+    fn question(&self, request: &Received) -> Result<Question<'_>, HttpReply> {
+        let body = body_of(request);
+        let is_call = request.method == "POST" && !repeats_version(request.path());
+        match self.stage.question(request, &body).filter(|_| is_call) {
+            None => Err(self.unknown_path(request)),
+            Some(question) if body.is_object() => Ok(question),
+            Some(_) => Err(HttpReply::complaint(400, "bad_request", "the request's body isn't a JSON object")),
+        }
+    }
+
+    fn answer(&self, question: &Question, scripted: &ScriptedReply) -> HttpReply {
+        match question.reply(scripted.script_for(question.operation(), question.schema.as_ref())) {
+            Ok(reply) => scripted.paced(reply, self.pace),
+            Err(unstaged) => complaint("cannot_stage", &unstaged.into()),
+        }
+    }
+
+    fn unknown_path(&self, request: &Received) -> HttpReply {
+        let name = self.stage.package().map_or("the package", Package::plain_name);
+        let message = format!(
+            "{} {} is not a generate, stream or embed request of {name}; for other requests use --record and --replay",
+            request.method,
+            request.path().rsplit('@').next().unwrap_or_default(),
+        );
+        HttpReply::complaint(404, "unknown_path", &message)
+    }
+}
+
+fn complaint(code: &str, error: &Error) -> HttpReply {
+    HttpReply::complaint(
+        400,
+        code,
+        &error.remedy.iter().fold(error.to_string(), |text, remedy| format!("{text}; {remedy}")),
+    )
+}
+
+struct Queue {
+    shared: Arc<Shared>,
+    waiting: VecDeque<ScriptedReply>,
+}
+
+impl Session for Queue {
+    fn respond(&mut self, request: &Received, case: Option<&str>) -> HttpReply {
+        let question = match self.shared.question(request) {
+            Ok(question) => question,
+            Err(rejection) => return rejection,
+        };
+        // An embedding on the way to an answer must not use that answer up.
+        let first_that_suits = self.waiting.iter().position(|queued| queued.suits(question.operation()));
+        if let Some(queued) = first_that_suits.and_then(|position| self.waiting.remove(position)) {
+            return self.shared.answer(&question, &queued);
+        }
+        match case.filter(|name| !name.is_empty()).map(cases::named) {
+            None => self.shared.answer(&question, &self.shared.standing),
+            Some(Ok(named)) => self.shared.answer(&question, &named),
+            Some(Err(error)) => complaint("bad_case", &error),
+        }
+    }
+
+    fn queue(&mut self, replies: Value) -> Result<(), String> {
+        let replies = queued::replies(replies)?;
+        if self.waiting.len() + replies.len() > MAX_QUEUED {
+            return Err(format!("a queue holds at most {MAX_QUEUED} replies"));
+        }
+        self.waiting.extend(replies);
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! A package's wires, for a server that stands in for its provider.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use wireproof_fake_server::{HttpReply, Received};
+use wireproof_mapping::{Error, Operation, Package, Result, Shelf, codes};
+
+use crate::json::body_of;
+use crate::{Question, RecordedWire, Script, bundled};
+
+/// Makes a package's replies, for a server that stands in for its provider.
+#[derive(Debug, Clone)]
+pub struct Stage {
+    own: Arc<RecordedWire>,
+    /// The other wires that its host speaks.
+    others: Arc<[RecordedWire]>,
+}
+
+impl Stage {
+    /// The stage of a mapping, or of an adapter's dialect.
+    pub fn new(package: &Package, shelf: &Shelf) -> Result<Self> {
+        let own = match (package.mapping(), &package.manifest().dialect) {
+            (None, Some(dialect)) => bundled(shelf, dialect, package, "dialect")?,
+            _ => package.clone(),
+        };
+        let load = |name: &String| RecordedWire::new(&bundled(shelf, name, &own, "wire.also")?);
+        let others = own.manifest().wire.also.iter().map(load).collect::<Result<_>>()?;
+        Ok(Self { own: Arc::new(RecordedWire::new(&own)?), others })
+    }
+
+    /// The package whose wire is spoken.
+    pub fn package(&self) -> Option<&Package> {
+        Some(&self.own.package)
+    }
+
+    /// The path of the provider's usual host, such as `/v1`, or nothing.
+    pub fn base_path(&self) -> String {
+        self.own.base_path()
+    }
+
+    /// The operation that a request asks for, if it is one of the wire's.
+    pub fn operation_of(&self, request: &Received) -> Option<Operation> {
+        self.question(request, &body_of(request)).map(|question| question.operation())
+    }
+
+    pub(crate) fn question(&self, request: &Received, body: &Value) -> Option<Question<'_>> {
+        std::iter::once(&*self.own).chain(&*self.others).find_map(|wire| Question::read(wire, request, body))
+    }
+
+    /// The reply that says `script` to this request. The same request always gets the same bytes.
+    pub fn reply(&self, script: &Script, request: &Received) -> Result<HttpReply> {
+        let question = self.question(request, &body_of(request)).ok_or_else(|| {
+            Error::new(codes::STAGE_UNKNOWN_PATH, format!("{} isn't a path that the package maps", request.path()))
+                .remedy("send a generate, stream or embed request of the package's wire")
+        })?;
+        Ok(question.reply(script.clone())?)
+    }
+}

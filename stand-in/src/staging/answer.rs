@@ -1,0 +1,112 @@
+//! Stages an answer: picks the recording, then places its text and its mark.
+
+use wireproof_mapping::{Endpoint, Outcome};
+
+use super::marks::{self, WantedMark};
+use super::staged::Staged;
+use super::{text, usage};
+use crate::{DecodedReply, Fault, RecordedWire, RecordingFile, Script, Unstaged};
+
+type Base<'a> = (&'a RecordingFile, &'a DecodedReply);
+
+pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
+    let wanted = marks::wanted(endpoint, script)?;
+    let (_, recorded) = pick(wire, endpoint, script, wanted.as_ref())?;
+    let mut decoded = recorded.clone();
+    // A recorded refusal has no answer to overwrite, and is the more real for it.
+    let is_recorded_refusal =
+        script.outcome == Outcome::Refused && wanted.as_ref().is_some_and(|wanted| wanted.is_held_in(recorded));
+    let takes_text = text::has_room(&decoded, endpoint) && !is_recorded_refusal;
+    let pieces = if takes_text { script.pieces.as_ref() } else { None };
+    if script.twist == Some(Fault::Thinking) {
+        text::place_thought(&mut decoded, endpoint);
+    }
+    if let Some(pieces) = pieces {
+        text::place(&mut decoded, endpoint, pieces);
+    }
+    marks::clear(&mut decoded, wire, endpoint, wanted.as_ref());
+    if let Some(wanted) = &wanted {
+        wanted.place(&mut decoded, endpoint, script.refusal.as_deref())?;
+    }
+    let text = pieces.map(|pieces| pieces.concat());
+    Ok(Staged { status: 200, decoded, text })
+}
+
+/// The recording that needs the least change to say the script.
+///
+/// Whatever staging has to add is the mapping's own word for how the provider writes it, and so proves nothing. A
+/// recording that already sets the wanted mark therefore comes first, then one that has its member with another value,
+/// then one that has it as null. Only a refusal's member may be added to a recording that lacks it.
+fn pick<'a>(
+    wire: &'a RecordedWire,
+    endpoint: &'a Endpoint,
+    script: &Script,
+    wanted: Option<&WantedMark<'_>>,
+) -> Result<Base<'a>, Unstaged> {
+    let operation = endpoint.operation;
+    let first = |fits: &dyn Fn(&DecodedReply) -> bool| wire.bases(endpoint).find(|(_, decoded)| fits(decoded));
+    let has_room = |decoded: &DecodedReply| text::has_room(decoded, endpoint);
+    let has_usage = |decoded: &DecodedReply| script.usage.is_none() || usage::lacking(decoded, endpoint).is_none();
+    let Some((_, any)) = first(&|_| true) else { return Err(no_recording(wire, endpoint)) };
+    let Some(text_place) = endpoint.text.first() else {
+        let key = if endpoint.framing.is_some() { "pieces" } else { "answer" };
+        return Err(Unstaged::missing(format!("[ai.{operation}] maps no `{key}`"), &format!("ai.{operation}")));
+    };
+    let no_text =
+        || Unstaged::missing(format!("no recording of {operation} has text at {text_place}"), text_place.key());
+    if script.twist == Some(Fault::Thinking) {
+        let Some(thinking) = endpoint.thinking.first() else {
+            return Err(Unstaged::not_here("the package maps no thinking"));
+        };
+        // No failure: that would make mapping `thinking` cost a level that leaving it out keeps.
+        let message = format!("no recording of {operation} has an answer and thinking at {thinking}");
+        let thinks = |decoded: &DecodedReply| {
+            has_room(decoded) && !decoded.with_text(&endpoint.thinking).is_empty() && marks::is_clear(decoded, endpoint)
+        };
+        return first(&thinks).ok_or(Unstaged::NotOnThisWire(message));
+    }
+    let Some(wanted) = wanted else {
+        let clear = |decoded: &DecodedReply| marks::is_clear(decoded, endpoint);
+        let found = first(&|decoded| has_room(decoded) && has_usage(decoded) && clear(decoded))
+            .or_else(|| first(&|decoded| has_room(decoded) && has_usage(decoded)))
+            .or_else(|| first(&has_room));
+        return found.ok_or_else(no_text);
+    };
+    let found = first(&|decoded| wanted.is_held_in(decoded))
+        .or_else(|| first(&|decoded| wanted.has_member(decoded) && has_room(decoded) && has_usage(decoded)))
+        .or_else(|| first(&|decoded| wanted.has_member(decoded)))
+        .or_else(|| first(&|decoded| wanted.has_empty_member(decoded)));
+    match found {
+        Some(base) => Ok(base),
+        None if wanted.may_be_made() => first(&has_room).ok_or_else(no_text),
+        None => {
+            let message = format!("no recording of {operation} has the member {}", wanted.mark.at);
+            let word = endpoint.finish.as_ref().filter(|finish| any.has(&finish.at));
+            let note = word.map(|finish| format!("the recordings have their finish word at {}", finish.at));
+            Err(Unstaged::Missing { message, key: Some(wanted.mark.at.key().to_owned()), note })
+        }
+    }
+}
+
+pub(super) fn no_recording(wire: &RecordedWire, endpoint: &Endpoint) -> Unstaged {
+    let operation = endpoint.operation;
+    let mut own = wire.recordings.iter().filter(|file| file.operation == operation && file.has_success_status());
+    let Some(file) = own.find(|file| file.standard.is_some() || file.expected_outcome().is_none()) else {
+        return Unstaged::Missing {
+            message: format!("the package has no recording of {operation}"),
+            key: None,
+            note: None,
+        };
+    };
+    let failed =
+        file.decoded(endpoint).and_then(|decoded| endpoint.failed_when.iter().find(|mark| decoded.is_set(mark)));
+    match (failed, endpoint.framing) {
+        (Some(mark), _) => Unstaged::missing(format!("{} reads as a failure, by {}", file.path, mark.at), &mark.key),
+        (None, Some(framing)) => {
+            Unstaged::missing(format!("{} isn't a whole {} stream", file.path, framing.name()), "ai.stream.framing")
+        }
+        (None, None) => {
+            Unstaged::Missing { message: format!("{} isn't a whole JSON reply", file.path), key: None, note: None }
+        }
+    }
+}

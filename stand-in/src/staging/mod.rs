@@ -1,0 +1,43 @@
+//! Staging: makes a recorded reply say what a script says.
+//!
+//! No reply is written from nothing, since it would then hold only what the mapping under test expects. Staging
+//! starts from a recording, and overwrites the members at the mapping's places: the text, a mark, the counts. All
+//! else stays as the provider sent it, so a place that the provider doesn't have is found missing here.
+
+mod answer;
+pub(crate) mod delivery;
+mod failure;
+pub(crate) mod faults;
+pub(crate) mod form;
+pub(crate) mod marks;
+mod staged;
+pub(crate) mod text;
+mod usage;
+pub(crate) mod vectors;
+
+use wireproof_mapping::{Endpoint, Operation};
+
+use self::staged::Staged;
+use crate::{RecordedWire, Script, Unstaged};
+
+pub(crate) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
+    if let Some((operation, status, decoded)) = &script.recorded
+        && *operation == endpoint.operation
+    {
+        return Ok(Staged { status: *status, decoded: decoded.clone(), text: None });
+    }
+    if let Some(failure) = &script.error {
+        return failure::stage(wire, endpoint, failure);
+    }
+    let mut staged = match endpoint.operation {
+        Operation::Embed => vectors::stage(wire, endpoint, script)?,
+        _ => answer::stage(wire, endpoint, script)?,
+    };
+    if let Some(counts) = script.usage {
+        usage::place(&mut staged.decoded, endpoint, counts, script.spread_usage)?;
+    }
+    if let Some(fault) = script.twist {
+        faults::apply(&mut staged.decoded, endpoint, fault)?;
+    }
+    Ok(staged)
+}

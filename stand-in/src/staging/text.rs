@@ -1,0 +1,125 @@
+//! Places an answer's text in a body, or its pieces in a stream.
+
+use serde_json::Value;
+use wireproof_mapping::{Endpoint, Place};
+
+use super::usage;
+use crate::json::is_text;
+use crate::{DecodedReply, Frame};
+
+/// What staged reasoning says.
+pub const THOUGHT: &str = "(thinking it over)";
+
+/// Where a frame's answer is. Reasoning is left alone even if the answer's place matches it, so that this shows.
+fn slots(frame: &Frame, endpoint: &Endpoint, keep: fn(&Value) -> bool) -> Vec<String> {
+    let mut slots = frame.find(&endpoint.text, keep);
+    if !slots.is_empty() {
+        let thoughts = frame.find(&endpoint.thinking, Value::is_string);
+        slots.retain(|slot| !thoughts.contains(slot));
+    }
+    slots
+}
+
+/// The positions of a stream's events that carry a piece.
+pub(super) fn piece_frames(decoded: &DecodedReply, endpoint: &Endpoint) -> Vec<usize> {
+    let carries = |(_, frame): &(usize, &Frame)| !slots(frame, endpoint, is_text).is_empty();
+    decoded.frames.iter().enumerate().filter(carries).map(|(index, _)| index).collect()
+}
+
+pub(super) fn has_room(decoded: &DecodedReply, endpoint: &Endpoint) -> bool {
+    let keep = if decoded.framing.is_some() { is_text } else { Value::is_string };
+    decoded.frames.iter().any(|frame| !slots(frame, endpoint, keep).is_empty())
+}
+
+/// Writes `text` at the first of `pointers`, and empties the others.
+fn overwrite(frame: &mut Frame, pointers: &[String], text: &str) {
+    for (index, pointer) in pointers.iter().enumerate() {
+        frame.set(pointer, if index == 0 { text } else { "" });
+    }
+}
+
+pub(super) fn with_piece(frame: &Frame, endpoint: &Endpoint, piece: &str) -> Frame {
+    let mut frame = frame.clone();
+    let slots = slots(&frame, endpoint, Value::is_string);
+    overwrite(&mut frame, &slots, piece);
+    frame
+}
+
+pub(super) fn place_thought(decoded: &mut DecodedReply, endpoint: &Endpoint) {
+    for frame in &mut decoded.frames {
+        frame.find(&endpoint.thinking, is_text).iter().for_each(|pointer| frame.set(pointer, THOUGHT));
+    }
+}
+
+pub(super) fn place(decoded: &mut DecodedReply, endpoint: &Endpoint, pieces: &[String]) {
+    let whole = pieces.concat();
+    if decoded.framing.is_some() {
+        place_pieces(decoded, endpoint, pieces);
+    } else {
+        decoded.frames.iter_mut().for_each(|frame| *frame = with_piece(frame, endpoint, &whole));
+    }
+    for frame in &mut decoded.frames {
+        for echo in &endpoint.echoes {
+            let pointers = frame.find(std::slice::from_ref(echo), is_text);
+            overwrite(frame, &pointers, &whole);
+        }
+    }
+}
+
+/// Replaces a stream's recorded pieces with the script's, of which there may be more or fewer.
+///
+/// Events without text stay where they are. The first new piece takes the place of the first recorded one, and the
+/// rest take that of the last, so whatever stood between recorded pieces still stands inside the answer.
+fn place_pieces(decoded: &mut DecodedReply, endpoint: &Endpoint, pieces: &[String]) {
+    let positions = piece_frames(decoded, endpoint);
+    let recorded: Vec<&Frame> = positions.iter().filter_map(|position| decoded.frames.get(*position)).collect();
+    let (Some(first), Some(last)) = (positions.first(), positions.last()) else { return };
+    let mut made = piece_events(&recorded, endpoint, pieces).into_iter();
+    for (position, frame) in std::mem::take(&mut decoded.frames).into_iter().enumerate() {
+        if position == *last {
+            decoded.frames.extend(made.by_ref());
+        } else if position == *first {
+            decoded.frames.extend(made.next());
+        } else if positions.binary_search(&position).is_err() {
+            decoded.frames.push(frame);
+        }
+    }
+}
+
+/// An event for each piece, cloned from the `recorded` events that carry one.
+///
+/// Those aren't all alike. The first may also open the answer, with a role. The last may also end it, with a finish
+/// word or the counts. So the first piece goes into a clone of the first, the last into a clone of the last, and any
+/// between into clones of the second.
+fn piece_events(recorded: &[&Frame], endpoint: &Endpoint, pieces: &[String]) -> Vec<Frame> {
+    let (Some(first), Some(last)) = (recorded.first(), recorded.last()) else { return vec![] };
+    let opening = without_ending(first, endpoint);
+    let middle = without_ending(recorded.get(1).unwrap_or(first), endpoint);
+    let last_ends_answer = without_ending(last, endpoint).root != last.root;
+    // Neither the opening nor the ending may be lost, so a lone piece is followed by an empty one.
+    let needs_two_events = recorded.len() > 1 && last_ends_answer;
+    let count = pieces.len().max(if needs_two_events { 2 } else { 1 });
+    let event = |index: usize| {
+        let (is_first, is_last) = (index == 0, index + 1 == count);
+        let template = match (is_first, is_last) {
+            (true, true) if last_ends_answer => last,
+            (true, _) => &opening,
+            (false, true) => *last,
+            (false, false) => &middle,
+        };
+        with_piece(template, endpoint, pieces.get(index).map_or("", String::as_str))
+    };
+    (0..count).map(event).collect()
+}
+
+/// A piece's event without end marks and usage, which stay on the last one only.
+pub(super) fn without_ending(frame: &Frame, endpoint: &Endpoint) -> Frame {
+    let mut frame = frame.clone();
+    let finish: &[Place] = endpoint.finish.as_ref().map_or(&[], |finish| std::slice::from_ref(&finish.at));
+    let marks = endpoint.done_when.iter().chain(&endpoint.cut_off_when).chain(&endpoint.refused_when);
+    let mut pointers: Vec<String> = marks.flat_map(|mark| frame.marked(mark)).collect();
+    pointers.extend(frame.find(finish, is_text));
+    pointers.iter().for_each(|pointer| frame.unset(pointer));
+    usage::remove(&mut frame, endpoint);
+    frame
+}

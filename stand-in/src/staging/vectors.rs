@@ -1,0 +1,120 @@
+//! Stages an embedding reply.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+use wireproof_mapping::{Endpoint, Place};
+
+use super::answer::no_recording;
+use super::staged::Staged;
+use super::usage;
+use crate::{DecodedReply, Fault, Frame, RecordedWire, Script, Unstaged};
+
+/// Numbers that float32 and decimal text both hold exactly, and that differ by `seed`.
+pub fn vector(seed: u64, size: usize) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..size).map(|_| f32::from(random.i16(-127..=127)) / 1024.0).collect()
+}
+
+fn slots(frame: &Frame, place: &Place) -> Vec<String> {
+    frame.find(std::slice::from_ref(place), |value| value.is_string() || value.get(0).is_some_and(Value::is_number))
+}
+
+/// A pointer to the list that has one item a text: the nearest list around a vector.
+fn batch(frame: &Frame, place: &Place) -> Option<String> {
+    let mut pointer = slots(frame, place).into_iter().next()?;
+    loop {
+        pointer.truncate(pointer.rfind('/')?);
+        if frame.root.pointer(&pointer)?.is_array() {
+            return Some(pointer);
+        }
+    }
+}
+
+/// The items of a reply's batch.
+pub fn batch_items<'a>(decoded: &'a DecodedReply, place: &Place) -> &'a [Value] {
+    let items = decoded.frames.first().and_then(|frame| frame.root.pointer(&batch(frame, place)?)?.as_array());
+    items.map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
+    let Some(place) = &endpoint.vector else {
+        return Err(Unstaged::missing("[ai.embed] maps no `vector`".into(), "ai.embed"));
+    };
+    let lacks = |place: &Place| Unstaged::missing(format!("no recording of embed has the member {place}"), place.key());
+    wire.bases(endpoint).next().ok_or_else(|| no_recording(wire, endpoint))?;
+    let has_vector = |decoded: &DecodedReply| decoded.frames.iter().any(|frame| !slots(frame, place).is_empty());
+    let mut bases: Vec<_> = wire.bases(endpoint).filter(|(_, decoded)| has_vector(decoded)).collect();
+    if let Some(index) = endpoint.index.as_ref().filter(|_| !bases.is_empty()) {
+        bases.retain(|(_, decoded)| decoded.has(index));
+        bases.first().ok_or_else(|| lacks(index))?;
+    }
+    let with_usage =
+        bases.iter().find(|(_, decoded)| script.usage.is_none() || usage::lacking(decoded, endpoint).is_none());
+    let (_, recorded) = with_usage.or(bases.first()).ok_or_else(|| {
+        if wire.bases(endpoint).any(|(_, decoded)| decoded.has(place)) {
+            let note = Some("to match each vector of a list, end the place with `[*]`".to_owned());
+            let message = format!("{place} is neither a list of numbers nor base64 in the recordings");
+            return Unstaged::Missing { message, key: Some(place.key().to_owned()), note };
+        }
+        lacks(place)
+    })?;
+    let mut decoded = DecodedReply::clone(recorded);
+    if let Some((frame, vectors)) = decoded.frames.first_mut().zip(script.vectors.as_ref()) {
+        place_vectors(frame, endpoint, place, vectors, script.twist)?;
+    }
+    Ok(Staged { status: 200, decoded, text: None })
+}
+
+fn place_vectors(
+    frame: &mut Frame,
+    endpoint: &Endpoint,
+    place: &Place,
+    vectors: &[Vec<f32>],
+    fault: Option<Fault>,
+) -> Result<(), Unstaged> {
+    let mut order: Vec<(usize, &Vec<f32>)> = vectors.iter().enumerate().collect();
+    match fault {
+        Some(Fault::Shuffled) if endpoint.index.is_none() => {
+            return Err(Unstaged::not_here("the wire doesn't number its vectors"));
+        }
+        Some(Fault::Shuffled) => order.rotate_right(usize::from(!vectors.is_empty())),
+        Some(Fault::ShortBatch) => order.truncate(vectors.len().saturating_sub(1)),
+        _ => {}
+    }
+    if let Some(Value::Array(items)) = batch(frame, place).and_then(|pointer| frame.root.pointer_mut(&pointer)) {
+        *items = vec![items.first().cloned().unwrap_or_default(); order.len()];
+    }
+    let slots = slots(frame, place);
+    if slots.len() != order.len() {
+        let message = format!("{place} matches {} vectors in a batch of {}", slots.len(), order.len());
+        return Err(Unstaged::missing(message, place.key()));
+    }
+    let indexes = frame.find(endpoint.index.as_slice(), |_| true);
+    for (position, (slot, (index, vector))) in slots.iter().zip(order).enumerate() {
+        let in_base64 = frame.root.pointer(slot).is_some_and(Value::is_string);
+        frame.set(slot, encoded(vector, in_base64));
+        if let Some(pointer) = indexes.get(position) {
+            frame.set(pointer, index);
+        }
+    }
+    Ok(())
+}
+
+fn encoded(vector: &[f32], in_base64: bool) -> Value {
+    if in_base64 {
+        BASE64_STANDARD.encode(vector.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>()).into()
+    } else {
+        vector.into()
+    }
+}
+
+/// Writes every vector as base64, or as numbers.
+pub(super) fn recode(frame: &mut Frame, place: &Place, in_base64: bool) {
+    for slot in slots(frame, place) {
+        let Some(value) = frame.root.pointer(&slot).filter(|value| value.is_string() != in_base64) else { continue };
+        if let Some(vector) = wireproof_mapping::decode_vector(value) {
+            frame.set(&slot, encoded(&vector, in_base64));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A mapping with its recordings: what replies are staged from.
+
+use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, StandardCall, codes};
+use wireproof_recordings::{End, ExpectedOutcome};
+
+use crate::decoded::DecodedReply;
+use crate::recording_file::{RecordingFile, read_recordings};
+
+/// A mapping with its recordings.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct RecordedWire {
+    pub package: Package,
+    pub mapping: std::sync::Arc<Mapping>,
+    pub recordings: Vec<RecordingFile>,
+}
+
+#[doc(hidden)]
+impl RecordedWire {
+    pub fn new(package: &Package) -> Result<Self> {
+        let mapping = package.shared_mapping().ok_or_else(|| {
+            Error::new(
+                codes::PACKAGE_INVALID,
+                format!("{} has no mapping, so it has no wire of its own", package.plain_name()),
+            )
+            .remedy("name a mapping, such as its dialect")
+        })?;
+        Ok(Self { package: package.clone(), mapping, recordings: read_recordings(package)? })
+    }
+
+    pub fn endpoint(&self, operation: Operation) -> Option<&Endpoint> {
+        self.mapping.endpoint(operation)
+    }
+
+    pub fn standard(&self, standard: StandardCall) -> Option<&RecordingFile> {
+        self.recordings.iter().find(|file| file.standard == Some(standard))
+    }
+
+    /// The decoded recordings of an operation, in order.
+    pub fn replies<'a>(
+        &'a self,
+        endpoint: &'a Endpoint,
+    ) -> impl Iterator<Item = (&'a RecordingFile, &'a DecodedReply)> {
+        let own = self.recordings.iter().filter(|file| file.operation == endpoint.operation);
+        own.filter_map(|file| Some((file, file.decoded(endpoint)?)))
+    }
+
+    /// Those of them that other replies can be staged from: whole, and no failure.
+    pub fn bases<'a>(&'a self, endpoint: &'a Endpoint) -> impl Iterator<Item = (&'a RecordingFile, &'a DecodedReply)> {
+        self.replies(endpoint).filter(|(file, decoded)| {
+            file.has_success_status()
+                && file.recording.response.end == End::Complete
+                && file.expected_outcome() != Some(ExpectedOutcome::Error)
+                && !decoded.frames.iter().any(|frame| frame.fails(endpoint))
+        })
+    }
+
+    /// The path of the provider's usual host, which the fake's host has too.
+    pub fn base_path(&self) -> String {
+        let provider = &self.mapping.provider;
+        let host =
+            provider.suggested_host.iter().chain(&provider.hosts).next().and_then(|host| url::Url::parse(host).ok());
+        host.map(|host| host.path().trim_end_matches('/').to_owned()).unwrap_or_default()
+    }
+
+    /// The call to make when a recording is replayed.
+    pub fn call_for(&self, file: &RecordingFile) -> Call {
+        let mut call = file.call.clone().or(file.standard.map(StandardCall::call)).unwrap_or_else(|| {
+            let expected = file.recording.expect.as_ref().and_then(|expect| expect.vectors.as_ref()).map(Vec::len);
+            match file.operation {
+                Operation::Embed => {
+                    Call::embed(vec!["Hello"; expected.unwrap_or_else(|| self.vectors_in(file)).max(1)])
+                }
+                Operation::Stream => Call::stream("Hello"),
+                _ => Call::generate("Hello"),
+            }
+        });
+        call.model = None;
+        call
+    }
+
+    fn vectors_in(&self, file: &RecordingFile) -> usize {
+        let count = |endpoint: &Endpoint| Some(file.decoded(endpoint)?.select(endpoint.vector.as_ref()?).count());
+        self.endpoint(Operation::Embed).and_then(count).unwrap_or(1)
+    }
+}

@@ -1,0 +1,166 @@
+//! A check: what it asserts, what it needs, and the code that runs it.
+
+use wireproof_mapping::{Level, Operation};
+use wireproof_runtime::BoxFuture;
+
+use crate::finding::{Verdict, skip};
+use crate::report::Case;
+use crate::target::Target;
+
+type Body = for<'a> fn(&'a Target) -> BoxFuture<'a, Verdict>;
+
+/// What a check can't do without. Where that is missing, the check is skipped, and the report says why.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// A fake behind the host, whose replies the check scripts.
+    Upstream,
+    /// A run against the package's recordings, because the check judges them or a level that rests on them.
+    Recordings,
+    /// A host that writes its own replies.
+    RealHost,
+    /// A mapping to read, which an adapter hasn't.
+    Mapping,
+    /// An operation that the package offers.
+    Offers(Operation),
+    /// A provider that takes a key.
+    Key,
+}
+
+impl Need {
+    fn require(self, target: &Target) -> Verdict<()> {
+        match self {
+            Self::Upstream | Self::Recordings | Self::RealHost => {
+                self.lacking_in(target.is_scripted()).map_or(Ok(()), skip)
+            }
+            Self::Mapping => target.mapping().map(drop),
+            Self::Offers(operation) => target.require(operation),
+            Self::Key if target.subject.takes_key() => Ok(()),
+            Self::Key => skip("the provider takes no key"),
+        }
+    }
+
+    /// Why a kind of run can't meet it, whichever the package.
+    fn lacking_in(self, is_scripted: bool) -> Option<&'static str> {
+        match self {
+            Self::Upstream if !is_scripted => Some("it needs a scripted upstream, and this run has none"),
+            Self::Recordings if !is_scripted => Some("it needs a run against the recordings"),
+            Self::RealHost if is_scripted => Some("it needs the real provider"),
+            _ => None,
+        }
+    }
+}
+
+/// One assertion with a stable id.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Check {
+    /// `ai.<case or area>.<name>`. It never changes.
+    pub id: &'static str,
+    /// The lowest level that runs it.
+    pub level: Level,
+    /// What it asserts, and why that matters.
+    pub reason: &'static str,
+    /// What usually mends a failure.
+    pub remedy: &'static str,
+    /// What mends an adapter, where `remedy` speaks of a mapping's keys.
+    pub adapter_remedy: Option<&'static str>,
+    needs: &'static [Need],
+    body: Body,
+    /// What runs in its place where there is no upstream to script.
+    unscripted: Option<Body>,
+    /// Whether its pass is what makes its case pass.
+    pub(crate) decides_case: bool,
+    /// Whether it also runs on a dialect's replies.
+    pub(crate) on_dialect: bool,
+}
+
+impl Check {
+    pub(crate) const fn new(id: &'static str, level: Level) -> Self {
+        Self {
+            id,
+            level,
+            reason: "",
+            remedy: "",
+            adapter_remedy: None,
+            needs: &[],
+            body: |_| Box::pin(async { skip("there is nothing to check") }),
+            unscripted: None,
+            decides_case: false,
+            on_dialect: false,
+        }
+    }
+
+    pub(crate) const fn because(self, reason: &'static str) -> Self {
+        Self { reason, ..self }
+    }
+
+    pub(crate) const fn mend(self, remedy: &'static str) -> Self {
+        Self { remedy, ..self }
+    }
+
+    pub(crate) const fn mend_adapter(self, remedy: &'static str) -> Self {
+        Self { adapter_remedy: Some(remedy), ..self }
+    }
+
+    pub(crate) const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub(crate) const fn runs(self, body: Body) -> Self {
+        Self { body, ..self }
+    }
+
+    pub(crate) const fn without_upstream(self, body: Body) -> Self {
+        Self { unscripted: Some(body), ..self }
+    }
+
+    pub(crate) const fn decides_case(self) -> Self {
+        Self { decides_case: true, ..self }
+    }
+
+    pub(crate) const fn on_dialect(self) -> Self {
+        Self { on_dialect: true, ..self }
+    }
+
+    /// The case that it belongs to, if any.
+    pub fn case(&self) -> Option<Case> {
+        Case::ALL.into_iter().find(|case| self.id.split('.').nth(1) == Some(case.name()))
+    }
+
+    /// Whether it runs against recordings.
+    pub fn runs_offline(&self) -> bool {
+        self.unmet_in(true).is_none()
+    }
+
+    /// Whether it runs against a real provider.
+    pub fn runs_live(&self) -> bool {
+        self.unmet_in(false).is_none()
+    }
+
+    /// Its needs and its body, on a target with or without a scripted upstream.
+    fn form_for(&self, is_scripted: bool) -> (impl Iterator<Item = Need>, Body) {
+        let unscripted = self.unscripted.filter(|_| !is_scripted);
+        let applies = move |need: &Need| unscripted.is_none() || *need != Need::Upstream;
+        (self.needs.iter().copied().filter(applies), unscripted.unwrap_or(self.body))
+    }
+
+    /// Why it can't be a part of a run with or without a scripted upstream.
+    pub(crate) fn unmet_in(&self, is_scripted: bool) -> Option<&'static str> {
+        self.form_for(is_scripted).0.find_map(|need| need.lacking_in(is_scripted))
+    }
+
+    pub(crate) async fn run(&self, target: &Target) -> Verdict {
+        let (mut needs, body) = self.form_for(target.is_scripted());
+        needs.try_for_each(|need| need.require(target))?;
+        body(target).await
+    }
+
+    /// Whether `pattern` is its id, its case or area, or the start of its id before a `*`.
+    pub fn matches(&self, pattern: &str) -> bool {
+        let [own, pattern] = [self.id, pattern].map(|id| id.strip_prefix("ai.").unwrap_or(id));
+        match pattern.strip_suffix('*') {
+            Some(start) => own.starts_with(start),
+            None => own == pattern || own.split('.').next() == Some(pattern),
+        }
+    }
+}

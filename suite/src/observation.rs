@@ -1,0 +1,214 @@
+//! One call as the caller, the driver and any upstream saw it, and the assertions that checks make about it.
+
+use std::fmt::Display;
+
+use base64::Engine;
+use serde_json::{Value, json};
+use wireproof_fake_server::{HttpReply, Received, Step};
+use wireproof_mapping::{Cause, Error, Operation, Outcome, Reply, Result, Usage, codes};
+use wireproof_stand_in::DecodedReply;
+
+use crate::finding::{Stop, Verdict, clipped, counted, described, finding, quoted};
+use crate::report::Transcript;
+
+const LONGEST_PART: usize = 16 << 10;
+
+/// Only `result` and `delivered` may be quoted from a real host. The rest can hold the user's key.
+#[derive(Debug)]
+pub(crate) struct Observation {
+    pub operation: Operation,
+    /// The result as the driver gave it. From a real host, the key is taken out of it.
+    pub result: Result<Reply>,
+    /// The result as the app's caller got it: validated, and redacted.
+    pub delivered: Result<Reply>,
+    /// A stream's pieces as the driver gave them, and whether they joined to its text.
+    pub pieces: Vec<String>,
+    pub pieces_join: bool,
+    /// The last request's body. It is null where nobody saw it: from an adapter to a real host.
+    pub body: Value,
+    /// A real host's successful reply to a mapping.
+    pub decoded: Option<DecodedReply>,
+    /// An adapter's result line and its log.
+    pub raw: Option<String>,
+    pub log: Vec<String>,
+    /// What the scripted upstream saw and did, on a target that has one.
+    pub upstream: Option<AtUpstream>,
+}
+
+#[derive(Debug)]
+pub(crate) struct AtUpstream {
+    pub requests: Vec<Received>,
+    /// The last reply.
+    pub sent: Option<HttpReply>,
+    /// The answer that was staged.
+    pub placed: Option<String>,
+}
+
+impl Observation {
+    /// The requests that reached the scripted upstream.
+    pub fn requests(&self) -> &[Received] {
+        self.upstream.as_ref().map_or(&[], |upstream| &upstream.requests)
+    }
+
+    /// A failure that this call shows.
+    pub fn finding(&self, detail: impl Into<String>, expected: impl Display, actual: impl Display) -> Stop {
+        self.shows(finding(detail, expected, actual))
+    }
+
+    /// A failure, with this call as its evidence.
+    pub fn shows(&self, stop: Stop) -> Stop {
+        stop.edit(|finding| finding.transcript = self.transcript())
+    }
+
+    /// The reply, whatever its outcome. `what` names the reply that was sent.
+    pub fn reply(&self, what: &str) -> Verdict<&Reply> {
+        self.result.as_ref().map_err(|error| self.failed_with(error, what, "a reply"))
+    }
+
+    /// The reply, if it has this outcome.
+    pub fn reads(&self, outcome: Outcome, what: &str) -> Verdict<&Reply> {
+        let reply = self.result.as_ref().map_err(|error| self.failed_with(error, what, outcome))?;
+        if reply.outcome != outcome {
+            return Err(self.finding(format!("{what} reads as {}", reply.outcome), outcome, reply.outcome));
+        }
+        Ok(reply)
+    }
+
+    /// The reply that the app's caller got. The app refuses what doesn't fit the call, whatever the driver says.
+    pub fn delivers(&self, what: &str) -> Verdict<&Reply> {
+        self.delivered.as_ref().map_err(|error| {
+            self.finding(format!("{what} doesn't reach the app's caller: {}", error.message), "a reply", "an error")
+        })
+    }
+
+    fn failed_with(&self, error: &Error, what: &str, expected: impl Display) -> Stop {
+        self.shows(unread(error, self.operation, what, expected)).edit(|finding| {
+            if self.raw.is_some() {
+                // An adapter has no mapping to mend.
+                finding.remedy = None;
+            }
+            if self.upstream.is_none() {
+                // With no transcript, the error's own words are all the evidence there is.
+                finding.notes.extend(error.notes.clone());
+                if error.code == codes::AI_PROVIDER && error.remedy.is_some() {
+                    finding.remedy = error.remedy.clone();
+                }
+            }
+        })
+    }
+
+    /// As [`reads`](Self::reads), and the text is what was staged, in the pieces of a stream too.
+    pub fn reads_text(&self, outcome: Outcome, what: &str) -> Verdict<&Reply> {
+        let reply = self.reads(outcome, what)?;
+        let streams = self.operation == Operation::Stream;
+        let key = if streams { "ai.stream.pieces" } else { "ai.generate.answer" };
+        let placed = self.upstream.as_ref().and_then(|upstream| upstream.placed.as_ref());
+        if let Some(placed) = placed.filter(|placed| **placed != reply.text) {
+            return Err(self
+                .finding(format!("{what} reads as other text"), quoted(placed), quoted(&reply.text))
+                .at(key));
+        }
+        if streams && !self.pieces_join {
+            let detail = format!("the pieces of {what} don't join to its text");
+            return Err(self.finding(detail, quoted(&reply.text), quoted(&self.pieces.concat())).at(key));
+        }
+        Ok(reply)
+    }
+
+    pub fn reads_usage(&self, reply: &Reply, usage: Usage, what: &str) -> Verdict<()> {
+        if reply.usage == Some(usage) {
+            return Ok(());
+        }
+        let actual = counted(reply.usage);
+        let members = [("input", usage.input), ("output", usage.output), ("cached", usage.cached)];
+        let got = reply.usage.map(|got| [got.input, got.output, got.cached]);
+        let wrong = got.and_then(|got| members.iter().zip(got).find(|((_, wanted), got)| wanted != got));
+        let key = format!("ai.{}.usage.{}", self.operation, wrong.map_or("at", |((name, _), _)| name));
+        Err(self.finding(format!("{what} reads as {actual}"), usage, actual).at(key))
+    }
+
+    pub fn has_hung(&self) -> bool {
+        // An adapter that prints a timeout has answered. From any other driver, it says that a deadline passed.
+        let is_own_timeout = |error: &Error| error.code == codes::AI_TIMEOUT && self.raw.is_none();
+        self.result.as_ref().is_err_and(|error| error.cause == Some(Cause::Deadline) || is_own_timeout(error))
+    }
+
+    /// A crash or a hang, which is never the error that a check hoped for.
+    pub fn breakdown(&self) -> Option<Stop> {
+        let error = self
+            .result
+            .as_ref()
+            .err()
+            .filter(|error| [codes::ADAPTER_FAILED, codes::AI_TIMEOUT].contains(&error.code))?;
+        let stop = self.finding(error.message.clone(), "a result", "none");
+        let hung = "print each call's result on a line of its own, and flush it; the fake has answered at once";
+        let remedy = if self.has_hung() { Some(hung.to_owned()) } else { error.remedy.clone() };
+        Some(remedy.into_iter().fold(stop, Stop::remedy))
+    }
+
+    /// The error, which the reply must have been read as.
+    pub fn fails(&self, what: &str) -> Verdict<&Error> {
+        match &self.result {
+            Ok(reply) => Err(self.finding(format!("{what} reads as {}", reply.outcome), "an error", reply.outcome)),
+            Err(error) => Ok(error),
+        }
+    }
+
+    /// A call to a real host has none, since it would put the user's own traffic in a report.
+    fn transcript(&self) -> Option<Transcript> {
+        let upstream = self.upstream.as_ref()?;
+        let request = upstream.requests.last().map(|request| {
+            format!("{} {}\n{}", request.method, request.target, String::from_utf8_lossy(&request.body))
+        });
+        let reply = upstream.sent.as_ref().map(|sent| {
+            let chunks =
+                sent.steps.iter().filter_map(|step| if let Step::Send(bytes) = step { Some(&bytes[..]) } else { None });
+            let body = String::from_utf8(chunks.collect::<Vec<_>>().concat()).unwrap_or_else(|binary| {
+                format!("base64: {}", base64::prelude::BASE64_STANDARD.encode(binary.as_bytes()))
+            });
+            let headers: String = sent.headers.iter().map(|(name, value)| format!("{name}: {value}\n")).collect();
+            format!("HTTP {}\n{headers}\n{body}", sent.status)
+        });
+        let result = self.raw.clone().unwrap_or_else(|| printed(&self.result).to_string());
+        let clip = |text: String| clipped(&text, LONGEST_PART);
+        Some(Transcript {
+            request: request.map(clip),
+            reply: reply.map(clip),
+            result: clip(result),
+            log: self.log.clone(),
+        })
+    }
+}
+
+/// All that a result would show a caller.
+pub(crate) fn printed(result: &Result<Reply>) -> Value {
+    match result {
+        Ok(reply) if reply.vectors.is_some() => {
+            json!({ "outcome": reply.outcome, "vectors": reply.vectors, "usage": reply.usage })
+        }
+        Ok(reply) => {
+            json!({ "outcome": reply.outcome, "text": reply.text, "refusal": reply.refusal, "usage": reply.usage })
+        }
+        Err(error) => json!({
+            "ok": false,
+            "error": { "code": error.code, "message": error.message, "notes": error.notes, "details": error.details },
+        }),
+    }
+}
+
+/// The failure of a reply that read as an error. Where the error has a cause of its own, that is blamed.
+pub(crate) fn unread(error: &Error, operation: Operation, what: &str, expected: impl Display) -> Stop {
+    if let Some(Cause::WrongType { key }) = &error.cause {
+        let remedy = "mend the place or types.json; if the provider has changed, run `wireproof package record`";
+        return finding(error.message.clone(), "the type in types.json", &error.message).at(key).remedy(remedy);
+    }
+    let actual = described(&Err(error.clone()));
+    let stop = finding(format!("{what} reads as {actual}"), expected, actual);
+    match error.code {
+        _ if error.finish_word().is_some() => stop.at(format!("ai.{operation}.finish")),
+        codes::AI_INCOMPLETE => {
+            stop.at(format!("ai.{operation}.done_when")).remedy("map the event that ends the stream under `done_when`")
+        }
+        _ => stop,
+    }
+}

@@ -1,0 +1,63 @@
+//! Makes the target of a run. This is all in which an offline and a live run differ.
+
+use wireproof_mapping::{Error, Operation, Package, Result, codes};
+use wireproof_runtime::config::Models;
+
+use crate::live::{connections_to, live_connection};
+use crate::not_loaded::not_loaded;
+use crate::scratch::ScratchApp;
+use crate::subject::Subject;
+use crate::target::Target;
+use crate::target::upstream::{CANARY, Upstream};
+use crate::{Options, report};
+
+/// The package against the fake, and the models as the report names them.
+pub(crate) async fn offline(package: &Package, options: &Options) -> Result<(Target, report::Models)> {
+    let subject = Subject::load(package, &options.shelf, options.dialect.as_deref()).map_err(not_loaded)?;
+    let (models, shown) = offline_models(&subject, options);
+    let app = ScratchApp::lay_out(package, &models, options)?;
+    let upstream = Upstream::start()?;
+    let mut connection =
+        app.connection_to(&format!("{}{}", upstream.fake.origin(), subject.primary.base_path())).key(CANARY);
+    connection.dialect = subject.dialect_name.clone().filter(|_| subject.own.is_none());
+    let ai = app.ai(connection, options).await?;
+    let mut target = Target::new(subject, app, ai, Some(upstream), options.notify.clone());
+    target.find_wires(&options.shelf).await.map_err(not_loaded)?;
+    Ok((target, shown))
+}
+
+/// The package against the provider, through the user's own connection.
+pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target, report::Models)> {
+    let (connection, models) = live_connection(options.app.as_ref(), package)?;
+    let dialect = connection.dialect.clone().or(package.manifest().dialect.clone());
+    if options.dialect.is_some() && options.dialect != dialect {
+        return Err(Error::new(codes::CONFORM_REFUSED, "the app's connection speaks another dialect than `--dialect`")
+            .remedy("leave out `--dialect`, or set `dialect` on the connection"));
+    }
+    let subject = Subject::load(package, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
+    let app = ScratchApp::lay_out(package, &models, options)?;
+    let ai = app.ai(connection, options).await?;
+    let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };
+    Ok((Target::new(subject, app, ai, None, options.notify.clone()), shown))
+}
+
+/// The models to name offline, and how the report shows them.
+fn offline_models(subject: &Subject, options: &Options) -> (Models, report::Models) {
+    let app = options.app.as_ref().filter(|_| options.dialect.is_none());
+    let uses_package =
+        app.filter(|app| app.ai_connection().is_ok_and(|used| connections_to(app, &subject.package).contains(&used)));
+    let mut models =
+        uses_package.and_then(|app| app.config().ai.as_ref()).map(|ai| ai.models.clone()).unwrap_or_default();
+    let tables = [&subject.package, &subject.primary.package];
+    let owner = tables.into_iter().find(|package| !package.manifest().ai.models.is_empty()).unwrap_or(&subject.package);
+    let table = &owner.manifest().ai.models;
+    let fill = |own: &mut Option<String>, embedding: bool| {
+        let row = table.iter().find(|row| row.embedding == embedding).or(table.first());
+        let stand_in = row.map_or("unnamed-model", |row| &row.name);
+        let shown = own.clone().unwrap_or_else(|| format!("{}/{stand_in}", owner.plain_name()));
+        own.get_or_insert_with(|| stand_in.to_owned());
+        shown
+    };
+    let (default, embedding) = (fill(&mut models.default, false), fill(&mut models.embedding, true));
+    (models, report::Models { default, embedding: subject.package.offers(Operation::Embed).then_some(embedding) })
+}

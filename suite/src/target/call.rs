@@ -1,0 +1,75 @@
+//! Calls that any target can take.
+
+use std::sync::Arc;
+
+use wireproof_mapping::{Call, StandardCall};
+use wireproof_runtime::Notice;
+use wireproof_stand_in::{DecodedReply, Script};
+
+use super::watch::watch;
+use super::{Target, diagnosis};
+use crate::finding::{Stop, Verdict, counted};
+use crate::observation::Observation;
+
+impl Target {
+    /// Makes a call, and leaves the reply to whoever is behind the host. A scripted upstream says what it recorded.
+    /// `name` names the call to a user who waits for a real host.
+    pub async fn call(&self, name: &str, call: &Call) -> Verdict<Observation> {
+        if self.is_scripted() {
+            self.ask(call, &Script::default()).await
+        } else {
+            self.call_real_host(name, call).await
+        }
+    }
+
+    /// Runs one of the scratch app's actions, unless it was run already.
+    pub async fn run_action(&self, standard: StandardCall) -> Verdict<Arc<Observation>> {
+        if let Some(observed) = self.history().actions.get(&standard) {
+            return Ok(observed.clone());
+        }
+        let name = standard.name().replace("cut_off", "cut-off").replace('_', " ");
+        let observed = Arc::new(self.call(&name, &self.action(standard)).await?);
+        self.history().actions.insert(standard, observed.clone());
+        Ok(observed)
+    }
+
+    /// The actions that were run so far.
+    pub fn actions_run(&self) -> Vec<(StandardCall, Arc<Observation>)> {
+        self.history().actions.clone().into_iter().collect()
+    }
+
+    /// A failure that says nothing about the package, such as a wrong key, ends the run without a verdict.
+    async fn call_real_host(&self, name: &str, call: &Call) -> Verdict<Observation> {
+        let model = self.ai.complete(call).map_err(Stop::Abort)?.model.unwrap_or_default();
+        self.tell(&format!("{name}: asking {model}"));
+        let (mut observed, exchange) = watch(&self.ai, call, &mut |_| ()).await;
+        // The key goes before any text is cut for a message, so that no part of it is left.
+        match &mut observed.result {
+            Ok(reply) => {
+                reply.text = self.ai.redact(&reply.text);
+                self.tell(&format!("{name}: {}, with {}", reply.outcome, counted(reply.usage)));
+                self.history().count(model, reply);
+            }
+            Err(error) => {
+                *error = self.ai.redact_error(error.clone());
+                let model_worked = self.history().working_models.contains(&model);
+                if let Some(diagnosis) = diagnosis::unreachable(error, &model, model_worked) {
+                    return Err(Stop::Abort(diagnosis));
+                }
+                self.tell(&format!("{name}: failed"));
+            }
+        }
+        if let Some(exchange) = exchange.filter(|exchange| exchange.status < 300)
+            && let Some(endpoint) = self.subject.endpoint(call.op)
+        {
+            observed.decoded = DecodedReply::decode(endpoint, exchange.status, &exchange.body());
+        }
+        Ok(observed)
+    }
+
+    fn tell(&self, text: &str) {
+        if let Some(notify) = &self.notify {
+            notify.say(Notice::Progress, text);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! What a run remembers of its calls.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use wireproof_mapping::{Reply, StandardCall, Usage};
+
+use crate::finding::{Stop, Verdict};
+use crate::observation::Observation;
+
+#[derive(Default)]
+pub(super) struct History {
+    /// Each action is run once, however many checks judge it, since a real host charges for it.
+    pub actions: BTreeMap<StandardCall, Arc<Observation>>,
+    /// Several checks judge the same replay too. The key is the package's digest and the recording's path.
+    pub replays: BTreeMap<(String, String), Verdict<Arc<Observation>>>,
+    /// The failures of the latest calls, while each of them hung.
+    pub hangs: Vec<Stop>,
+    /// The models for which a real host has answered, and the tokens of those answers.
+    pub working_models: BTreeSet<String>,
+    pub spent: Usage,
+    pub notes: Vec<String>,
+}
+
+impl History {
+    pub fn count(&mut self, model: String, reply: &Reply) {
+        let (sum, more) = (self.spent, reply.usage.unwrap_or_default());
+        self.spent = Usage::new(
+            sum.input.saturating_add(more.input),
+            sum.output.saturating_add(more.output),
+            sum.cached.saturating_add(more.cached),
+        );
+        self.working_models.insert(model);
+    }
+}

@@ -1,0 +1,145 @@
+//! What every check calls: a driver, a host, and optionally a scripted upstream behind that host.
+//!
+//! | Run | Driver | Host | Scripted upstream |
+//! |---|---|---|---|
+//! | offline | the package | the fake | the same fake |
+//! | live | the package | the provider | none |
+//!
+//! Any call on any target gives an [`Observation`](crate::observation::Observation). `call` makes it, `scripted` says
+//! what the upstream answers, and `replay` has it send a recording.
+
+mod call;
+mod diagnosis;
+mod history;
+mod replay;
+mod scripted;
+mod sound_request;
+pub(crate) mod upstream;
+mod watch;
+
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use wireproof_mapping::{Call, Endpoint, Mapping, Operation, StandardCall, Usage};
+use wireproof_runtime::{Ai, Connection, Notify};
+use wireproof_stand_in::RecordedWire;
+
+use self::history::History;
+use self::upstream::Upstream;
+use crate::finding::{Verdict, skip};
+use crate::scratch::ScratchApp;
+use crate::subject::Subject;
+
+/// Clones share their app, their driver and their history.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub subject: Arc<Subject>,
+    pub app: Arc<ScratchApp>,
+    /// The driver, connected to the host.
+    pub ai: Ai,
+    upstream: Option<Upstream>,
+    history: Arc<Mutex<History>>,
+    notify: Option<Notify>,
+}
+
+impl Target {
+    pub fn new(subject: Subject, app: ScratchApp, ai: Ai, upstream: Option<Upstream>, notify: Option<Notify>) -> Self {
+        Self { subject: Arc::new(subject), app: Arc::new(app), ai, upstream, history: Arc::default(), notify }
+    }
+
+    /// The same target, with its upstream answering from another wire.
+    pub fn on_wire(&self, wire: &Arc<RecordedWire>) -> Self {
+        let mut target = self.clone();
+        if let Some(upstream) = &mut target.upstream {
+            upstream.wires = Operation::ALL.into_iter().map(|operation| (operation, wire.clone())).collect();
+        }
+        target
+    }
+
+    pub fn with_connection(&self, connection: Connection) -> Self {
+        Self { ai: self.ai.with_connection(connection), ..self.clone() }
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.upstream.is_some()
+    }
+
+    pub fn upstream_address(&self) -> Option<SocketAddr> {
+        self.upstream.as_ref().map(|upstream| upstream.fake.address())
+    }
+
+    pub fn is_adapter(&self) -> bool {
+        self.subject.own.is_none()
+    }
+
+    /// The wire on which an operation is answered.
+    pub fn wire(&self, operation: Operation) -> &Arc<RecordedWire> {
+        self.upstream.as_ref().and_then(|upstream| upstream.wires.get(&operation)).unwrap_or(&self.subject.primary)
+    }
+
+    /// Whether replies come from the subject's own mapping and recordings.
+    pub fn is_own(&self, operation: Operation) -> bool {
+        self.subject.own.as_ref().is_some_and(|own| Arc::ptr_eq(own, self.wire(operation)))
+    }
+
+    /// The subject's mapping, for a check that reads it.
+    pub fn mapping(&self) -> Verdict<&Mapping> {
+        self.subject.mapping().map_or_else(|| skip("an adapter has no mapping"), Ok)
+    }
+
+    /// Skips unless the subject offers an operation, and any upstream can answer it.
+    pub fn require(&self, operation: Operation) -> Verdict<()> {
+        if self.is_scripted() { self.endpoint(operation).map(drop) } else { self.require_offer(operation) }
+    }
+
+    fn require_offer(&self, operation: Operation) -> Verdict<()> {
+        let subject = if self.is_adapter() { "the adapter offers" } else { "the package maps" };
+        if self.subject.package.offers(operation) { Ok(()) } else { skip(format!("{subject} no {operation}")) }
+    }
+
+    /// The wire's side of an operation that the subject offers.
+    pub fn endpoint(&self, operation: Operation) -> Verdict<&Endpoint> {
+        self.require_offer(operation)?;
+        self.wire(operation).endpoint(operation).map_or_else(|| skip(format!("the dialect maps no {operation}")), Ok)
+    }
+
+    /// Those of `operations` that can be called.
+    pub fn offered(&self, operations: &[Operation]) -> Vec<Operation> {
+        operations.iter().copied().filter(|operation| self.require(*operation).is_ok()).collect()
+    }
+
+    /// The call that the scratch app's action of this name makes.
+    pub fn action(&self, standard: StandardCall) -> Call {
+        standard.call()
+    }
+
+    /// The app's model for an operation, if it has one.
+    pub fn model(&self, operation: Operation) -> Option<&str> {
+        let models = &self.app.models;
+        if operation == Operation::Embed { models.embedding.as_deref() } else { models.default.as_deref() }
+    }
+
+    /// Randomness that is the same in every run of one package, and unknown until the package is written.
+    pub fn random(&self) -> fastrand::Rng {
+        let hex = self.subject.package.digest().rsplit(':').next().and_then(|hex| hex.get(..16));
+        fastrand::Rng::with_seed(hex.and_then(|hex| u64::from_str_radix(hex, 16).ok()).unwrap_or_default())
+    }
+
+    /// Adds a finding to the report that fails nothing.
+    pub fn note(&self, note: String) {
+        self.history().notes.push(note);
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        self.history().notes.clone()
+    }
+
+    /// The tokens of all calls to a real host so far.
+    pub fn spent(&self) -> Usage {
+        self.history().spent
+    }
+
+    fn history(&self) -> MutexGuard<'_, History> {
+        self.history.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

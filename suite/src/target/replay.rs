@@ -1,0 +1,64 @@
+//! Calls that a recording answers, with nothing placed in it.
+
+use std::sync::Arc;
+
+use wireproof_fake_server::{End, HttpReply};
+use wireproof_mapping::{Call, Operation};
+use wireproof_recordings::End as RecordedEnd;
+use wireproof_stand_in::{DecodedReply, RecordedWire, RecordingFile, Script};
+
+use super::Target;
+use crate::finding::{Verdict, finding, skip};
+use crate::observation::Observation;
+
+impl Target {
+    /// Makes the call that a recording answers, and replays the recording unmarked.
+    pub async fn replay(&self, wire: &RecordedWire, file: &RecordingFile) -> Verdict<Arc<Observation>> {
+        let key = (wire.package.digest().to_owned(), file.path.clone());
+        if let Some(observed) = self.history().replays.get(&key) {
+            return observed.clone();
+        }
+        let endpoint = self.endpoint(file.operation)?;
+        let is_whole = file.recording.response.end == RecordedEnd::Complete;
+        let is_from_another_driver = !self.is_own(file.operation);
+        let observed = match file.decoded(endpoint) {
+            Some(decoded) if is_whole && is_from_another_driver => self.replay_in_kind(wire, file, decoded).await,
+            _ => self.replay_bytes(wire.call_for(file), file).await,
+        };
+        let observed = observed.map(Arc::new);
+        self.history().replays.insert(key, observed.clone());
+        observed
+    }
+
+    /// Another driver's request may ask for another form of the same reply, such as vectors in base64.
+    async fn replay_in_kind(
+        &self,
+        wire: &RecordedWire,
+        file: &RecordingFile,
+        decoded: &DecodedReply,
+    ) -> Verdict<Observation> {
+        let operation = file.operation;
+        let script = Script::recorded(operation, file.recording.response.status, decoded.clone());
+        let observed = self.ask(&wire.call_for(file), &script).await?;
+        let asked = observed.requests().last().and_then(|sent| wire.mapping.operation_of(&sent.target, &observed.body));
+        if self.is_adapter() && asked != Some(operation) {
+            return skip(format!("the adapter doesn't use the wire's {operation} for this"));
+        }
+        Ok(observed)
+    }
+
+    async fn replay_bytes(&self, mut call: Call, file: &RecordingFile) -> Verdict<Observation> {
+        if self.is_own(file.operation) {
+            // The request is compared with the recorded one, so it names the same model.
+            call.model = file.call.as_ref().and_then(|recorded| recorded.model.clone());
+        }
+        let response = &file.recording.response;
+        let model = call.model.as_deref().or(self.model(Operation::Generate)).unwrap_or_default();
+        let chunks = response.wire_chunks(model);
+        let chunks = chunks.map_err(|error| finding(format!("{} can't be sent", file.path), "a reply", error))?;
+        let headers = response.headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        let reply = headers.fold(HttpReply::new(response.status), |reply, (name, value)| reply.header(name, value));
+        let end = if response.end == RecordedEnd::Complete { End::Complete } else { End::Abort };
+        self.exchange(&call, chunks.into_iter().fold(reply, HttpReply::send).end(end), &mut |_| ()).await
+    }
+}

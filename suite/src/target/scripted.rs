@@ -1,0 +1,125 @@
+//! Calls whose reply the check decides.
+
+use std::sync::Arc;
+
+use wireproof_fake_server::{HttpReply, Received, Responder};
+use wireproof_mapping::{Call, Operation, Result, Shelf, codes};
+use wireproof_runtime::OnPiece;
+use wireproof_stand_in::json::body_of;
+use wireproof_stand_in::{Question, RecordedWire, Script, bundled};
+
+use super::Target;
+use super::sound_request::require_sound_request;
+use super::upstream::Upstream;
+use super::watch::watch;
+use crate::finding::{Verdict, skip};
+use crate::observation::Observation;
+
+/// A driver that hangs on every call would otherwise cost a deadline for each check.
+const MOST_HANGS_IN_A_ROW: usize = 3;
+
+impl Target {
+    /// Makes a call that the upstream answers with `script`.
+    pub async fn ask(&self, call: &Call, script: &Script) -> Verdict<Observation> {
+        self.ask_watching(call, script, &mut |_| ()).await
+    }
+
+    /// As [`ask`](Self::ask). `on_piece` takes each piece as it reaches the app's caller.
+    pub async fn ask_watching(&self, call: &Call, script: &Script, on_piece: OnPiece<'_>) -> Verdict<Observation> {
+        let placed = self.rehearse(call.op, script)?;
+        let mut observed = self.exchange(call, self.responder(call.op, script.clone()), on_piece).await?;
+        if let Some(upstream) = &mut observed.upstream {
+            upstream.placed = placed;
+        }
+        Ok(observed)
+    }
+
+    /// The answer that `script` will place. One that can't be staged is no fault of the driver, so no call is made.
+    pub fn rehearse(&self, operation: Operation, script: &Script) -> Verdict<Option<String>> {
+        Ok(self.wire(operation).rehearse(self.endpoint(operation)?, script)?)
+    }
+
+    /// Answers every request with `script`. A library may stream where it was asked to generate, and is answered in kind.
+    pub fn responder(&self, operation: Operation, script: Script) -> impl Responder {
+        let (wire, is_adapter) = (self.wire(operation).clone(), self.is_adapter());
+        move |request: &Received| {
+            let body = body_of(request);
+            let question = if is_adapter {
+                Question::read(&wire, request, &body)
+            } else {
+                Question::of_mapping(&wire, operation, request, &body)
+            };
+            match question.map(|question| question.reply(script.clone())) {
+                Some(Ok(reply)) => reply,
+                Some(Err(_)) => {
+                    HttpReply::complaint(400, codes::STAGE_UNSUPPORTED, "the fake can't answer this operation here")
+                }
+                None => HttpReply::complaint(404, codes::STAGE_UNKNOWN_PATH, "the dialect has no such path"),
+            }
+        }
+    }
+
+    /// Makes a call that `responder` answers. The driver must neither crash nor hang, and must send a sound request.
+    pub async fn exchange(
+        &self,
+        call: &Call,
+        responder: impl Responder,
+        on_piece: OnPiece<'_>,
+    ) -> Verdict<Observation> {
+        let Some(upstream) = &self.upstream else { return skip("it needs a scripted upstream") };
+        if let Some(hang) = self.history().hangs.get(MOST_HANGS_IN_A_ROW - 1) {
+            return Err(hang.clone().note(format!("this call wasn't made: the last {MOST_HANGS_IN_A_ROW} all hung")));
+        }
+        let observed = self.observe(upstream, call, responder, on_piece).await;
+        if !observed.has_hung() {
+            self.history().hangs.clear();
+        }
+        if let Some(breakdown) = observed.breakdown() {
+            if observed.has_hung() {
+                self.history().hangs.push(breakdown.clone());
+            }
+            return Err(breakdown);
+        }
+        require_sound_request(&self.subject, self.wire(call.op), &observed)?;
+        Ok(observed)
+    }
+
+    async fn observe(
+        &self,
+        upstream: &Upstream,
+        call: &Call,
+        responder: impl Responder,
+        on_piece: OnPiece<'_>,
+    ) -> Observation {
+        let ((observed, _), at_upstream) = upstream.answering(responder, watch(&self.ai, call, on_piece)).await;
+        let body = at_upstream.requests.last().map(body_of).unwrap_or_default();
+        Observation { body, upstream: Some(at_upstream), ..observed }
+    }
+
+    /// A library may speak any wire that its dialect's host does, so one call of each operation finds out which.
+    pub async fn find_wires(&mut self, shelf: &Shelf) -> Result<()> {
+        let Some(mut upstream) = self.upstream.clone().filter(|_| self.is_adapter()) else { return Ok(()) };
+        let primary = self.subject.primary.clone();
+        'wires: for name in &primary.package.manifest().wire.also {
+            let other = Arc::new(RecordedWire::new(&bundled(shelf, name, &primary.package, "wire.also")?)?);
+            for call in [Call::generate("Hello"), Call::stream("Hello"), Call::embed(["Hello"])] {
+                if !self.subject.package.offers(call.op) {
+                    continue;
+                }
+                let probe = self.observe(&upstream, &call, HttpReply::complaint(400, "probe", "no"), &mut |_| ()).await;
+                // The checks report a hang. Asking on would only wait out more of them.
+                if probe.has_hung() {
+                    break 'wires;
+                }
+                let speaks = |wire: &RecordedWire| {
+                    probe.requests().iter().any(|sent| wire.mapping.operation_of(&sent.target, &probe.body).is_some())
+                };
+                if speaks(&other) && !speaks(upstream.wires.get(&call.op).unwrap_or(&primary)) {
+                    upstream.wires.insert(call.op, other.clone());
+                }
+            }
+        }
+        self.upstream = Some(upstream);
+        Ok(())
+    }
+}

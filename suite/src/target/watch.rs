@@ -1,0 +1,78 @@
+//! Makes a call as an app's own code would, and watches the driver beneath it.
+//!
+//! The app validates and redacts what a driver returns, which would hide the very faults that checks look for: a
+//! repaired value, a short batch, a key in an error. So a check gets both results.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use wireproof_mapping::{Call, Operation, Outcome, Reply, Result};
+use wireproof_runtime::{Ai, BoxFuture, Connection, Driven, Driver, Exchange, OnPiece};
+
+use crate::answer::ConformanceAnswer;
+use crate::observation::Observation;
+
+/// A driver's result, and the pieces that it gave.
+type Output = (Driven, Vec<String>);
+
+struct Watcher {
+    inner: Arc<dyn Driver>,
+    output: Arc<Mutex<Option<Output>>>,
+}
+
+impl Driver for Watcher {
+    fn call<'a>(&'a self, connection: &'a Connection, call: &'a Call, on_piece: OnPiece<'a>) -> BoxFuture<'a, Driven> {
+        Box::pin(async move {
+            let mut pieces = vec![];
+            let mut collect = |piece: &str| {
+                pieces.push(piece.to_owned());
+                on_piece(piece);
+            };
+            let driven = self.inner.call(connection, call, &mut collect).await;
+            *self.output.lock().unwrap_or_else(PoisonError::into_inner) = Some((driven.clone(), pieces));
+            driven
+        })
+    }
+}
+
+/// The observation, with nothing yet from an upstream, and the exchange that a mapping had.
+pub(super) async fn watch(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> (Observation, Option<Exchange>) {
+    let output = Arc::new(Mutex::new(None));
+    let watched = ai.with_driver_inside(|inner| Arc::new(Watcher { inner, output: output.clone() }));
+    let delivered = as_an_app_would(&watched, call, on_piece).await;
+    let output = output.lock().unwrap_or_else(PoisonError::into_inner).take();
+    // The app may refuse a call before its driver hears of it.
+    let (driven, pieces) = output.unwrap_or_else(|| (Driven::new(delivered.clone()), vec![]));
+    let observation = Observation {
+        operation: call.op,
+        pieces_join: driven.result.as_ref().is_ok_and(|reply| reply.text == pieces.concat()),
+        result: driven.result,
+        delivered,
+        pieces,
+        body: driven.exchange.as_ref().map(|exchange| exchange.request.body.clone()).unwrap_or_default(),
+        decoded: None,
+        raw: driven.raw,
+        log: driven.log,
+        upstream: None,
+    };
+    (observation, driven.exchange)
+}
+
+/// `generate` sends the schema of a Rust type, and `embed` names no model. Other calls take the way that both wrap.
+async fn as_an_app_would(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
+    match call.op {
+        Operation::Generate if ConformanceAnswer::is_asked_by(call) => {
+            let typed = ai.generate::<ConformanceAnswer>(call.clone()).await?;
+            let mut reply = Reply::new(typed.outcome);
+            reply.value = typed.value.map(|answer| answer.to_json());
+            (reply.text, reply.refusal, reply.usage) = (typed.text, typed.refusal, typed.usage);
+            Ok(reply)
+        }
+        Operation::Stream => ai.stream(call.clone(), on_piece).await,
+        Operation::Embed if call.model.is_none() => {
+            let mut reply = Reply::new(Outcome::Answered);
+            reply.vectors = Some(ai.with_dimensions(call.dimensions).embed(&call.texts).await?);
+            Ok(reply)
+        }
+        _ => ai.call(call, on_piece).await,
+    }
+}
