@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use wireproof_mapping::{Call, Error, Operation, Outcome, Package, Reply, Result, codes};
+use wireproof_mapping::{Call, Error, Operation, Outcome, Package, Reply, Result, Usage, codes};
 
 use crate::config::Models;
 use crate::connection::is_loopback;
@@ -145,6 +145,12 @@ impl Ai {
     /// The library that an adapter said it uses.
     pub fn library(&self) -> Option<Library> {
         self.driver.library()
+    }
+
+    /// Whether the ledger has a call with these counts. `None` in a build without a ledger.
+    #[doc(hidden)]
+    pub async fn has_counted(&self, usage: Usage) -> Result<Option<bool>> {
+        self.shared.meter.has_counted(usage).await
     }
 
     /// `text` without the connection's key, however that is escaped.

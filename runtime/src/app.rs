@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Package, Result, codes, nearest};
+use wireproof_mapping::{Error, Result, codes, nearest};
 
 use crate::config::validate::Source;
 use crate::config::{self, Config, FILE};
@@ -14,8 +14,6 @@ pub struct App {
     dir: PathBuf,
     source: Source,
     config: Config,
-    /// The one package of a scratch app, which is gone before anyone could read its copy or its ledger.
-    pub(crate) scratch: Option<Package>,
 }
 
 impl App {
@@ -33,7 +31,7 @@ impl App {
 
     pub(crate) fn from_text(dir: PathBuf, bytes: &[u8]) -> Result<Self> {
         let (source, config) = Source::read(&shown(&dir.join(FILE)).display().to_string(), bytes)?;
-        Ok(Self { dir, source, config, scratch: None })
+        Ok(Self { dir, source, config })
     }
 
     /// Opens the app in `start` or the nearest folder above it.

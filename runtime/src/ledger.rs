@@ -65,7 +65,7 @@ impl Ledger {
     }
 
     pub(crate) fn write(&self, entry: &Entry) -> Result<()> {
-        let count = |pick: fn(&Usage) -> u64| entry.usage.as_ref().map(|u| i64::try_from(pick(u)).unwrap_or(i64::MAX));
+        let count = |pick: fn(&Usage) -> u64| entry.usage.as_ref().map(|usage| stored(pick(usage)));
         self.with(|database| {
             database
                 .prepare_cached(
@@ -83,6 +83,15 @@ impl Ledger {
                     count(|usage| usage.cached),
                 ])
                 .map(drop)
+        })
+    }
+
+    pub(crate) fn has_row(&self, usage: Usage) -> Result<bool> {
+        let counts = [usage.input, usage.output, usage.cached].map(stored);
+        self.with(|database| {
+            database
+                .prepare_cached("SELECT 1 FROM ai_usage WHERE input = ? AND output = ? AND cached = ?")?
+                .exists(counts)
         })
     }
 
@@ -152,6 +161,11 @@ fn spending(app: &Path, days: u32) -> Result<Spending> {
 fn tokens_today(database: &Connection) -> rusqlite::Result<u64> {
     let query = "SELECT total(input) + total(output) FROM ai_usage WHERE at >= date('now')";
     database.prepare_cached(query)?.query_row([], |row| row.get(0)).map(whole)
+}
+
+/// SQLite's integers are signed.
+fn stored(count: u64) -> i64 {
+    i64::try_from(count).unwrap_or(i64::MAX)
 }
 
 /// Sums use `total`, a float, because `sum` fails once a provider's absurd counts overflow it.

@@ -20,6 +20,7 @@ mod notice;
 mod packages;
 mod redact;
 mod resolver;
+mod scratch;
 mod secret;
 mod state;
 mod typed;

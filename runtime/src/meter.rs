@@ -6,23 +6,21 @@ pub(crate) use imp::Meter;
 mod imp {
     use std::sync::Arc;
 
-    use wireproof_mapping::{Error, Result, codes};
+    use wireproof_mapping::{Error, Result, Usage, codes};
 
     use crate::App;
     use crate::entry::Entry;
     use crate::ledger::Ledger;
 
     pub(crate) struct Meter {
-        ledger: Option<Arc<Ledger>>,
+        ledger: Arc<Ledger>,
         daily_tokens: Option<u64>,
         durable: bool,
     }
 
     impl Meter {
         pub(crate) fn open(app: &App, daily_tokens: Option<u64>, durable: bool) -> Result<Self> {
-            let is_ever_read = app.scratch.is_none() || daily_tokens.is_some();
-            let ledger = is_ever_read.then(|| Ledger::open(app, durable).map(Arc::new)).transpose()?;
-            Ok(Self { ledger, daily_tokens, durable })
+            Ok(Self { ledger: Arc::new(Ledger::open(app, durable)?), daily_tokens, durable })
         }
 
         pub(crate) async fn admit(&self) -> Result<()> {
@@ -41,12 +39,16 @@ mod imp {
             self.run(move |ledger| ledger.write(&entry)).await
         }
 
+        pub(crate) async fn has_counted(&self, usage: Usage) -> Result<Option<bool>> {
+            self.run(move |ledger| ledger.has_row(usage)).await.map(Some)
+        }
+
         /// A durable ledger waits for the disk and for other commands, so it does that off the async threads.
         async fn run<T>(&self, job: impl FnOnce(&Ledger) -> Result<T> + Send + 'static) -> Result<T>
         where
-            T: Default + Send + 'static,
+            T: Send + 'static,
         {
-            let Some(ledger) = self.ledger.clone() else { return Ok(T::default()) };
+            let ledger = self.ledger.clone();
             if !self.durable {
                 return job(&ledger);
             }
@@ -58,7 +60,7 @@ mod imp {
 
 #[cfg(not(feature = "ledger"))]
 mod imp {
-    use wireproof_mapping::{Error, Result, codes};
+    use wireproof_mapping::{Error, Result, Usage, codes};
 
     use crate::App;
     use crate::entry::Entry;
@@ -76,6 +78,10 @@ mod imp {
 
         pub(crate) async fn admit(&self) -> Result<()> {
             Ok(())
+        }
+
+        pub(crate) async fn has_counted(&self, _: Usage) -> Result<Option<bool>> {
+            Ok(None)
         }
 
         pub(crate) async fn count(&self, _: Entry) -> Result<()> {

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes, nearest, write_whole};
 
-use crate::app::{absolute, shown};
+use crate::app::shown;
 use crate::lock::{self, Lock, is_folder_name};
-use crate::{App, Pin, config, state};
+use crate::{App, Pin, state};
 
 /// A folder in an app's `packages/`, or a pin that has lost its folder.
 #[derive(Debug, Clone)]
@@ -149,9 +149,6 @@ impl App {
     }
 
     fn load(&self, name: &str, lock: &Lock) -> Result<Package> {
-        if let Some(package) = self.scratch.as_ref().filter(|package| package.plain_name() == name) {
-            return Ok(package.clone());
-        }
         let dir = shown(&self.packages_dir().join(name));
         let opened = Package::open(&dir);
         let Some(pin) = lock.packages.get(name) else { return opened };
@@ -248,23 +245,9 @@ impl App {
         }
         Ok(None)
     }
-
-    /// Lays out a throwaway app in an empty folder: this `wireproof.toml`, and a lock that pins the package.
-    /// Its copy of the package stays in memory, and it keeps a ledger only if it has a limit.
-    pub fn scratch(dir: impl AsRef<Path>, config: &str, package: &Package) -> Result<Self> {
-        let mut app = Self::from_text(absolute(dir.as_ref())?, config.as_bytes())?;
-        app.scratch = Some(package.clone());
-        let mut lock = Lock::new();
-        lock.pin(package);
-        for (name, text) in [(config::FILE, config), (lock::FILE, &lock.text()?)] {
-            let path = app.dir().join(name);
-            fs::write(&path, text).map_err(|error| Error::io("write", &path, error))?;
-        }
-        Ok(app)
-    }
 }
 
-fn folder_name(package: &Package) -> Result<&str> {
+pub(crate) fn folder_name(package: &Package) -> Result<&str> {
     Some(package.plain_name()).filter(|name| is_folder_name(name)).ok_or_else(|| {
         Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("`{}` can't be a package's plain name", package.plain_name()))
             .remedy("rename its folder: no leading dot, and no `@` or `:`")

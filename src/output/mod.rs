@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 pub use errors::{error_document, render_error};
-pub use safe::{safe, safe_line};
+pub use safe::{safe, safe_line, shell_word};
 use serde::Serialize;
 pub use states::{Row, states};
 use tabled::settings::{Padding, Style};

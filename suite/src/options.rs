@@ -1,6 +1,7 @@
 //! How to run the suite.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use wireproof_mapping::{Files, Level, Shelf};
@@ -26,6 +27,8 @@ pub struct Options {
     pub app: Option<App>,
     /// Call the real provider through the app's connection.
     pub live: bool,
+    /// Lay the scratch app out in this new or empty folder, and leave it there.
+    pub keep_scratch: Option<PathBuf>,
     /// Leave out every check after the first that fails.
     pub stop_at_first_failure: bool,
     /// A driver in place of the package's own, to grade one written in Rust.
@@ -46,6 +49,7 @@ impl Options {
             dialect: None,
             app: None,
             live: false,
+            keep_scratch: None,
             stop_at_first_failure: false,
             driver: None,
             notify: None,

@@ -12,7 +12,6 @@ use crate::not_loaded::not_loaded;
 use crate::report::{self, Against, Report};
 use crate::secrets::check_manifest_for_secrets;
 use crate::target::Target;
-use crate::target::upstream::CANARY;
 use crate::trust::taken_on_trust;
 use crate::verdict::{Ending, RunFacts, compose};
 use crate::{Options, set_up};
@@ -133,11 +132,7 @@ async fn run_check(check: &Check, target: &Target) -> Result<Ending> {
 
 fn report(target: &Target, level: Level, models: report::Models, endings: Vec<(&'static Check, Ending)>) -> Report {
     let (ai, subject) = (&target.ai, &target.subject);
-    let clean = |text: &str| match target.upstream_address() {
-        // Two runs print the same bytes, whichever port the fake got.
-        Some(address) => text.replace(&address.to_string(), "127.0.0.1").replace(CANARY, "[canary key]"),
-        None => ai.redact(text),
-    };
+    let clean = |text: &str| target.for_report(text);
     let against = if target.is_scripted() { Against::Recordings } else { Against::Live };
     let library = ai.library().map(|library| report::Library { name: library.name, version: library.version });
     let mut report = compose(subject, RunFacts { against, level, models, library }, endings, &clean);

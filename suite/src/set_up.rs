@@ -15,11 +15,10 @@ use crate::{Options, report};
 pub(crate) async fn offline(package: &Package, options: &Options) -> Result<(Target, report::Models)> {
     let subject = Subject::load(package, &options.shelf, options.dialect.as_deref()).map_err(not_loaded)?;
     let (models, shown) = offline_models(&subject, options);
-    let app = ScratchApp::lay_out(package, &models, options)?;
+    let app = ScratchApp::lay_out(&subject, &models, &[], options)?;
     let upstream = Upstream::start()?;
-    let mut connection =
+    let connection =
         app.connection_to(&format!("{}{}", upstream.fake.origin(), subject.primary.base_path())).key(CANARY);
-    connection.dialect = subject.dialect_name.clone().filter(|_| subject.own.is_none());
     let ai = app.ai(connection, options).await?;
     let mut target = Target::new(subject, app, ai, Some(upstream), options.notify.clone());
     target.find_wires(&options.shelf).await.map_err(not_loaded)?;
@@ -35,7 +34,7 @@ pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target
             .remedy("leave out `--dialect`, or set `dialect` on the connection"));
     }
     let subject = Subject::load(package, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
-    let app = ScratchApp::lay_out(package, &models, options)?;
+    let app = ScratchApp::lay_out(&subject, &models, &connection.secrets(), options)?;
     let ai = app.ai(connection, options).await?;
     let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };
     Ok((Target::new(subject, app, ai, None, options.notify.clone()), shown))

@@ -58,9 +58,12 @@ impl Visit<'_> for Module {
     }
 
     fn visit_item_mod(&mut self, item: &ItemMod) {
+        if item.ident == "tests" {
+            return;
+        }
         if item.content.is_none() {
             self.children.push(item.ident.to_string());
-        } else if item.ident != "tests" {
+        } else {
             self.depth += 1;
             visit::visit_item_mod(self, item);
             self.depth -= 1;

@@ -90,3 +90,12 @@ async fn a_narrowed_run_verifies_no_level() {
     let left_out: Vec<_> = skip.checks.iter().filter(|check| check.detail == "left out by --skip").collect();
     assert!(left_out.len() == 2 && left_out.iter().all(|check| check.state == State::Skipped));
 }
+
+#[tokio::test]
+async fn a_failure_that_shows_a_second_origin_is_the_same_in_every_run() {
+    let copy = Copy::of("anthropic").set("ai.generate.body.misspelt", "1");
+    let report = copy.run_with(|_| ()).await;
+    let transcript = failure(&report, "ai.key.redirect", "doesn't fit the type").transcript.as_ref().unwrap();
+    assert!(transcript.reply.as_ref().unwrap().contains("location: http://127.0.0.1:[another port]/"));
+    assert_eq!(report, copy.run_with(|_| ()).await);
+}

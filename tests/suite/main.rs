@@ -13,6 +13,7 @@ mod live;
 mod mutate;
 mod properties;
 mod reference_page;
+mod scratch;
 mod screens;
 #[path = "../support/mod.rs"]
 mod support;

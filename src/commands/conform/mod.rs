@@ -2,6 +2,7 @@
 
 mod explain;
 mod junit;
+mod kept;
 mod save;
 mod screen;
 
@@ -43,6 +44,9 @@ pub struct Args {
     /// Write the report to the package's conformance/ folder
     #[arg(long)]
     save: bool,
+    /// Leave the scratch app in this new or empty folder, to look at or to repeat a case by hand
+    #[arg(long, value_name = "DIR", conflicts_with = "explain")]
+    keep_scratch: Option<PathBuf>,
     /// Leave the host's name out of the report
     #[arg(long, requires = "live")]
     hide_host: bool,
@@ -86,8 +90,13 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     options.skip = args.skip;
     options.dialect = args.dialect;
     options.notify = Some(context.out.notify());
+    options.keep_scratch = args.keep_scratch.clone();
 
-    let mut report = wireproof_suite::run(&package, &options).await?;
+    let kept = args.keep_scratch.as_deref().map(kept::Folder::before_run);
+    let mut report = wireproof_suite::run(&package, &options).await.map_err(|error| match &kept {
+        Some(folder) => folder.noted_in(error),
+        None => error,
+    })?;
     if args.hide_host {
         report = save::without_host(report);
     }
@@ -101,6 +110,9 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     }
     if let Some(Ok(path)) = &saved {
         context.out.progress(&format!("Saved the report as {}", path.display()));
+    }
+    if let Some(folder) = kept {
+        folder.tell(&report, &package, context.out);
     }
     let mut exit = Exit::verdict(report.is_as_declared());
     for error in saved.and_then(Result::err).into_iter().chain(exported.and_then(Result::err)) {

@@ -4,7 +4,7 @@ use wireproof_mapping::{Error, Package, codes};
 use wireproof_suite::{Against, CheckResult, Report, State, Transcript};
 
 use crate::output::style::{BAD, DIM, GOOD, WARNING, paint};
-use crate::output::{Output, Row, render_error, safe, safe_line, states};
+use crate::output::{Output, Row, render_error, safe, safe_line, shell_word, states};
 
 /// More of a call than this is in the JSON report.
 const MOST_TRANSCRIPT_LINES: usize = 40;
@@ -36,13 +36,6 @@ pub fn print(report: &Report, package: &Package, spelling: &str, out: Output) {
         let command = format!("wireproof package conform {} ai --live", safe_line(&shell_word(spelling)));
         out.line(paint(DIM, format!("hint: recordings go stale; to test the real API with your key, run `{command}`")));
     }
-}
-
-fn shell_word(word: &str) -> String {
-    if word.chars().all(|c| c.is_alphanumeric() || "-_./@:\\".contains(c)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', "'\\''"))
 }
 
 fn area(check: &CheckResult) -> &str {

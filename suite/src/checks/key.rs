@@ -7,10 +7,10 @@ use wireproof_stand_in::{Failure, Script};
 
 use super::calls::{ordinary, plain};
 use crate::check::{Check, Need};
-use crate::finding::{Stop, Verdict};
+use crate::finding::Verdict;
 use crate::observation::{Observation, printed};
 use crate::target::Target;
-use crate::target::upstream::{CANARY, start_fake};
+use crate::target::upstream::CANARY;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.key.hidden", Standard)
@@ -71,8 +71,7 @@ async fn hidden(target: &Target) -> Verdict {
 }
 
 async fn redirect(target: &Target) -> Verdict {
-    let elsewhere =
-        start_fake(HttpReply::complaint(400, "elsewhere", "this is another origin")).map_err(Stop::Abort)?;
+    let elsewhere = target.other_fake(HttpReply::complaint(400, "elsewhere", "this is another origin"))?;
     for operation in target.offered(&Operation::ALL) {
         let origin = elsewhere.origin();
         let onward =

@@ -2,7 +2,7 @@
 
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::{Generate, Stream};
-use wireproof_mapping::{Endpoint, Operation, Outcome, Place, Reply, StandardCall, Usage};
+use wireproof_mapping::{Endpoint, Error, Operation, Outcome, Place, Reply, StandardCall, Usage, codes};
 use wireproof_stand_in::json::descendants;
 use wireproof_stand_in::{DecodedReply, RecordingFile};
 
@@ -80,6 +80,7 @@ async fn counts(target: &Target, operation: Operation) -> Verdict {
         let observed = target.ask(&call, &script.clone().usage(usage).spread_usage()).await?;
         let what = format!("a {operation} reply with {usage}");
         observed.reads_usage(observed.reads(Outcome::Answered, &what)?, usage, &what)?;
+        require_in_ledger(target, usage).await?;
     }
     Ok(counted(rounds.first().copied()))
 }
@@ -88,12 +89,25 @@ async fn counts_live(target: &Target, standard: StandardCall) -> Verdict {
     let operation = standard.operation();
     let observed = target.run_action(standard).await?;
     match observed.reply(&format!("the {operation} reply"))?.usage {
-        Some(usage) if usage.input > 0 && usage.output > 0 => Ok(usage.to_string()),
+        Some(usage) if usage.input > 0 && usage.output > 0 => {
+            require_in_ledger(target, usage).await?;
+            Ok(usage.to_string())
+        }
         other => {
             let detail = format!("the {operation} reply reads as {}", counted(other));
             Err(finding(detail, "input and output above zero", counted(other)).at(format!("ai.{operation}.usage")))
         }
     }
+}
+
+/// The driver has read these counts rightly, so a ledger that lacks them is no fault of the package.
+async fn require_in_ledger(target: &Target, usage: Usage) -> Verdict<()> {
+    if target.ai.has_counted(usage).await.map_err(Stop::Abort)? == Some(false) {
+        let message = format!("the scratch app's ledger has no call with {usage}, so there is no verdict");
+        let remedy = "check that its folder's disk has room: the folder is in TMPDIR, or is that of --keep-scratch";
+        return Err(Stop::Abort(Error::new(codes::APP_LEDGER, message).remedy(remedy)));
+    }
+    Ok(())
 }
 
 async fn cut_off(target: &Target) -> Verdict {

@@ -1,6 +1,7 @@
 //! What a run remembers of its calls.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use wireproof_mapping::{Reply, StandardCall, Usage};
@@ -19,6 +20,8 @@ pub(super) struct History {
     /// The models for which a real host has answered, and the tokens of those answers.
     pub working_models: BTreeSet<String>,
     pub spent: Usage,
+    /// Where the run's other fakes listened.
+    pub other_fakes: Vec<SocketAddr>,
     pub notes: Vec<String>,
 }
 

@@ -14,19 +14,21 @@ mod history;
 mod replay;
 mod scripted;
 mod sound_request;
+#[cfg(test)]
+mod tests;
 pub(crate) mod upstream;
 mod watch;
 
-use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use wireproof_fake_server::{FakeServer, Responder};
 use wireproof_mapping::{Call, Endpoint, Mapping, Operation, StandardCall, Usage};
 use wireproof_runtime::{Ai, Connection, Notify};
 use wireproof_stand_in::RecordedWire;
 
 use self::history::History;
-use self::upstream::Upstream;
-use crate::finding::{Verdict, skip};
+use self::upstream::{CANARY, Upstream, start_fake};
+use crate::finding::{Stop, Verdict, skip};
 use crate::scratch::ScratchApp;
 use crate::subject::Subject;
 
@@ -64,8 +66,21 @@ impl Target {
         self.upstream.is_some()
     }
 
-    pub fn upstream_address(&self) -> Option<SocketAddr> {
-        self.upstream.as_ref().map(|upstream| upstream.fake.address())
+    /// Starts a fake at another origin than the host's.
+    pub fn other_fake(&self, responder: impl Responder) -> Verdict<FakeServer> {
+        let fake = start_fake(responder).map_err(Stop::Abort)?;
+        self.history().other_fakes.push(fake.address());
+        Ok(fake)
+    }
+
+    /// A text as a report may show it: without the key, and without the fakes' ports, which differ in every run.
+    pub fn for_report(&self, text: &str) -> String {
+        let Some(upstream) = &self.upstream else { return self.ai.redact(text) };
+        let mut text = text.replace(&upstream.fake.address().to_string(), "127.0.0.1");
+        for other in &self.history().other_fakes {
+            text = text.replace(&other.to_string(), "127.0.0.1:[another port]");
+        }
+        text.replace(CANARY, "[canary key]")
     }
 
     pub fn is_adapter(&self) -> bool {
@@ -110,7 +125,7 @@ impl Target {
 
     /// The call that the scratch app's action of this name makes.
     pub fn action(&self, standard: StandardCall) -> Call {
-        standard.call()
+        self.app.actions.call(standard)
     }
 
     /// The app's model for an operation, if it has one.

@@ -46,7 +46,7 @@ impl Upstream {
     }
 }
 
-pub(crate) fn start_fake(responder: impl Responder) -> Result<FakeServer> {
+pub(super) fn start_fake(responder: impl Responder) -> Result<FakeServer> {
     FakeServer::start(responder).map_err(|error| {
         Error::new(codes::IO_FAILED, format!("the fake server can't listen on 127.0.0.1: {error}"))
             .remedy("allow this program to open a port on loopback")
