@@ -12,8 +12,9 @@ check() {
   "$@" || status=1
 }
 
+# What a release wrote is frozen.
 sources() {
-  git ls-files --cached --others --exclude-standard -- "$@"
+  git ls-files --cached --others --exclude-standard -- "$@" | sed '\#^tests/release/.*/#d'
 }
 
 folders() {
@@ -53,9 +54,6 @@ while read -r folder; do
     --allowImportingTsExtensions --module nodenext --target es2023 --types node \
     --typeRoots "$tools/node_modules/@types" "${files[@]}"
 done < <(folders '*.ts' '*.mjs' '*.js')
-
-for copy in adapters/*/protocol.py; do check cmp adapters/openai-python/protocol.py "$copy"; done
-for copy in adapters/*/protocol.ts; do check cmp adapters/openai-node/protocol.ts "$copy"; done
 
 if git grep --line-number --extended-regexp '"resolved":|-index-url|--find-links' -- '*package-lock.json' '*requirements.txt'; then
   echo "lint: a lockfile must not name a registry" >&2

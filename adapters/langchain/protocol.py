@@ -1,10 +1,10 @@
-"""The adapter protocol. A package folder must stand alone, so each has the same copy of this file."""
+"""The adapter protocol for `ai`. A package folder must stand alone, so each has the same copy of this file."""
 
 import json
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
-from importlib.metadata import version
+from importlib import metadata
 from typing import Any, Literal, TypedDict
 
 Outcome = Literal["answered", "refused", "over_budget"]
@@ -36,8 +36,8 @@ class Call:
 
 @dataclass
 class Usage:
-    input: int
-    output: int
+    input: int  # all prompt tokens, cached ones included
+    output: int  # all generated tokens, reasoning included
     cached: int = 0
 
 
@@ -47,7 +47,7 @@ class Answer:
     text: str
     usage: Usage | None
     refusal: str | None = None
-    value: Any = None
+    value: Any = None  # the decoded answer, where the library decodes it
 
 
 @dataclass
@@ -91,9 +91,14 @@ def seconds(delay: str | float | None) -> float | None:
 
 
 def serve(
-    library: str, explain: Callable[[Exception], Failure], **operations: Callable[[Call], Answer | Vectors]
+    library: str,
+    explain: Callable[[Exception], Failure],
+    *,
+    version: str | None = None,
+    **operations: Callable[[Call], Answer | Vectors],
 ) -> None:
-    say({"ready": 1, "library": library, "version": version(library)})
+    """Answers calls until stdin ends. Without a `version`, that of the installed `library` is reported."""
+    say({"ready": 1, "library": library, "version": version or metadata.version(library)})
     for line in sys.stdin.buffer:
         given = json.loads(line)
         call = Call(**{field.name: given.get(field.name) for field in fields(Call)})

@@ -2,7 +2,7 @@
 
 import OpenAI from "openai";
 
-import { type Call, type Failure, type Result, outcomeOf, piece, serve } from "./protocol.ts";
+import { type Call, type Failure, type Result, outcomeOf, piece, serve } from "./protocol.mjs";
 
 const OUTCOMES = { stop: "answered", length: "over_budget", content_filter: "refused" } as const;
 

@@ -6,7 +6,7 @@ import { APICallError, NoObjectGeneratedError, Output, RetryError } from "ai";
 import { embedMany, generateText, jsonSchema, streamText } from "ai";
 import type { FinishReason, LanguageModelUsage } from "ai";
 
-import { type Call, type Failure, type Result, outcomeOf, piece, serve } from "./protocol.ts";
+import { type Call, type Failure, type Result, outcomeOf, piece, serve } from "./protocol.mjs";
 
 const OUTCOMES = { stop: "answered", length: "over_budget", "content-filter": "refused" } as const;
 

@@ -66,7 +66,11 @@ def pattern(spell: Speller, path: str, item: Json, shape: Json) -> tuple[str, st
     kind, given = tagged(shape)
     numbers = given if kind == "tuple" else (given or {}).get("fields", [])
     fields = [item_of(spell.crate, number) for number in numbers if number is not None]
-    is_whole = is_exhaustive(item) and None not in numbers and (kind == "tuple" or not (given or {}).get("has_stripped_fields"))
+    is_whole = (
+        is_exhaustive(item)
+        and None not in numbers
+        and (kind == "tuple" or not (given or {}).get("has_stripped_fields"))
+    )
     parts = [f"{field['name']}: _{field['name']}" for field in fields] + ([] if is_whole else [".."])
     typed = (f"let _: &{spell.type(field['inner']['struct_field'])} = _{field['name']}; " for field in fields)
     return f"{path} {{ {', '.join(parts)} }}", "".join(typed)
@@ -106,7 +110,9 @@ def members(spell: Speller, block: Json, outer: list[str]) -> Iterator[str]:
     for member in (item_of(spell.crate, number) for number in block["items"]):
         kind, inner = tagged(member["inner"])
         path = f"{spell.self_type.partition('<')[0]}::{member['name']}"
-        yield call(spell, path, inner, outer) if kind == "function" else f"const C: {spell.type(inner['type'])} = {path};"
+        yield (
+            call(spell, path, inner, outer) if kind == "function" else f"const C: {spell.type(inner['type'])} = {path};"
+        )
 
 
 def trait(spell: Speller, path: str, inner: Json) -> Iterator[str]:
@@ -116,7 +122,9 @@ def trait(spell: Speller, path: str, inner: Json) -> Iterator[str]:
         written = []
         for method in chosen:
             function = method["inner"]["function"]
-            inputs = (f"{name if name == 'self' else '_'}: {spell.type(kind)}" for name, kind in function["sig"]["inputs"])
+            inputs = (
+                f"{name if name == 'self' else '_'}: {spell.type(kind)}" for name, kind in function["sig"]["inputs"]
+            )
             head = f"fn {method['name']}{angled(spell.parameters(function['generics']))}({', '.join(inputs)})"
             written.append(f"{head}{spell.returns(function['sig']['output'])} {{ unreachable!() }}")
         as_object = f" fn f(_: &dyn {path}) {{}}" if inner["is_dyn_compatible"] else ""

@@ -66,7 +66,9 @@ class Speller:
             return f"({', '.join(map(inner.type, given['inputs']))}){inner.returns(given['output'])}"
         if kind != "angle_bracketed":
             return ""
-        parts = [self.type(part["type"]) if "type" in part else self.lifetime(part["lifetime"]) for part in given["args"]]
+        parts = [
+            self.type(part["type"]) if "type" in part else self.lifetime(part["lifetime"]) for part in given["args"]
+        ]
         parts += [f"{part['name']} = {self.type(part['binding']['equality']['type'])}" for part in given["constraints"]]
         return f"<{', '.join(parts)}>" if parts else ""
 

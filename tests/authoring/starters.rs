@@ -46,3 +46,17 @@ fn the_python_starter_verifies_on_every_dialect() {
 fn the_node_starter_verifies_on_every_dialect() {
     verifies_on_every_dialect("node");
 }
+
+#[test]
+fn a_starter_fills_ai_alone_with_the_protocol_file_of_the_real_adapters() {
+    let adapters = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("adapters");
+    let starters = [("python", "protocol.py"), ("node", "protocol.mjs")].map(|(language, file)| {
+        let sandbox = start(language, "openai");
+        assert_eq!(Package::open(sandbox.path("mine")).unwrap().manifest().fills, ["ai"]);
+        (file, sandbox.read(&format!("mine/{file}")))
+    });
+    for adapter in std::fs::read_dir(adapters).unwrap().map(|entry| entry.unwrap().path()) {
+        let is_shared = |(file, text): &(&str, String)| std::fs::read_to_string(adapter.join(file)).is_ok_and(|own| own == *text);
+        assert!(starters.iter().any(is_shared), "{} has another protocol file", adapter.display());
+    }
+}

@@ -1,4 +1,7 @@
 //! `package new --adapter`: an adapter around a stand-in client, which takes its dialect's wire as data.
+//!
+//! The starters are frozen at `ai`. Their clients are a second and a third reader of mappings, which every new
+//! capability would otherwise have to be written for again.
 
 use serde_json::{Map, Value, json};
 use wireproof_mapping::{Error, Files, Operation, Package, Result, codes};

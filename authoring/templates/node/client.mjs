@@ -5,13 +5,26 @@
 import { readFileSync } from "node:fs";
 
 import { find, isTable, listed, put, textAt } from "./places.mjs";
-import { Failure } from "./protocol.mjs";
 
 /** @import { Call, Result, Usage } from "./protocol.mjs" */
 /** @typedef {(body: AsyncIterable<Uint8Array>) => AsyncGenerator<string>} Framing */
 
 const WIRE = JSON.parse(readFileSync(new URL("wire.json", import.meta.url), "utf8"));
 const DONE = "[DONE]";
+
+/** A call that failed, with the HTTP status and the seconds to wait where they are known. */
+export class ClientError extends Error {
+  /**
+   * @param {string} message
+   * @param {number | null} status
+   * @param {number | null} retryAfter
+   */
+  constructor(message, status = null, retryAfter = null) {
+    super(message);
+    this.status = status;
+    this.retryAfter = retryAfter;
+  }
+}
 
 export class Client {
   /**
@@ -53,7 +66,7 @@ export class Client {
       text += piece;
       if (piece) onPiece(piece);
     }
-    if (!done) throw new Failure("the stream stopped early");
+    if (!done) throw new ClientError("the stream stopped early");
     return result(wire, call, seen, text);
   }
 
@@ -65,7 +78,7 @@ export class Client {
     const order = find(wire.index, body);
     const vectors = (call.texts ?? []).map((_, index) => found[order.length ? order.indexOf(index) : index]);
     if (found.length !== vectors.length || !vectors.every(Boolean))
-      throw new Failure("the vectors don't match the texts");
+      throw new ClientError("the vectors don't match the texts");
     return { outcome: "answered", vectors, usage: usage(wire, [body]) };
   }
 
@@ -77,12 +90,13 @@ export class Client {
     const response = await fetch(url, { method: "POST", headers: this.headers, body, redirect: "manual" });
     if (response.ok) return response;
     const wait = response.headers.get("retry-after") ?? "";
-    throw new Failure(errorMessage(await response.text()), response.status, /^\d+$/.test(wait) ? Number(wait) : null);
+    throw new ClientError(errorMessage(await response.text()), response.status, /^\d+$/.test(wait) ? Number(wait) : null);
   }
 }
 
 /** @type {(wire: any, call: Call) => any} */
 function requestBody(wire, call) {
+  /** @type {{ role: string, content: string }[]} */
   const messages = [...(call.messages ?? [])];
   if (call.instructions && !JSON.stringify(wire.body).includes("{instructions}")) {
     messages.unshift({ role: "system", content: call.instructions });
@@ -183,7 +197,7 @@ const FRAMINGS = {
       while (rest.length >= 12 && rest.length >= rest.readUInt32BE(0)) {
         const [size, headersEnd] = [rest.readUInt32BE(0), 12 + rest.readUInt32BE(4)];
         const [headers, payload] = [rest.subarray(12, headersEnd), rest.toString("utf8", headersEnd, size - 4)];
-        if (!headers.includes(label)) throw new Failure(errorMessage(payload));
+        if (!headers.includes(label)) throw new ClientError(errorMessage(payload));
         const at = headers.indexOf(label) + label.length + 2;
         yield JSON.stringify({
           [headers.toString("utf8", at, at + headers.readUInt16BE(at - 2))]: JSON.parse(payload),
@@ -207,7 +221,7 @@ function marked(marks, body) {
 
 /** @type {(wire: any, body: any) => any} */
 function checked(wire, body) {
-  if (marked(wire.failed_when, body)) throw new Failure(errorMessage(JSON.stringify(listed(body)[0])));
+  if (marked(wire.failed_when, body)) throw new ClientError(errorMessage(JSON.stringify(listed(body)[0])));
   return body;
 }
 
@@ -230,8 +244,8 @@ function result(wire, call, bodies, text) {
   if (bodies.some((body) => marked(wire.cut_off_when, body))) return { ...read, outcome: "over_budget" };
   const word = bodies.flatMap((body) => find(wire.finish?.at, body)).findLast(Boolean);
   if (wire.finish && !word)
-    throw new Failure(`the reply has no finish word: ${errorMessage(JSON.stringify(bodies.at(-1)))}`);
-  if (wire.finish && !wire.finish.normal.includes(word)) throw new Failure(`the reply finished with ${word}`);
+    throw new ClientError(`the reply has no finish word: ${errorMessage(JSON.stringify(bodies.at(-1)))}`);
+  if (wire.finish && !wire.finish.normal.includes(word)) throw new ClientError(`the reply finished with ${word}`);
   return { ...read, outcome: "answered", value: call.schema ? JSON.parse(text) : undefined };
 }
 

@@ -1,5 +1,10 @@
 // @ts-check
-// What wireproof sends an adapter, and what it expects back.
+// The adapter protocol for `ai`. A package folder must stand alone, so each has the same copy of this file.
+
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+
+/** @typedef {"answered" | "refused" | "over_budget"} Outcome */
 
 /**
  * @typedef {object} Call
@@ -8,7 +13,7 @@
  * @property {string | null} key
  * @property {string} model
  * @property {string | null} instructions
- * @property {{ role: string, content: string }[] | null} messages
+ * @property {{ role: "user" | "assistant", content: string }[] | null} messages
  * @property {Record<string, unknown> | null} schema
  * @property {number | null} max_output
  * @property {string[] | null} texts
@@ -24,24 +29,69 @@
 
 /**
  * @typedef {object} Result
- * @property {"answered" | "refused" | "over_budget"} outcome
+ * @property {Outcome} outcome
  * @property {string} [text]
- * @property {unknown} [value] the decoded answer, when the call had a schema
+ * @property {unknown} [value] the decoded answer, where the library decodes it
  * @property {string | null} [refusal]
  * @property {number[][]} [vectors]
  * @property {Usage | null} usage
  */
 
-/** A call that failed, with the HTTP status and the seconds to wait where they are known. */
-export class Failure extends Error {
-  /**
-   * @param {string} message
-   * @param {number | null} status
-   * @param {number | null} retryAfter
-   */
-  constructor(message, status = null, retryAfter = null) {
-    super(message);
-    this.status = status;
-    this.retryAfter = retryAfter;
+/**
+ * What a library's exception says besides its message.
+ * @typedef {object} Failure
+ * @property {"ai.network"} [code]
+ * @property {number | null} [status]
+ * @property {string | number | null} [retryAfter]
+ * @property {string} [body]
+ */
+
+/**
+ * Translates the library's finish word. Noticing that there is none is the library's job.
+ * @type {(word: string | null | undefined, outcomes: Record<string, Outcome>) => Outcome}
+ */
+export function outcomeOf(word, outcomes) {
+  const outcome = word ? new Map(Object.entries(outcomes)).get(word) : "answered";
+  if (!outcome) throw new Error(`the answer ended with ${word}`);
+  return outcome;
+}
+
+/** @param {string} text */
+export function piece(text) {
+  if (text) say({ piece: text });
+}
+
+/** @param {object} line */
+function say(line) {
+  process.stdout.write(`${JSON.stringify(line)}\n`);
+}
+
+/** @type {(library: string) => string} */
+function installedVersion(library) {
+  return JSON.parse(readFileSync(new URL(`node_modules/${library}/package.json`, import.meta.url), "utf8")).version;
+}
+
+/**
+ * Answers calls until stdin ends. Without a `version`, that of the installed `library` is reported.
+ * @param {string} library
+ * @param {(error: unknown) => Failure} explain
+ * @param {Record<Call["op"], (call: Call) => Promise<Result>>} operations
+ * @param {string} [version]
+ * @returns {Promise<void>}
+ */
+export async function serve(library, explain, operations, version = installedVersion(library)) {
+  say({ ready: 1, library, version });
+  for await (const line of createInterface({ input: process.stdin })) {
+    /** @type {Call} */
+    const call = JSON.parse(line);
+    try {
+      say(await operations[call.op](call));
+    } catch (error) {
+      const { code = "ai.provider", status, retryAfter, body } = explain(error);
+      const message = error instanceof Error ? `${error.name}: ${error.message}` : JSON.stringify(error);
+      // A Retry-After that is a date becomes NaN, which is written as null.
+      const details = { status, retry_after: retryAfter ? Number(retryAfter) : null, body };
+      say({ ok: false, error: { code, message, details } });
+    }
   }
 }

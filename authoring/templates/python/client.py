@@ -18,10 +18,19 @@ from urllib.parse import quote
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from places import find, listed, put, text_at
-from protocol import Call, Failure, Result, Usage
+from protocol import Answer, Call, Usage, Vectors
 
 WIRE = json.loads(Path(__file__).with_name("wire.json").read_text(encoding="utf-8"))
 DONE = "[DONE]"
+
+
+class ClientError(Exception):
+    """A call that failed, with the HTTP status and the seconds to wait where they are known."""
+
+    def __init__(self, message: str, status: int | None = None, retry_after: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after
 
 
 class NoRedirects(HTTPRedirectHandler):
@@ -43,13 +52,13 @@ class Client:
         elif key and WIRE["credential"]["scheme"] == "header":
             self.headers[WIRE["credential"]["header"]] = key
 
-    def generate(self, call: Call) -> Result:
+    def generate(self, call: Call) -> Answer:
         wire = WIRE["generate"]
         with self.post(wire, call) as response:
             body = checked(wire, json.load(response))
         return result(wire, call, [body], text_at(wire["answer"], body))
 
-    def stream(self, call: Call, on_piece: Callable[[str], None]) -> Result:
+    def stream(self, call: Call, on_piece: Callable[[str], None]) -> Answer:
         wire = WIRE["stream"]
         seen, text, done = [], "", False
         with self.post(wire, call) as response:
@@ -65,25 +74,21 @@ class Client:
                     text += piece
                     on_piece(piece)
         if not done:
-            raise Failure("the stream stopped early")
+            raise ClientError("the stream stopped early")
         return result(wire, call, seen, text)
 
-    def embed(self, call: Call) -> Result:
+    def embed(self, call: Call) -> Vectors:
         wire = WIRE["embed"]
         with self.post(wire, call) as response:
             body = checked(wire, json.load(response))
         vectors = [floats(vector) for vector in find(wire["vector"], body)]
         order = find(wire.get("index"), body) or list(range(len(vectors)))
-        if len(vectors) != len(order) or sorted(order) != list(range(len(call["texts"] or []))):
-            raise Failure("the vectors don't match the texts")
-        return {
-            "outcome": "answered",
-            "vectors": [v for _, v in sorted(zip(order, vectors, strict=True))],
-            "usage": usage(wire, [body]),
-        }
+        if len(vectors) != len(order) or sorted(order) != list(range(len(call.texts or []))):
+            raise ClientError("the vectors don't match the texts")
+        return Vectors([vector for _, vector in sorted(zip(order, vectors, strict=True))], usage(wire, [body]))
 
     def post(self, wire: Any, call: Call) -> HTTPResponse:
-        url = self.host + wire["path"].replace("{model}", quote(call["model"], safe=""))
+        url = self.host + wire["path"].replace("{model}", quote(call.model, safe=""))
         try:
             response: HTTPResponse = OPENER.open(
                 Request(url, json.dumps(request_body(wire, call)).encode(), self.headers)
@@ -91,24 +96,24 @@ class Client:
         except HTTPError as error:
             wait = error.headers.get("retry-after", "")
             message = error_message(error.read().decode(errors="replace"))
-            raise Failure(message, error.code, int(wait) if wait.isdigit() else None) from None
+            raise ClientError(message, error.code, int(wait) if wait.isdigit() else None) from None
         return response
 
 
 def request_body(wire: Any, call: Call) -> Any:
-    messages = list(call["messages"] or [])
-    if call["instructions"] and "{instructions}" not in json.dumps(wire["body"]):
-        messages.insert(0, {"role": "system", "content": call["instructions"]})
+    messages: list[Any] = list(call.messages or [])
+    if call.instructions and "{instructions}" not in json.dumps(wire["body"]):
+        messages.insert(0, {"role": "system", "content": call.instructions})
     roles = wire.get("roles", {})
     values = {
-        **call,
+        **vars(call),
         "messages": [{**message, "role": roles.get(message["role"], message["role"])} for message in messages],
-        "max_output": call["max_output"] or wire.get("default_max_output"),
+        "max_output": call.max_output or wire.get("default_max_output"),
     }
     body = merge(render(wire["body"], values), wire.get("with", {}))
-    if call["schema"] is not None:
+    if call.schema is not None:
         how = wire["schema"]
-        schema = rewrite(call["schema"], how.get("mode", "plain"))
+        schema = rewrite(call.schema, how.get("mode", "plain"))
         put(how["at"], merge(body, how.get("with", {})), json.dumps(schema) if how.get("as") == "text" else schema)
     return body
 
@@ -176,7 +181,7 @@ def binary_events(response: HTTPResponse) -> Iterator[str]:
         headers, payload = frame[:headers_size], frame[headers_size:-4].decode()
         name = re.search(rb":event-type\x07\x00(.)", headers, re.DOTALL)
         if name is None:
-            raise Failure(error_message(payload))
+            raise ClientError(error_message(payload))
         yield json.dumps({headers[name.end() : name.end() + name[1][0]].decode(): json.loads(payload)})
 
 
@@ -194,7 +199,7 @@ def marked(marks: Any, body: Any) -> list[Any]:
 
 def checked(wire: Any, body: Any) -> Any:
     if marked(wire.get("failed_when"), body):
-        raise Failure(error_message(json.dumps(body[0] if isinstance(body, list) else body)))
+        raise ClientError(error_message(json.dumps(body[0] if isinstance(body, list) else body)))
     return body
 
 
@@ -206,21 +211,23 @@ def error_message(text: str) -> str:
     return next((message for message in found if isinstance(message, str)), text)
 
 
-def result(wire: Any, call: Call, bodies: list[Any], text: str) -> Result:
-    read: Result = {"outcome": "answered", "text": text, "usage": usage(wire, bodies)}
+def result(wire: Any, call: Call, bodies: list[Any], text: str) -> Answer:
+    counts = usage(wire, bodies)
     if any(marked(wire.get("refused_when"), body) for body in bodies):
         places = [mark["holds"] for mark in wire["refused_when"] if "holds" in mark]
         wording = "".join(text_at(places, body) for body in bodies)
-        return {**read, "outcome": "refused", "refusal": wording or None}
+        return Answer("refused", text, counts, wording or None)
     if any(marked(wire.get("cut_off_when"), body) for body in bodies):
-        return {**read, "outcome": "over_budget"}
+        return Answer("over_budget", text, counts)
     if finish := wire.get("finish"):
         words = [word for body in bodies for word in find(finish["at"], body) if word]
         if not words:
-            raise Failure(f"the reply has no finish word: {error_message(json.dumps(bodies[-1] if bodies else None))}")
+            raise ClientError(
+                f"the reply has no finish word: {error_message(json.dumps(bodies[-1] if bodies else None))}"
+            )
         if words[-1] not in finish["normal"]:
-            raise Failure(f"the reply finished with {words[-1]}")
-    return read if call["schema"] is None else {**read, "value": json.loads(text)}
+            raise ClientError(f"the reply finished with {words[-1]}")
+    return Answer("answered", text, counts, value=None if call.schema is None else json.loads(text))
 
 
 def usage(wire: Any, bodies: list[Any]) -> Usage | None:
@@ -236,7 +243,7 @@ def usage(wire: Any, bodies: list[Any]) -> Usage | None:
     if not counts("input") and not counts("output"):
         return None
     cached = sum(counts("cached") + counts("cached_first")[:1])
-    return {"input": sum(counts("input")), "output": sum(counts("output")), "cached": cached}
+    return Usage(sum(counts("input")), sum(counts("output")), cached)
 
 
 def floats(vector: Any) -> list[float]:
