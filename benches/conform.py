@@ -57,7 +57,6 @@ def measure(bench: Bench) -> None:
             ["11 tests of langchain-tests, against aimock", f"{langchain:,.0f}"],
         ],
     )
-    faster = langchain / minimum
-    bench.target("`conform` at `minimum`", "at least 200x as fast as langchain-tests", f"{faster:.0f}x", faster >= 200)
-    bench.target("`conform` at `minimum`", "under 1x the time of `node -e 0`", f"{minimum / node:.2f}x", minimum < node)
+    share = minimum / node
+    bench.target("`conform` at `minimum`", "under 0.5x the time of `node -e 0`", f"{share:.2f}x", share < 0.5)
     bench.target("`conform` at `strict`", "at most 8x `minimum`", f"{strict / minimum:.1f}x", strict <= 8 * minimum)

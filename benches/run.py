@@ -44,9 +44,9 @@ def arguments() -> argparse.Namespace:
     return args
 
 
-def release_binary() -> Path:
-    subprocess.run(["cargo", "build", "--release", "--locked", "--bin", "wireproof"], cwd=ROOT, check=True)
-    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/wireproof"
+def dist_binary() -> Path:
+    subprocess.run(["cargo", "build", "--profile", "dist", "--locked", "--bin", "wireproof"], cwd=ROOT, check=True)
+    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "dist/wireproof"
 
 
 def machine() -> str:
@@ -64,7 +64,7 @@ def main() -> int:
     needed = {program for part in args.parts for program in NEEDS.get(part, [])}
     if missing := sorted(program for program in needed if not shutil.which(program)):
         sys.exit(f"Install these first: {', '.join(missing)}")
-    binary = args.binary.resolve() if args.binary else release_binary()
+    binary = args.binary.resolve() if args.binary else dist_binary()
     print(machine())
     with tempfile.TemporaryDirectory(prefix="wireproof-bench-") as work:
         bench = Bench(str(binary), Path(work), args.quick)

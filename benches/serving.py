@@ -9,8 +9,21 @@ from bench import Bench, output, require
 from servers import PIECE, PIECES, Command, Server, post, request, running
 
 EVENTS = 20
-# Every request is made ahead, so that wrk does the same work for one body as for 10,000.
-SCRIPT = """
+# A counter stands in for NUMBER, at the same width, so that no server sees a prompt twice.
+NUMBER = "@" * 10
+NEW_PROMPTS = """
+local before, after, count = "", "", 0
+function init(args)
+  local headers = { ["content-type"] = "application/json", authorization = "Bearer unused" }
+  before, after = wrk.format("POST", nil, headers, io.lines(args[1])()):match("^(.-)@+(.*)$")
+end
+function request()
+  count = count + 1
+  return before .. string.format("%010d", count) .. after
+end
+"""
+# Every request is made ahead, so that wrk does the same work for 10 bodies as for 10,000.
+IN_TURN = """
 local requests, at = {}, 0
 function init(args)
   local headers = { ["content-type"] = "application/json", authorization = "Bearer unused" }
@@ -23,8 +36,8 @@ end
 """
 
 
-def rate(bench: Bench, server: Server, bodies: list[str]) -> float:
-    (bench.work / "load.lua").write_text(SCRIPT)
+def rate(bench: Bench, server: Server, script: str, bodies: list[str]) -> float:
+    (bench.work / "load.lua").write_text(script)
     (bench.work / "bodies").write_text("\n".join(bodies))
     url = f"http://127.0.0.1:{server.port}{servers.PATH}"
     duration = "-d1s" if bench.quick else "-d5s"
@@ -38,12 +51,10 @@ def count_events(stream: str) -> int:
 
 
 def measure_serve(bench: Bench) -> None:
-    whole, varied, streamed = request(), request("question"), request(stream=True)
-    # Too many prompts for a server to keep their replies.
-    loads = {whole: [whole], varied: [request(f"question {n}") for n in range(20_000)], streamed: [streamed]}
+    whole, streamed = request(f"question {NUMBER}"), request(f"question {NUMBER}", stream=True)
     ours = servers.scripted_wireproof(bench, PIECES)
     with running(ours, bench) as server:
-        replies = {body: post(server.port, body) for body in loads}
+        replies = {body: post(server.port, body) for body in (whole, streamed)}
     peers = {"wireproof": ours, "llmposter": servers.llmposter(bench), "aimock": servers.aimock(bench)}
     names = [*peers, "nginx"]
 
@@ -61,7 +72,7 @@ def measure_serve(bench: Bench) -> None:
                     require(PIECE * PIECES in reply, f"{name} gave another answer: {reply}")
                 else:
                     require(count_events(reply) == EVENTS, f"{name} sent {count_events(reply)} events")
-                rates[name, body].append(rate(bench, server, loads[body]))
+                rates[name, body].append(rate(bench, server, NEW_PROMPTS, [body]))
                 memory[name] = max(memory[name], server.peak_memory())
     starts: dict[str, list[float]] = {name: [] for name in names}
     for _ in bench.rounds(31):
@@ -75,7 +86,6 @@ def measure_serve(bench: Bench) -> None:
         ["`serve`", *names],
         [
             ["Whole reply, requests/s", *(f"{speed[name, whole]:,.0f}" for name in names)],
-            ["The same, each prompt new", *(f"{speed[name, varied]:,.0f}" for name in names)],
             [f"{EVENTS}-event stream, requests/s", *(f"{speed[name, streamed]:,.0f}" for name in names)],
             ["Start to first answer, ms", *(f"{start[name]:.1f}" for name in names)],
             ["Peak memory under load, MiB", *(f"{memory[name]:.1f}" for name in names)],
@@ -115,7 +125,8 @@ def measure_replay(bench: Bench) -> None:
         for count, bodies in tapes.items():
             with running(servers.wireproof(bench, "--replay", f"tape-{count}"), bench, bodies[0]) as server:
                 require(f"{count - 1:05}word" in post(server.port, bodies[-1]), "the wrong recording was replayed")
-                runs[count].append((rate(bench, server, bodies), server.seconds_to_answer, server.peak_memory()))
+                per_second = rate(bench, server, IN_TURN, bodies)
+                runs[count].append((per_second, server.seconds_to_answer, server.peak_memory()))
     found = {count: [median(column) for column in zip(*rows, strict=True)] for count, rows in runs.items()}
     bench.table(
         ["`serve --replay`, recordings", "Requests/s", "Start, ms", "Peak memory, MiB"],

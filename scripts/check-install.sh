@@ -42,7 +42,7 @@ install_git() {
 install_wheel() {
   python3 -m venv "$work/source"
   "$work/source/bin/pip" install --quiet --disable-pip-version-check "$maturin"
-  "$work/source/bin/maturin" build --quiet --out "$work/wheels"
+  "$work/source/bin/maturin" build --quiet --profile dev --out "$work/wheels"
   python3 -m venv "$1"
   "$1/bin/pip" install --quiet --disable-pip-version-check --no-index "$work"/wheels/*.whl
 }

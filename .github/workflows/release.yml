@@ -39,7 +39,7 @@ jobs:
           target: ${{ matrix.target }}
           rust-toolchain: "1.95"
           manylinux: "2_28"
-          args: --release --out wheels
+          args: --profile dist --out wheels
 
       - name: Install the wheel, and run the main job outside the checkout
         run: |
