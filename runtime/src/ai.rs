@@ -164,6 +164,17 @@ impl Ai {
     }
 
     /// Asks for an answer of the type `T`, whose schema goes with the call.
+    ///
+    /// ```no_run
+    /// # use wireproof_mapping::{Call, Result};
+    /// # async fn example(ai: wireproof_runtime::Ai) -> Result<()> {
+    /// #[derive(serde::Deserialize, schemars::JsonSchema)]
+    /// struct City { name: String }
+    ///
+    /// let typed = ai.generate::<City>(Call::generate("Name a city.")).await?;
+    /// println!("{}: {:?}", typed.outcome, typed.value.map(|city| city.name));
+    /// # Ok(()) }
+    /// ```
     pub async fn generate<T: JsonSchema + DeserializeOwned>(&self, mut call: Call) -> Result<Typed<T>> {
         call.op = Operation::Generate;
         call.schema = Some(schemars::schema_for!(T).to_value());
@@ -171,12 +182,28 @@ impl Ai {
     }
 
     /// Asks for an answer in pieces, and gives each to `on_piece` as it arrives.
+    ///
+    /// ```no_run
+    /// # use wireproof_mapping::{Call, Result};
+    /// # async fn example(ai: wireproof_runtime::Ai) -> Result<()> {
+    /// let reply = ai.stream(Call::stream("Count to five."), |piece| print!("{piece}")).await?;
+    /// println!("{:?}", reply.usage);
+    /// # Ok(()) }
+    /// ```
     pub async fn stream(&self, mut call: Call, mut on_piece: impl FnMut(&str) + Send) -> Result<Reply> {
         call.op = Operation::Stream;
         self.call(&call, &mut on_piece).await
     }
 
     /// One vector a text, in the texts' order.
+    ///
+    /// ```no_run
+    /// # use wireproof_mapping::Result;
+    /// # async fn example(ai: wireproof_runtime::Ai) -> Result<()> {
+    /// let vectors = ai.embed(["one text", "another"]).await?;
+    /// assert_eq!(vectors.len(), 2);
+    /// # Ok(()) }
+    /// ```
     pub async fn embed(&self, texts: impl IntoIterator<Item = impl Into<String>>) -> Result<Vec<Vec<f32>>> {
         let reply = self.call(&Call::embed(texts), &mut |_| ()).await?;
         reply

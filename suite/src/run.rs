@@ -20,6 +20,18 @@ use crate::{Options, set_up};
 const CHECK_DEADLINE: Duration = Duration::from_secs(300);
 
 /// Runs the suite on a package. An error means that there is no verdict, or that the package won't load.
+///
+/// ```no_run
+/// # use wireproof_mapping::{Files, Package, Result, Shelf};
+/// # async fn example(shelf: Shelf, template: Files) -> Result<()> {
+/// // The crate `wireproof` has both: `shelf()` and `scratch_app_template()`.
+/// let options = wireproof_suite::Options::new(shelf, template);
+/// let report = wireproof_suite::run(&Package::open("acme")?, &options).await?;
+/// for check in report.failures() {
+///     println!("{}: {}", check.id, check.detail);
+/// }
+/// # Ok(()) }
+/// ```
 pub async fn run(package: &Package, options: &Options) -> Result<Report> {
     check_manifest_for_secrets(package).map_err(not_loaded)?;
     require_capability(package, "ai")?;
