@@ -56,8 +56,8 @@ impl Tape {
         if let Some(recorder) = &self.0.recorder {
             recorder.wait_until_idle(keep || !self.0.options.hold);
             let keep = keep && lock(&self.0.summary).faults == 0;
-            for take in recorder.take_held() {
-                if keep { self.0.write(recorder, &take) } else { lock(&self.0.summary).discarded += 1 }
+            for capture in recorder.take_held() {
+                if keep { self.0.write(recorder, &capture) } else { lock(&self.0.summary).discarded += 1 }
             }
         }
         lock(&self.0.summary).clone()

@@ -52,7 +52,8 @@ pub fn run(args: Args, mut root: Command, context: &Context) -> Result<Exit> {
     let verbs: Vec<&str> = args.verb.iter().flat_map(|words| words.split_whitespace()).collect();
     let command = verbs.iter().try_fold(&root, |parent, verb| subcommand(parent, verb))?;
     let (out, whole) = (context.out, verbs.is_empty());
-    match if out.json { Format::Json } else { args.format } {
+    let format = if out.json { Format::Json } else { args.format };
+    match format {
         Format::Human => out.write(command.clone().render_long_help().ansi()),
         Format::Md if whole => out.write(reference(&page(command, true))),
         Format::Md => out.line(sections(&page(command, false)).trim()),

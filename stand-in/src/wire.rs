@@ -46,7 +46,10 @@ impl RecordedWire {
     }
 
     /// Those of them that other replies can be staged from: whole, and no failure.
-    pub fn bases<'a>(&'a self, endpoint: &'a Endpoint) -> impl Iterator<Item = (&'a RecordingFile, &'a DecodedReply)> {
+    pub fn sound_replies<'a>(
+        &'a self,
+        endpoint: &'a Endpoint,
+    ) -> impl Iterator<Item = (&'a RecordingFile, &'a DecodedReply)> {
         self.replies(endpoint).filter(|(file, decoded)| {
             file.has_success_status()
                 && file.recording.response.end == End::Complete

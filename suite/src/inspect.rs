@@ -121,7 +121,7 @@ fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
         let missing = StandardCall::ALL
             .into_iter()
             .filter(|standard| standard.operation() == operation && subject.primary.standard(*standard).is_none());
-        let messages: Vec<String> = match subject.primary.bases(endpoint).next() {
+        let messages: Vec<String> = match subject.primary.sound_replies(endpoint).next() {
             None => vec![format!("there is no recording of a whole reply to {operation}")],
             Some(_) if package.manifest().level < Level::Strict => vec![],
             Some(_) => missing.map(|standard| format!("the level strict needs {}", standard_file(standard))).collect(),

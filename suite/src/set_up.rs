@@ -1,4 +1,4 @@
-//! Makes the target of a run. This is all in which an offline and a live run differ.
+//! Makes the target of a run. A check sees no other difference between an offline and a live run.
 
 use wireproof_mapping::{Error, Operation, Package, Result, codes};
 use wireproof_runtime::config::Models;

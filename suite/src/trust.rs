@@ -12,30 +12,41 @@ pub(crate) fn taken_on_trust(own: &RecordedWire) -> Vec<String> {
     let missing: Vec<String> = StandardCall::ALL.into_iter().filter(is_missing).map(standard_file).collect();
     let mut unseen: Vec<String> =
         own.mapping.endpoints().iter().flat_map(|endpoint| unseen_in(own, endpoint)).collect();
-    let has_error = own.recordings.iter().any(|file| !file.has_success_status());
-    unseen
-        .extend(own.mapping.error_message.first().filter(|_| !has_error).map(|place| format!("an error with {place}")));
-    let notes = [
-        (!missing.is_empty())
-            .then(|| format!("less evidence was checked for want of {}; {RECORD}", missing.join(", "))),
-        (!unseen.is_empty()).then(|| format!("taken on trust, since no recording shows it: {}", unseen.join("; "))),
-    ];
-    notes.into_iter().flatten().collect()
+    let shows_an_error = own.recordings.iter().any(|file| !file.has_success_status());
+    if let Some(place) = own.mapping.error_message.first()
+        && !shows_an_error
+    {
+        unseen.push(format!("an error with {place}"));
+    }
+    let mut notes = vec![];
+    if !missing.is_empty() {
+        notes.push(format!("less evidence was checked for want of {}; {RECORD}", missing.join(", ")));
+    }
+    if !unseen.is_empty() {
+        notes.push(format!("taken on trust, since no recording shows it: {}", unseen.join("; ")));
+    }
+    notes
 }
 
 fn unseen_in(own: &RecordedWire, endpoint: &Endpoint) -> Vec<String> {
-    let made = endpoint
-        .refused_when
-        .iter()
-        .filter(|mark| !own.replies(endpoint).any(|(_, decoded)| decoded.select(&mark.at).next().is_some()));
-    let mut unseen: Vec<String> = made.map(|mark| format!("a refusal at {}", mark.at)).collect();
-    let thinks = own.replies(endpoint).any(|(_, decoded)| !decoded.with_text(&endpoint.thinking).is_empty());
-    unseen.extend(endpoint.thinking.first().filter(|_| !thinks).map(|place| format!("thinking at {place}")));
+    let mut unseen = vec![];
+    for mark in &endpoint.refused_when {
+        let is_shown = own.replies(endpoint).any(|(_, decoded)| decoded.select(&mark.at).next().is_some());
+        if !is_shown {
+            unseen.push(format!("a refusal at {}", mark.at));
+        }
+    }
+    let shows_thinking = own.replies(endpoint).any(|(_, decoded)| !decoded.with_text(&endpoint.thinking).is_empty());
+    if let Some(place) = endpoint.thinking.first()
+        && !shows_thinking
+    {
+        unseen.push(format!("thinking at {place}"));
+    }
     let has_own_schema = own.package.manifest().ai.stream.as_ref().is_some_and(|stream| stream.schema.is_some());
-    let is_typed = own.replies(endpoint).any(|(file, _)| file.call.as_ref().is_some_and(|call| call.schema.is_some()));
-    unseen.extend(
-        (endpoint.operation == Operation::Stream && has_own_schema && !is_typed)
-            .then(|| "a stream with a schema".to_owned()),
-    );
+    let shows_a_schema =
+        own.replies(endpoint).any(|(file, _)| file.call.as_ref().is_some_and(|call| call.schema.is_some()));
+    if endpoint.operation == Operation::Stream && has_own_schema && !shows_a_schema {
+        unseen.push("a stream with a schema".to_owned());
+    }
     unseen
 }

@@ -56,7 +56,8 @@ fn a_starter_fills_ai_alone_with_the_protocol_file_of_the_real_adapters() {
         (file, sandbox.read(&format!("mine/{file}")))
     });
     for adapter in std::fs::read_dir(adapters).unwrap().map(|entry| entry.unwrap().path()) {
-        let is_shared = |(file, text): &(&str, String)| std::fs::read_to_string(adapter.join(file)).is_ok_and(|own| own == *text);
+        let is_shared =
+            |(file, text): &(&str, String)| std::fs::read_to_string(adapter.join(file)).is_ok_and(|own| own == *text);
         assert!(starters.iter().any(is_shared), "{} has another protocol file", adapter.display());
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
 use wireproof_recordings::{self as recordings, Chunk, MAX_BODY_BYTES, Origin, Recording, Request, Response, Scrubber};
 
-use super::recorder::{Recorder, Slot, Take};
+use super::recorder::{Capture, Recorder, Slot};
 use super::shared::SharedTape;
 use super::upstream::{causes, is_passed_to_client};
 use crate::received::joined_headers;
@@ -42,7 +42,7 @@ pub(super) fn forward(
             Ok(response) => {
                 let end = if response.end == recordings::End::Complete { End::Complete } else { End::Abort };
                 // The client sees the end only once the file is there.
-                let keep = move || tape.keep(Take { slot, recording: recording(host, request, response) });
+                let keep = move || tape.keep(Capture { slot, recording: recording(host, request, response) });
                 Part::End(tokio::task::spawn_blocking(keep).await.map_or(End::Abort, |()| end))
             }
             Err(why) => Part::Whole(tape.complain(502, "upstream_failed", &format!("{about}: {why}"), json!({}))),

@@ -24,7 +24,7 @@ pub(super) struct Slot {
 }
 
 /// A scrubbed exchange.
-pub(super) struct Take {
+pub(super) struct Capture {
     pub(super) slot: Slot,
     pub(super) recording: Recording,
 }
@@ -42,7 +42,7 @@ struct Earlier {
 struct Files {
     last_number: u64,
     earlier: HashMap<(Key, String), Earlier>,
-    held: Vec<Take>,
+    held: Vec<Capture>,
 }
 
 pub(super) struct Recorder {
@@ -88,7 +88,7 @@ impl Recorder {
         Slot { key, group: group.to_owned(), path }
     }
 
-    pub(super) fn write(&self, Take { slot, recording }: &Take) -> Result<(), String> {
+    pub(super) fn write(&self, Capture { slot, recording }: &Capture) -> Result<(), String> {
         let mut files = lock(&self.files);
         recording.write(&slot.path).map_err(|error| error.to_string())?;
         let earlier = files.earlier.get_mut(&(slot.key.clone(), slot.group.clone()));
@@ -101,11 +101,11 @@ impl Recorder {
         })
     }
 
-    pub(super) fn hold(&self, take: Take) {
-        lock(&self.files).held.push(take);
+    pub(super) fn hold(&self, capture: Capture) {
+        lock(&self.files).held.push(capture);
     }
 
-    pub(super) fn take_held(&self) -> Vec<Take> {
+    pub(super) fn take_held(&self) -> Vec<Capture> {
         std::mem::take(&mut lock(&self.files).held)
     }
 

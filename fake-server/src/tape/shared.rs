@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::index::{Entry, Index};
 use super::matching::Matcher;
-use super::recorder::{Recorder, Take};
+use super::recorder::{Capture, Recorder};
 use super::{Notice, Summary, TapeOptions};
 use crate::HttpReply;
 use crate::lock::lock;
@@ -44,24 +44,24 @@ impl SharedTape {
         HttpReply::detailed_complaint(status, code, message, details)
     }
 
-    pub fn write(&self, recorder: &Recorder, take: &Take) {
-        match recorder.write(take) {
+    pub fn write(&self, recorder: &Recorder, capture: &Capture) {
+        match recorder.write(capture) {
             Ok(()) => {
                 lock(&self.summary).saved += 1;
-                self.notify(&Notice::Saved(take.slot.path.clone()));
+                self.notify(&Notice::Saved(capture.slot.path.clone()));
             }
             Err(message) => self.fault(&message),
         }
     }
 
     /// Keeps a finished exchange: on disk or held, and for replay.
-    pub fn keep(&self, take: Take) {
+    pub fn keep(&self, capture: Capture) {
         let Some(recorder) = &self.recorder else { return };
         if let Some(index) = &self.index
-            && let Ok(entry) = Entry::new(take.slot.path.clone(), &take.recording, self.options.pace)
+            && let Ok(entry) = Entry::new(capture.slot.path.clone(), &capture.recording, self.options.pace)
         {
-            lock(index).insert(take.slot.key.clone(), &take.slot.group, entry);
+            lock(index).insert(capture.slot.key.clone(), &capture.slot.group, entry);
         }
-        if self.options.hold { recorder.hold(take) } else { self.write(recorder, &take) }
+        if self.options.hold { recorder.hold(capture) } else { self.write(recorder, &capture) }
     }
 }

@@ -44,7 +44,7 @@ fn pick<'a>(
     wanted: Option<&WantedMark<'_>>,
 ) -> Result<Base<'a>, Unstaged> {
     let operation = endpoint.operation;
-    let first = |fits: &dyn Fn(&DecodedReply) -> bool| wire.bases(endpoint).find(|(_, decoded)| fits(decoded));
+    let first = |fits: &dyn Fn(&DecodedReply) -> bool| wire.sound_replies(endpoint).find(|(_, decoded)| fits(decoded));
     let has_room = |decoded: &DecodedReply| text::has_room(decoded, endpoint);
     let has_usage = |decoded: &DecodedReply| script.usage.is_none() || usage::lacking(decoded, endpoint).is_none();
     let Some((_, any)) = first(&|_| true) else { return Err(no_recording(wire, endpoint)) };

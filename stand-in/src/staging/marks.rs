@@ -25,7 +25,9 @@ fn marks_of(endpoint: &Endpoint, outcome: Outcome) -> &[Mark] {
 pub fn ways_to_mark(endpoint: &Endpoint, outcome: Outcome) -> Vec<(usize, &Mark, Option<Value>)> {
     let mut choices = vec![];
     for (index, mark) in marks_of(endpoint, outcome).iter().enumerate() {
-        choices.extend(mark.equals.is_empty().then_some((index, mark, None)));
+        if mark.equals.is_empty() {
+            choices.push((index, mark, None));
+        }
         choices.extend(mark.equals.iter().map(|value| (index, mark, Some(value.clone()))));
     }
     choices
@@ -69,23 +71,35 @@ pub(super) fn clear(
         if !decoded.is_set(mark) {
             continue;
         }
-        let finish = endpoint.finish.as_ref().filter(|finish| finish.at == mark.at);
-        let is_normal = |value: &&Value| !value.is_null() && !competing(endpoint).any(|other| other.is_set_by(value));
-        let recorded =
-            || wire.bases(endpoint).find_map(|(_, decoded)| decoded.select(&mark.at).find(is_normal).cloned());
-        let normal = finish.and_then(|finish| finish.normal.first()).map(|word| word.as_str().into()).or_else(recorded);
-        // A member that the wanted word shares must stay in its event, or that word would be made in another.
-        let shared = wanted.filter(|wanted| wanted.mark.at == mark.at).and_then(|wanted| wanted.value.clone());
-        let normal = normal.or(shared);
+        let word = if mark.equals.is_empty() { None } else { normal_word(wire, endpoint, mark, wanted) };
         for frame in &mut decoded.frames {
             for pointer in frame.marked(mark) {
-                match normal.as_ref().filter(|_| !mark.equals.is_empty()) {
+                match &word {
                     Some(word) => frame.set(&pointer, word.clone()),
                     None => frame.unset(&pointer),
                 }
             }
         }
     }
+}
+
+/// What the member of an `equals` mark holds when the mark isn't set: by the mapping, or else by some recording.
+fn normal_word(
+    wire: &RecordedWire,
+    endpoint: &Endpoint,
+    mark: &Mark,
+    wanted: Option<&WantedMark<'_>>,
+) -> Option<Value> {
+    let finish = endpoint.finish.as_ref().filter(|finish| finish.at == mark.at);
+    if let Some(word) = finish.and_then(|finish| finish.normal.first()) {
+        return Some(word.as_str().into());
+    }
+    let is_normal = |value: &&Value| !value.is_null() && !competing(endpoint).any(|other| other.is_set_by(value));
+    if let Some(word) = wire.sound_replies(endpoint).find_map(|(_, decoded)| decoded.select(&mark.at).find(is_normal)) {
+        return Some(word.clone());
+    }
+    // A member that the wanted word shares must stay in its event, or that word would be made in another.
+    wanted.filter(|wanted| wanted.mark.at == mark.at)?.value.clone()
 }
 
 impl WantedMark<'_> {

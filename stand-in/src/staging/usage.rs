@@ -75,7 +75,10 @@ fn share(members: Vec<Place>, sum: u64, spread: bool) -> Vec<(Place, u64)> {
     members.into_iter().enumerate().map(|(index, member)| (member, count(index))).collect()
 }
 
-/// Writes a count wherever the member is. One that `grows` is reached only in the last event that has it.
+/// Writes a count wherever the member is, from the last event back. A member that no event has is added.
+///
+/// Some streams report their output so far in every event. A count that `grows` so is reached only in the last event,
+/// and earlier ones keep their smaller numbers, so that a driver that takes the first report reads a wrong one.
 fn write(decoded: &mut DecodedReply, places: &UsagePlaces, member: &Place, count: u64, grows: bool) {
     let mut is_last = true;
     for frame in decoded.frames.iter_mut().rev() {
@@ -83,7 +86,10 @@ fn write(decoded: &mut DecodedReply, places: &UsagePlaces, member: &Place, count
         let found: Vec<&Value> = member.select(holder).into_iter().filter(|value| !value.is_null()).collect();
         for (index, pointer) in pointers_to(holder, &found).iter().enumerate() {
             let Some(value) = holder.pointer_mut(pointer) else { continue };
-            let so_far = whole_number(value).filter(|_| grows && !is_last).map_or(count, |own| own.min(count));
+            let so_far = match whole_number(value) {
+                Some(recorded) if grows && !is_last => recorded.min(count),
+                _ => count,
+            };
             *value = if index == 0 { so_far } else { 0 }.into();
             is_last = false;
         }

@@ -42,9 +42,9 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
         return Err(Unstaged::missing("[ai.embed] maps no `vector`".into(), "ai.embed"));
     };
     let lacks = |place: &Place| Unstaged::missing(format!("no recording of embed has the member {place}"), place.key());
-    wire.bases(endpoint).next().ok_or_else(|| no_recording(wire, endpoint))?;
+    wire.sound_replies(endpoint).next().ok_or_else(|| no_recording(wire, endpoint))?;
     let has_vector = |decoded: &DecodedReply| decoded.frames.iter().any(|frame| !slots(frame, place).is_empty());
-    let mut bases: Vec<_> = wire.bases(endpoint).filter(|(_, decoded)| has_vector(decoded)).collect();
+    let mut bases: Vec<_> = wire.sound_replies(endpoint).filter(|(_, decoded)| has_vector(decoded)).collect();
     if let Some(index) = endpoint.index.as_ref().filter(|_| !bases.is_empty()) {
         bases.retain(|(_, decoded)| decoded.has(index));
         bases.first().ok_or_else(|| lacks(index))?;
@@ -52,7 +52,7 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
     let with_usage =
         bases.iter().find(|(_, decoded)| script.usage.is_none() || usage::lacking(decoded, endpoint).is_none());
     let (_, recorded) = with_usage.or(bases.first()).ok_or_else(|| {
-        if wire.bases(endpoint).any(|(_, decoded)| decoded.has(place)) {
+        if wire.sound_replies(endpoint).any(|(_, decoded)| decoded.has(place)) {
             let note = Some("to match each vector of a list, end the place with `[*]`".to_owned());
             let message = format!("{place} is neither a list of numbers nor base64 in the recordings");
             return Unstaged::Missing { message, key: Some(place.key().to_owned()), note };

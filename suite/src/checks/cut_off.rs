@@ -202,9 +202,9 @@ async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
             .zip(target.subject.endpoint(operation))
             .map(|(decoded, own)| against_marks(decoded, own, "reply"));
         stop.at(format!("ai.{operation}.cut_off_when")).edit(|finding| {
-            finding
-                .notes
-                .extend(stopped_at_limit.then(|| "the provider stopped at the limit, but no mark says so".to_owned()));
+            if stopped_at_limit {
+                finding.notes.push("the provider stopped at the limit, but no mark says so".to_owned());
+            }
             finding.notes.extend(notes.unwrap_or_default());
         })
     })?;

@@ -174,7 +174,7 @@ async fn usage(target: &Target) -> Verdict {
     let endpoint = target.endpoint(Embed)?;
     let Some(places) = &endpoint.usage else { return skip("the package maps no usage for embed") };
     let reports = |decoded: &DecodedReply| places.input.iter().any(|member| decoded.count(endpoint, member).is_some());
-    if !target.wire(Embed).bases(endpoint).any(|(_, decoded)| reports(decoded)) {
+    if !target.wire(Embed).sound_replies(endpoint).any(|(_, decoded)| reports(decoded)) {
         return skip("no recording of embed gives usage");
     }
     let usage = Usage::new(target.random().u64(20..900), 0, 0);
@@ -204,7 +204,7 @@ async fn batch(target: &Target, fault: Option<Fault>, what: &str) -> Verdict {
 async fn shuffled(target: &Target) -> Verdict {
     let endpoint = target.endpoint(Embed)?;
     if let Some(place) = endpoint.vector.as_ref().filter(|_| endpoint.index.is_none()) {
-        let items = target.wire(Embed).bases(endpoint).flat_map(|(_, decoded)| batch_items(decoded, place));
+        let items = target.wire(Embed).sound_replies(endpoint).flat_map(|(_, decoded)| batch_items(decoded, place));
         let mut members = items.filter_map(|item| item.as_object()).flatten();
         if let Some((name, _)) = members.find(|(name, value)| WORDS.index.has(name) && value.is_u64()) {
             let detail = format!("the recordings number their vectors with `{name}`, but `index` isn't mapped");

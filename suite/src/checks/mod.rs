@@ -3,6 +3,7 @@
 mod calls;
 mod cut_off;
 mod dialect;
+mod difference;
 mod drift;
 mod embedding;
 mod errors;

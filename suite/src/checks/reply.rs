@@ -80,7 +80,10 @@ async fn staged_thinking(target: &Target, operation: Operation) -> Verdict {
 /// A package that maps no `thinking` still mustn't read what a recording calls so.
 fn well_known_thinking(target: &Target, operation: Operation) -> Verdict<()> {
     let endpoint = target.endpoint(operation)?;
-    for (file, decoded) in target.wire(operation).bases(endpoint).filter(|_| target.is_own(operation)) {
+    if !target.is_own(operation) {
+        return Ok(());
+    }
+    for (file, decoded) in target.wire(operation).sound_replies(endpoint) {
         for frame in &decoded.frames {
             if let Some(pointer) =
                 frame.find(&endpoint.text, is_text).iter().find(|pointer| is_thinking(&frame.root, pointer))
@@ -99,12 +102,8 @@ fn well_known_thinking(target: &Target, operation: Operation) -> Verdict<()> {
 /// Where the types let a part be flagged as reasoning, a recorded answer with that flag set must no longer match.
 fn flagged_thinking(target: &Target, operation: Operation) -> Verdict<()> {
     let endpoint = target.endpoint(operation)?;
-    let frames = target
-        .wire(operation)
-        .bases(endpoint)
-        .filter(|_| target.is_own(operation))
-        .flat_map(|(_, decoded)| &decoded.frames);
-    let Some(frame) = frames.into_iter().find(|frame| frame.has_text(&endpoint.text)) else { return Ok(()) };
+    let mut frames = target.wire(operation).sound_replies(endpoint).flat_map(|(_, decoded)| &decoded.frames);
+    let Some(frame) = frames.find(|frame| frame.has_text(&endpoint.text)) else { return Ok(()) };
     for place in &endpoint.text {
         let flag = place.sibling_names().iter().find(|name| WORDS.thinking_flag.has(name));
         let Some((flag, pointer)) = flag.zip(frame.find(std::slice::from_ref(place), is_text).pop()) else { continue };

@@ -9,6 +9,7 @@ use wireproof_stand_in::json::descendants;
 use wireproof_stand_in::{RecordingFile, Script, vector};
 
 use super::calls::{TEXT_OPERATIONS, nonce, ordinary, plain};
+use super::difference::{Difference, first_difference};
 use super::words::WORDS;
 use crate::check::{Check, Need};
 use crate::finding::{RECORD, Verdict, finding, quoted, several, shown, skip};
@@ -197,9 +198,9 @@ async fn recorded(target: &Target) -> Verdict {
                 .remedy(RECORD));
         }
         let observed = target.replay(target.wire(file.operation), file).await?;
-        if let Some((part, key, recorded, sent)) =
-            observed.requests().last().and_then(|sent| first_difference(target, file, sent, &observed.body))
-        {
+        let difference =
+            observed.requests().last().and_then(|sent| first_difference(&target.subject, file, sent, &observed.body));
+        if let Some(Difference { part, key, recorded, sent }) = difference {
             let detail = format!("the request differs from the one in {} at {part}", file.path);
             return Err(observed.finding(detail, recorded, sent).at(key));
         }
@@ -209,61 +210,6 @@ async fn recorded(target: &Target) -> Verdict {
         skip("no recording stores its call")
     } else {
         Ok(format!("the request is the recorded one in {}", several(count, "recording")))
-    }
-}
-
-/// The part that differs, the key that writes it, and the recorded and the sent value.
-fn first_difference(
-    target: &Target,
-    file: &RecordingFile,
-    sent: &Received,
-    body: &Value,
-) -> Option<(String, String, String, String)> {
-    let (recorded, table) = (&file.recording.request, format!("ai.{}", file.operation));
-    let base = target.subject.primary.base_path();
-    let path = sent.target.strip_prefix(&base).unwrap_or(&sent.target);
-    let decoded = |path: &str| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned();
-    if decoded(path) != decoded(&recorded.path) {
-        return Some(("its path".to_owned(), format!("{table}.path"), recorded.path.clone(), path.to_owned()));
-    }
-    if let Some((place, recorded, sent)) = json_difference("$", recorded.body.as_ref(), Some(body)) {
-        return Some((place, format!("{table}.body"), recorded, sent));
-    }
-    let provider = &target.subject.package.manifest().provider;
-    let key_header = provider.credential.header_for("").filter(|_| !provider.credential.optional).map(|(name, _)| name);
-    // A recording without any header says nothing about them.
-    let own = provider.headers.keys().chain(&key_header).filter(|_| !recorded.headers.is_empty());
-    let is_the_clients = |name: &&String| {
-        ["content-type", "accept", "accept-encoding", "user-agent"].contains(&name.to_lowercase().as_str())
-    };
-    recorded.headers.keys().chain(own).filter(|name| !is_the_clients(name)).find_map(|name| {
-        let before =
-            recorded.headers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.clone());
-        let now = sent.header(name).map(|value| value.replace(CANARY, "{key}"));
-        let key = if [&before, &now].into_iter().flatten().any(|value| value.contains("{key}")) {
-            "credential"
-        } else {
-            "headers"
-        };
-        let told = |value: &Option<String>| value.as_deref().map_or_else(|| "absent".to_owned(), quoted);
-        (before != now).then(|| (format!("the header `{name}`"), format!("provider.{key}"), told(&before), told(&now)))
-    })
-}
-
-fn json_difference(place: &str, left: Option<&Value>, right: Option<&Value>) -> Option<(String, String, String)> {
-    match (left, right) {
-        _ if left == right => None,
-        (Some(Value::Number(left)), Some(Value::Number(right))) if left.as_f64() == right.as_f64() => None,
-        (Some(Value::Object(left)), Some(Value::Object(right))) => left
-            .keys()
-            .chain(right.keys())
-            .find_map(|name| json_difference(&format!("{place}.{name}"), left.get(name), right.get(name))),
-        (Some(Value::Array(left)), Some(Value::Array(right))) => (0..left.len().max(right.len()))
-            .find_map(|index| json_difference(&format!("{place}[{index}]"), left.get(index), right.get(index))),
-        _ => {
-            let told = |value: Option<&Value>| value.map_or_else(|| "absent".to_owned(), shown);
-            Some((place.to_owned(), told(left), told(right)))
-        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, quoted, several, skip};
 use crate::target::Target;
 
-/// How long a stream is held back for a caller that has observed no piece. Only a failing driver waits it out.
+/// How long a stream is held back for a caller that has seen no piece. Only a failing driver waits it out.
 const PATIENCE: Duration = Duration::from_secs(10);
 const PARSE_BY_SPEC: &str = "read the stream with a parser that follows the framing's specification";
 
@@ -216,7 +216,7 @@ fn end_mark(target: &Target) -> Verdict {
     let Some(first) = endpoint.done_when.first() else { return skip("the package maps no `done_when`") };
     let finish = endpoint.finish.iter().map(|finish| finish.at.clone()).collect::<Vec<_>>();
     let mut parts = Parts::default();
-    for (file, decoded) in target.wire(Stream).bases(endpoint).filter(|(file, _)| file.standard.is_some()) {
+    for (file, decoded) in target.wire(Stream).sound_replies(endpoint).filter(|(file, _)| file.standard.is_some()) {
         let set_at = |mark: &wireproof_mapping::Mark| decoded.frames.iter().position(|frame| mark.is_set(&frame.root));
         let Some((position, mark)) =
             endpoint.done_when.iter().filter_map(|mark| Some((set_at(mark)?, mark))).min_by_key(|(at, _)| *at)

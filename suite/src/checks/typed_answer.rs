@@ -187,20 +187,18 @@ async fn nested_schema(target: &Target) -> Verdict {
 
 /// A dialect that rewrites in the mode `strict` does so because its provider rejects optional members.
 fn required_if_demanded(target: &Target, observed: &Observation, schema: &Value) -> Verdict<()> {
-    let Some(dialect) = target.subject.dialect.as_ref().filter(|_| !target.is_adapter()) else { return Ok(()) };
-    let mode =
-        dialect.package.manifest().ai.generate.as_ref().and_then(|own| own.schema.as_ref()).map(|schema| schema.mode);
-    let demanded = dialect
-        .mapping
-        .wire
-        .closed_when
-        .as_ref()
-        .filter(|mark| mode == Some(SchemaMode::Strict) && mark.is_set(&observed.body));
+    let Some(dialect) = &target.subject.dialect else { return Ok(()) };
+    let Some(mark) = &dialect.mapping.wire.closed_when else { return Ok(()) };
+    let dialects_schema = dialect.package.manifest().ai.generate.as_ref().and_then(|own| own.schema.as_ref());
+    let dialect_is_strict = dialects_schema.is_some_and(|schema| schema.mode == SchemaMode::Strict);
+    if target.is_adapter() || !dialect_is_strict || !mark.is_set(&observed.body) {
+        return Ok(());
+    }
     let has_optional = |part: &&Value| {
         let required = part.get("required").and_then(Value::as_array).map_or(0, Vec::len);
         part.get("properties").and_then(Value::as_object).is_some_and(|properties| properties.len() > required)
     };
-    let Some((mark, object)) = demanded.zip(descendants(schema).into_iter().find(has_optional)) else { return Ok(()) };
+    let Some(object) = descendants(schema).into_iter().find(has_optional) else { return Ok(()) };
     let detail = format!("the schema has an optional member, which the dialect's provider rejects under {}", mark.at);
     Err(observed.finding(detail, "every member required", shown(object)).at("ai.generate.schema.mode"))
 }

@@ -221,7 +221,8 @@ fn complete(target: &Target) -> Verdict {
     let mut parts = Parts::default();
     for endpoint in target.mapping()?.endpoints().iter().filter(|endpoint| endpoint.operation != Operation::Embed) {
         let Some(usage) = &endpoint.usage else { continue };
-        let standard = target.wire(endpoint.operation).bases(endpoint).filter(|(file, _)| file.standard.is_some());
+        let standard =
+            target.wire(endpoint.operation).sound_replies(endpoint).filter(|(file, _)| file.standard.is_some());
         let recorded = standard.flat_map(|(file, decoded)| {
             let objects = decoded.frames.iter().filter_map(|frame| usage.holder(&frame.root)).flat_map(descendants);
             let counts =
