@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use bytes::Bytes;
-use http::HeaderMap;
 use http::header::CONTENT_ENCODING;
+use http::{HeaderMap, HeaderName, HeaderValue};
 use wireproof_recordings::{Request, decompress};
 
 /// A request as it reached the server.
@@ -39,6 +39,25 @@ impl Received {
     /// A header's first value, if that is text.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Roughly the memory that it takes.
+    pub(crate) fn size(&self) -> usize {
+        let header = |(name, value): (&HeaderName, &HeaderValue)| {
+            size_of::<(HeaderName, HeaderValue)>() + name.as_str().len() + value.len()
+        };
+        size_of::<Self>() + self.target.len() + self.headers.iter().map(header).sum::<usize>() + self.body.len()
+    }
+
+    /// A copy to keep. A plain clone's headers would keep their connection's whole buffer alive.
+    pub(crate) fn detached(&self) -> Self {
+        let mut copy = self.clone();
+        for value in copy.headers.values_mut() {
+            if let Ok(own) = HeaderValue::from_bytes(value.as_bytes()) {
+                *value = own;
+            }
+        }
+        copy
     }
 
     /// As a recording keeps it, but not yet scrubbed.

@@ -4,8 +4,6 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use bytes::Bytes;
-use http::{HeaderName, HeaderValue};
 use serde_json::{Value, json};
 use wireproof_recordings::{Request, Scrubber};
 
@@ -48,7 +46,7 @@ struct Prefixes {
 
 struct Prefix {
     session: Box<dyn Session>,
-    journal: Journal<Packed>,
+    journal: Journal<Received>,
     used: Instant,
 }
 
@@ -82,7 +80,7 @@ impl Router {
     fn journal(&self, name: &str) -> (Vec<Request>, u64) {
         let prefixes = lock(&self.prefixes);
         let Some(Prefix { journal, .. }) = prefixes.by_name.get(name) else { return Default::default() };
-        (journal.iter().map(Packed::unpack).collect(), journal.dropped())
+        (journal.iter().map(scrubbed).collect(), journal.dropped())
     }
 
     fn control(&self, verb: &str, name: &str, test: &str, request: &Received) -> HttpReply {
@@ -133,8 +131,7 @@ impl Responder for Router {
         }
         let unmarked = route.unmarked.map(|target| Received { target, ..request.clone() });
         let request = unmarked.as_ref().unwrap_or(request);
-        let packed = Packed::new(request);
-        let size = packed.0.len();
+        let (kept, size) = (request.detached(), request.size());
 
         let mut prefixes = lock(&self.prefixes);
         prefixes.make_room(size);
@@ -143,7 +140,7 @@ impl Responder for Router {
             || (self.open)(route.test),
             |prefix| {
                 let before = prefix.journal.bytes();
-                prefix.journal.push(packed, size);
+                prefix.journal.push(kept, size);
                 prefix.used = request.at;
                 (prefix.session.respond(request, route.case), before, prefix.journal.bytes())
             },
@@ -187,37 +184,11 @@ impl Prefixes {
     }
 }
 
-/// A request in one allocation, laid out as in HTTP. A [`Received`] would keep its connection's whole buffer alive.
-struct Packed(Vec<u8>);
-
-impl Packed {
-    fn new(request: &Received) -> Self {
-        let headers = request.headers.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
-        let lines = std::iter::once((request.method.as_str(), request.target.as_bytes())).chain(headers);
-        let head: usize = lines.map(|(name, value)| name.len() + value.len() + 2).sum();
-        let mut bytes = Vec::with_capacity(head + 1 + request.body.len());
-        let mut line = |name: &str, value: &[u8]| {
-            [name.as_bytes(), b" ", value, b"\n"].iter().for_each(|part| bytes.extend_from_slice(part));
-        };
-        line(&request.method, request.target.as_bytes());
-        request.headers.iter().for_each(|(name, value)| line(name.as_str(), value.as_bytes()));
-        bytes.push(b'\n');
-        bytes.extend_from_slice(&request.body);
-        Self(bytes)
-    }
-
-    fn unpack(&self) -> Request {
-        let (head, rest) = self.0.split_at(memchr::memmem::find(&self.0, b"\n\n").unwrap_or_default());
-        let head = String::from_utf8_lossy(head);
-        let mut lines = head.split('\n').filter_map(|line| line.split_once(' '));
-        let (method, target) = lines.next().unwrap_or_default();
-        let mut received = Received::new(method, target, Bytes::copy_from_slice(rest.get(2..).unwrap_or_default()));
-        let header = |(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
-        received.headers.extend(lines.filter_map(header));
-        let mut request = received.to_request();
-        Scrubber::default().scrub_request(&mut request);
-        request
-    }
+/// A request as a test may see it: with `{key}` for its credentials.
+fn scrubbed(received: &Received) -> Request {
+    let mut request = received.to_request();
+    Scrubber::default().scrub_request(&mut request);
+    request
 }
 
 #[cfg(test)]

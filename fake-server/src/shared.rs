@@ -16,8 +16,7 @@ pub(crate) struct Shared {
 impl Shared {
     pub(crate) fn respond(&self, request: Received) -> HttpReply {
         if let Some(journal) = &self.journal {
-            let head: usize = request.headers.iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
-            lock(journal).push(request.clone(), request.target.len() + head + request.body.len());
+            lock(journal).push(request.detached(), request.size());
         }
         let responder = Arc::clone(&lock(&self.responder));
         responder.respond(&request)

@@ -233,7 +233,7 @@ impl Ai {
         let shared = &self.shared;
         let driven = self.driver.call(&self.connection, &call, on_piece).await;
         driven.log.iter().for_each(|line| self.tell(Notice::Trace, line));
-        let result = driven.result.clone().and_then(|reply| checked(reply, &call, expected.as_deref()));
+        let result = driven.result.clone().and_then(|reply| checked(reply, &call, expected.as_ref()));
         let entry = Entry {
             connection: shared.name.clone(),
             package: shared.package.plain_name().to_owned(),
@@ -277,7 +277,7 @@ impl Ai {
     }
 
     /// Everything that can refuse a call before anything is sent.
-    async fn admit(&self, call: &Call) -> Result<(Call, Option<Arc<Expected>>)> {
+    async fn admit(&self, call: &Call) -> Result<(Call, Option<Expected>)> {
         let (shared, package) = (&self.shared, &self.shared.package);
         if !package.offers(call.op) {
             return Err(Error::new(

@@ -1,13 +1,10 @@
 //! Typed answers: checked against the caller's own schema, and never repaired.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use jsonschema::Validator;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wireproof_mapping::{Error, Outcome, Reply, Result, Usage, codes, drop_optional_nulls, pointer_as_place};
 
-const CACHED_SCHEMAS: usize = 32;
 const SHOWN_CHARS: usize = 200;
 
 /// The reply to a call for a `T`.
@@ -41,21 +38,13 @@ pub(crate) struct Expected {
 }
 
 impl Expected {
-    pub(crate) fn new(schema: &Value) -> Result<Arc<Self>> {
-        static CACHE: Mutex<Vec<Arc<Expected>>> = Mutex::new(Vec::new());
-        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = cache.iter().find(|known| known.schema == *schema) {
-            return Ok(known.clone());
-        }
+    pub(crate) fn new(schema: &Value) -> Result<Self> {
         let validator = jsonschema::options().offline().build(schema).map_err(|error| {
             let place = pointer_as_place(error.instance_path().as_str());
             Error::new(codes::AI_BAD_CALL, format!("the schema isn't valid at {place}: {error}"))
                 .remedy("give a JSON Schema that refers only to itself")
         })?;
-        let expected = Arc::new(Self { schema: schema.clone(), validator });
-        cache.truncate(CACHED_SCHEMAS - 1);
-        cache.insert(0, expected.clone());
-        Ok(expected)
+        Ok(Self { schema: schema.clone(), validator })
     }
 
     /// The answer's value: the driver's own if it decoded one, or else that of the text.

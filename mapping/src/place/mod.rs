@@ -65,8 +65,7 @@ impl Place {
         if text.len() > LONGEST || nesting(text) > DEEPEST {
             return Err(format!("a place has at most {LONGEST} bytes and {DEEPEST} levels of brackets"));
         }
-        let query = plain::parse(rest).or_else(|| parse_json_path(&format!("${rest}")).ok());
-        let query = query.ok_or_else(|| format!("`{text}` isn't a JSONPath"))?;
+        let query = parse_json_path(&format!("${rest}")).map_err(|_| format!("`{text}` isn't a JSONPath"))?;
         Ok(Self { text: text.to_owned(), key, query, typed: Typed::default() })
     }
 

@@ -1,27 +1,9 @@
-//! A quick way with places that are only names, indexes and wildcards, as most are. The library is slow to parse
-//! them, and builds a path string at every step of a query. A test holds the two to the same results.
+//! A quick way to select with places that are only names, indexes and wildcards, as most are. The library builds a
+//! path string at every step of a query, which doubles the time to read a long stream. A test holds the two to the
+//! same results.
 
-use jsonpath_rust::parser::model::{JpQuery, Segment, Selector};
+use jsonpath_rust::parser::model::{Segment, Selector};
 use serde_json::Value;
-
-/// The query of a place without its root sign, if it is made of `.name`, `[digit]` and `[*]`.
-pub(super) fn parse(mut rest: &str) -> Option<JpQuery> {
-    let mut segments = vec![];
-    while !rest.is_empty() {
-        let selector;
-        (selector, rest) = match rest.as_bytes() {
-            [b'[', b'*', b']', ..] => (Selector::Wildcard, rest.get(3..)?),
-            [b'[', digit @ b'0'..=b'9', b']', ..] => (Selector::Index((digit - b'0').into()), rest.get(3..)?),
-            [b'.', first, ..] if first.is_ascii_alphabetic() => {
-                let after = rest.get(1..)?.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-                (Selector::Name(rest.get(1..rest.len() - after.len())?.to_owned()), after)
-            }
-            _ => return None,
-        };
-        segments.push(Segment::Selector(selector));
-    }
-    Some(JpQuery::new(segments))
-}
 
 /// What `segments` match, if they are all plain.
 pub(super) fn select<'a>(segments: &[Segment], root: &'a Value) -> Option<Vec<&'a Value>> {
@@ -67,16 +49,14 @@ mod tests {
         let places = std::iter::successors(Some(vec![String::new()]), |places| Some(longer(places.clone())));
         let mut quick = 0;
         for place in places.take(4).flatten() {
-            let library = parse_json_path(&format!("${place}")).ok();
-            if let Some(own) = parse(&place) {
-                assert_eq!(Some(own), library, "{place}");
-                quick += 1;
-            }
-            let Some(query) = library else { continue };
+            let Ok(query) = parse_json_path(&format!("${place}")) else { continue };
             let theirs: Vec<_> =
                 js_path_process(&query, &document).unwrap().into_iter().map(|found| found.val).collect();
-            assert!(select(&query.segments, &document).is_none_or(|own| own == theirs), "{place}");
+            if let Some(own) = select(&query.segments, &document) {
+                assert_eq!(own, theirs, "{place}");
+                quick += 1;
+            }
         }
-        assert_eq!(quick, 1 + 5 + 25 + 125);
+        assert!(quick >= 1 + 5 + 25 + 125, "{quick}");
     }
 }

@@ -57,6 +57,6 @@ pub fn run(args: Args, app: &App, out: Output) -> Result<Exit> {
 
 #[cfg(not(feature = "ledger"))]
 pub fn run(_: Args, _: &App, _: Output) -> Result<Exit> {
-    Err(wireproof_mapping::Error::new(codes::APP_LEDGER, "this build leaves out the usage ledger")
+    Err(wireproof_mapping::Error::new(wireproof_mapping::codes::APP_LEDGER, "this build leaves out the usage ledger")
         .remedy("build with the `ledger` feature"))
 }
