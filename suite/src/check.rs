@@ -42,7 +42,7 @@ impl Need {
     /// Why a kind of run can't meet it, whichever the package.
     fn lacking_in(self, is_scripted: bool) -> Option<&'static str> {
         match self {
-            Self::Upstream if !is_scripted => Some("it needs a scripted upstream, and this run has none"),
+            Self::Upstream if !is_scripted => Some("it needs the fake to script a reply, as in an offline run"),
             Self::Recordings if !is_scripted => Some("it needs a run against the recordings"),
             Self::RealHost if is_scripted => Some("it needs the real provider"),
             _ => None,

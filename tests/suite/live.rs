@@ -299,7 +299,7 @@ fn a_key_that_the_provider_echoes_is_in_no_output_and_no_file() {
 fn a_check_that_a_live_run_cannot_make_is_skipped_with_what_it_needs() {
     let server = provider("openai", |script, _| script);
     let report = live(&Sandbox::app("openai", &server.origin(), ""), &["--json", "--skip", "key"]).exits(0).json();
-    for (id, need) in [("ai.key.redirect", "a scripted upstream"), ("ai.usage.vouched", "against the recordings")] {
+    for (id, need) in [("ai.key.redirect", "script a reply"), ("ai.usage.vouched", "against the recordings")] {
         let check = check(&report, id);
         assert!(check["state"] == "skipped" && check["detail"].as_str().unwrap().contains(need), "{check}");
     }

@@ -84,8 +84,10 @@ fn a_key_in_the_package_or_a_models_name_is_never_kept() {
 
     let shaped = format!("sk-proj-{}", "aB3xK9mQ7zL2".repeat(4));
     sandbox.copy_package("openai", "acme", &[]);
-    sandbox.write("acme/.env", format!("ACME_API_KEY={shaped}"));
-    keep(&sandbox, "./acme", &[]).exits(2).says(".env holds what looks like a secret").never_says(&shaped);
+    sandbox.write("acme/run.sh", format!("ACME_API_KEY={shaped}"));
+    keep(&sandbox, "./acme", &[]).exits(2).says("run.sh holds what looks like a secret").never_says(&shaped);
+    sandbox.write("acme/.env", format!("ACME_API_KEY={SHAPELESS}"));
+    keep(&sandbox, "./acme", &[]).exits(2).says("the kind of file that holds keys").never_says(SHAPELESS);
     assert!(!sandbox.path("kept").exists() && server.take_journal().is_empty());
 }
 
@@ -96,13 +98,20 @@ fn nothing_of_the_users_is_written_over() {
     sandbox.write("app/wireproof.toml", "format = 1");
     sandbox.write("file", "mine");
     let before = sandbox.files();
-    for (dir, says) in
-        [("app", "isn't an empty folder"), ("file", "isn't an empty folder"), ("acme/a/b", "inside the package")]
-    {
+    let refusals = [
+        ("app", "isn't an empty folder"),
+        ("file", "isn't an empty folder"),
+        ("acme/../app", "isn't an empty folder"),
+        ("acme/a/b", "inside the package"),
+        ("app/../acme/new", "inside the package"),
+        ("new/..", "has `..` after"),
+        ("new/../acme/new", "has `..` after"),
+    ];
+    for (dir, says) in refusals {
         let run = sandbox.run(&["package", "conform", "./acme", "ai", "--keep-scratch", dir]);
         run.exits(2).says(says).never_says("the scratch app is in");
     }
-    assert!(before == sandbox.files());
+    assert!(before == sandbox.files() && !sandbox.path("new").exists());
     std::fs::create_dir(sandbox.path("kept")).unwrap();
     keep(&sandbox, "./acme", &["--level", "minimum"]).exits(0);
 }
@@ -125,7 +134,7 @@ async fn the_calls_are_those_of_the_templates_actions() {
 #[test]
 fn the_commands_of_the_kept_readme_repeat_each_case() {
     let sandbox = Sandbox::new();
-    let told = keep(&sandbox, "anthropic", &["--level", "minimum"]).exits(0).stderr;
+    let told = sandbox.run(&["package", "conform", "anthropic", "ai", "--keep-scratch=-it's here"]).exits(0).stderr;
     let shell = |script: &str| -> Run {
         let bin = std::path::Path::new(crate::support::BINARY).parent().unwrap();
         let mut shell = std::process::Command::new("/bin/sh");
@@ -136,7 +145,6 @@ fn the_commands_of_the_kept_readme_repeat_each_case() {
         json!({ "input": 12, "output": 7, "cached": 3 })
     );
 
-    std::fs::remove_dir_all(sandbox.path("kept")).unwrap();
     keep(&sandbox, "openai", &["--level", "minimum"]).exits(0);
     let readme = sandbox.read("kept/README.md");
     let commands: Vec<&str> = readme.lines().filter(|line| line.starts_with("wireproof serve")).collect();
@@ -164,4 +172,11 @@ async fn an_adapter_runs_beside_its_dependencies_which_are_not_copied() {
     let package = wireproof::Package::open(sandbox.path("acme")).unwrap();
     let ai = App::scratch(sandbox.path("by-a-program"), config, &package).unwrap().ai().unwrap();
     ai.start().await.unwrap();
+}
+
+#[tokio::test]
+async fn an_empty_path_is_not_taken_for_the_current_folder() {
+    let mut options = wireproof_suite::Options::new(shelf(), wireproof::scratch_app_template());
+    options.keep_scratch = Some("".into());
+    assert_eq!(wireproof_suite::run(&Copy::of("openai").package(), &options).await.unwrap_err().code, "io.failed");
 }

@@ -25,15 +25,22 @@ impl<'a> Folder<'a> {
     }
 
     pub fn tell(&self, report: &Report, package: &Package, out: Output) {
-        let adapters_dialect = report.dialect.as_deref().filter(|_| package.manifest().adapter.is_some());
-        let served = adapters_dialect.map_or_else(|| "packages/*".to_owned(), shell_word);
         let dir = self.dir.display().to_string();
-        for line in [
-            format!("Kept the scratch app in {dir}. Its README.md repeats each case by hand, such as this one:"),
-            format!("  cd {}", shell_word(&dir)),
-            format!("  WIREPROOF_KEY=any wireproof serve {served} --case usage -- wireproof ai generate Hello --json"),
-        ] {
-            out.progress(&line);
+        out.progress(&format!("Kept the scratch app in {dir}. Its README.md says how to repeat each case by hand."));
+        // Such a package reaches only its provider, never `serve`.
+        if !package.manifest().provider.hosts.is_empty() {
+            return;
         }
+        // `cd` would take a leading dash for an option.
+        let folder = if dir.starts_with('-') { format!("./{dir}") } else { dir };
+        out.progress(&format!("  cd {}", shell_word(&folder)));
+        let mut served = "packages/*".to_owned();
+        if let (Some(_), Some(dialect)) = (&package.manifest().adapter, &report.dialect) {
+            out.progress("  # First install the adapter's dependencies, if it has any, in its copy in packages/.");
+            served = shell_word(dialect);
+        }
+        out.progress(&format!(
+            "  WIREPROOF_KEY=any wireproof serve {served} --case usage -- wireproof ai generate Hello --json"
+        ));
     }
 }

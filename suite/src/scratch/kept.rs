@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use wireproof_mapping::{Error, Files, Package, Result, codes};
 use wireproof_runtime::Secret;
@@ -25,6 +25,11 @@ pub(super) fn require_no_key(package: &Package, config: &str, secrets: &[Secret]
         let message = format!("{}/{file} holds the connection's key", package.label());
         return refused(message, "remove it from the file and from version control, and revoke it");
     }
+    // An offline run reads no key, so it would not know one of an unusual shape.
+    if let Some((file, _)) = package.files().iter().find(|(file, _)| file.rsplit('/').next() == Some(".env")) {
+        let message = format!("{}/{file} is the kind of file that holds keys", package.label());
+        return refused(message, "move it out of the package, which is copied whole wherever it is added");
+    }
     if holds_key(config.as_bytes()) || !secrets_in("", &Files::from_iter([("config", config.to_owned())])).is_empty() {
         return refused("a model's name is a key".to_owned(), "mend `models` under [ai] in wireproof.toml");
     }
@@ -33,7 +38,8 @@ pub(super) fn require_no_key(package: &Package, config: &str, secrets: &[Secret]
 
 /// Makes `dir`, unless it is there and empty. Nothing of the user's is ever written over.
 pub(super) fn make_folder(dir: &Path, package: &Package) -> Result<()> {
-    if package.dir().is_some_and(|own| is_inside(dir, own)) {
+    let real = real_path(dir)?;
+    if package.dir().and_then(|own| own.canonicalize().ok()).is_some_and(|own| real.starts_with(own)) {
         let message = format!("{} is inside the package, so a scratch app there would change it", dir.display());
         return Err(Error::new(codes::CLI_USAGE, message).remedy("give --keep-scratch a folder outside the package"));
     }
@@ -53,10 +59,15 @@ pub(super) fn make_folder(dir: &Path, package: &Package) -> Result<()> {
     fs::create_dir_all(dir).map_err(|error| Error::io("make", dir, error))
 }
 
-/// `path` need not exist yet, so its nearest existing folder stands for it.
-fn is_inside(path: &Path, folder: &Path) -> bool {
-    let Ok((path, folder)) = std::path::absolute(path).and_then(|path| Ok((path, folder.canonicalize()?))) else {
-        return false;
-    };
-    path.ancestors().find_map(|above| above.canonicalize().ok()).is_some_and(|real| real.starts_with(folder))
+/// Where `dir` is or will be, without links and `..`, so that what is checked is what is written to.
+fn real_path(dir: &Path) -> Result<PathBuf> {
+    let whole = std::path::absolute(dir).map_err(|error| Error::io("find", dir, error))?;
+    let existing = whole.ancestors().find(|above| above.symlink_metadata().is_ok()).unwrap_or(&whole);
+    let to_make = whole.strip_prefix(existing).unwrap_or(&whole);
+    // Once `new` is made, `new/..` is a folder that may well be full.
+    if to_make.components().any(|part| part == Component::ParentDir) {
+        let message = format!("{} has `..` after a folder that isn't there", dir.display());
+        return Err(Error::new(codes::CLI_USAGE, message).remedy("give --keep-scratch the path without `..`"));
+    }
+    Ok(existing.canonicalize().map_err(|error| Error::io("follow", existing, error))?.join(to_make))
 }

@@ -66,7 +66,7 @@ impl Target {
         responder: impl Responder,
         on_piece: OnPiece<'_>,
     ) -> Verdict<Observation> {
-        let Some(upstream) = &self.upstream else { return skip("it needs a scripted upstream") };
+        let Some(upstream) = &self.upstream else { return skip("it needs the fake to script a reply") };
         if let Some(hang) = self.history().hangs.get(MOST_HANGS_IN_A_ROW - 1) {
             return Err(hang.clone().note(format!("this call wasn't made: the last {MOST_HANGS_IN_A_ROW} all hung")));
         }

@@ -45,6 +45,6 @@ async fn one_check_takes_a_second_turn_with_and_without_a_scripted_upstream() {
     assert_eq!(unscripted.spent(), Usage::new(10, 4, 0));
 
     let skipped = SECOND_TURN.needs(&[Need::Upstream]).run(&unscripted).await;
-    assert!(matches!(skipped, Err(Stop::Skip(reason)) if reason.contains("scripted upstream")));
+    assert!(matches!(skipped, Err(Stop::Skip(reason)) if reason.contains("script a reply")));
     assert_eq!(host.take_journal().len(), 2);
 }
