@@ -1,9 +1,9 @@
 //! An error's code is a constant of `wireproof_mapping::codes`, so that it is in the reference and can't be misspelt.
 
-use crate::files::{checkout, rust_sources};
+use crate::files::{checkout, rust_sources, without_tests};
 
 fn spells_a_code(source: &str) -> bool {
-    let product = source.split("#[cfg(test)]").next().unwrap();
+    let product = without_tests(source);
     let mut arguments = ["Error::new(", "with_code("].into_iter().flat_map(|call| product.split(call).skip(1));
     arguments.any(|rest| rest.trim_start().starts_with('"'))
 }

@@ -22,3 +22,8 @@ pub fn rust_sources(folder: &Path) -> Vec<PathBuf> {
     }
     found
 }
+
+/// A file's text above its inline test module.
+pub fn without_tests(source: &str) -> String {
+    source.replace("\r\n", "\n").split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()
+}

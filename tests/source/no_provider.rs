@@ -1,6 +1,6 @@
 //! What differs between providers is data in a package, so no product source may name one.
 
-use crate::files::{checkout, rust_sources};
+use crate::files::{checkout, rust_sources, without_tests};
 
 /// Makers, hosts and model families that have no bundled package of their name.
 const OTHER_NAMES: [&str; 12] = [
@@ -20,8 +20,7 @@ const OTHER_NAMES: [&str; 12] = [
 
 /// The numbers of the lines that name a provider, above the file's inline test module.
 fn offending_lines(source: &str) -> Vec<usize> {
-    let source = source.replace("\r\n", "\n").to_lowercase();
-    let product = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let product = without_tests(source).to_lowercase();
     let shelf = wireproof::shelf();
     let names_one = |line: &str| {
         let line = line.replace("coheren", "").replace('_', "");

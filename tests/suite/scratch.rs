@@ -173,10 +173,3 @@ async fn an_adapter_runs_beside_its_dependencies_which_are_not_copied() {
     let ai = App::scratch(sandbox.path("by-a-program"), config, &package).unwrap().ai().unwrap();
     ai.start().await.unwrap();
 }
-
-#[tokio::test]
-async fn an_empty_path_is_not_taken_for_the_current_folder() {
-    let mut options = wireproof_suite::Options::new(shelf(), wireproof::scratch_app_template());
-    options.keep_scratch = Some("".into());
-    assert_eq!(wireproof_suite::run(&Copy::of("openai").package(), &options).await.unwrap_err().code, "io.failed");
-}

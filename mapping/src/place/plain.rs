@@ -44,19 +44,20 @@ mod tests {
         const STEPS: [&str; 12] = [".a", ".b_2", "[0]", "[1]", "[*]", ".*", "['a']", "[-1]", "[01]", ".é", " ", "."];
         let leaf = json!({ "b_2": [1, null], "a": { "a": [], "0": 2 }, "é": 3 });
         let document = json!([{ "b_2": [leaf, [leaf]], "a": leaf }, [leaf, "text"]]);
-        let longer =
-            |places: Vec<String>| places.iter().flat_map(|place| STEPS.map(|step| format!("{place}{step}"))).collect();
-        let places = std::iter::successors(Some(vec![String::new()]), |places| Some(longer(places.clone())));
-        let mut quick = 0;
-        for place in places.take(4).flatten() {
-            let Ok(query) = parse_json_path(&format!("${place}")) else { continue };
+        let queries = |steps: &[&str]| {
+            let longer = |places: &Vec<String>| {
+                Some(places.iter().flat_map(|place| steps.iter().map(move |step| format!("{place}{step}"))).collect())
+            };
+            let places = std::iter::successors(Some(vec!["$".to_owned()]), longer).take(4).flatten();
+            Vec::from_iter(places.filter_map(|place| Some((parse_json_path(&place).ok()?, place))))
+        };
+        for (query, place) in queries(&STEPS) {
             let theirs: Vec<_> =
                 js_path_process(&query, &document).unwrap().into_iter().map(|found| found.val).collect();
-            if let Some(own) = select(&query.segments, &document) {
-                assert_eq!(own, theirs, "{place}");
-                quick += 1;
-            }
+            assert!(select(&query.segments, &document).is_none_or(|own| own == theirs), "{place}");
         }
-        assert!(quick >= 1 + 5 + 25 + 125, "{quick}");
+        let quick =
+            queries(&STEPS[..5]).iter().filter(|(query, _)| select(&query.segments, &document).is_some()).count();
+        assert_eq!(quick, 1 + 5 + 25 + 125);
     }
 }

@@ -71,3 +71,14 @@ fn real_path(dir: &Path) -> Result<PathBuf> {
     }
     Ok(existing.canonicalize().map_err(|error| Error::io("follow", existing, error))?.join(to_make))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_path_is_not_taken_for_the_current_folder() {
+        let package = Package::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("../packages/openai")).unwrap();
+        assert_eq!(make_folder(Path::new(""), &package).unwrap_err().code, "io.failed");
+    }
+}
