@@ -1,6 +1,6 @@
 //! A package's wires, for a server that stands in for its provider.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use wireproof_fake_server::{HttpReply, Received};
@@ -13,8 +13,9 @@ use crate::{Question, RecordedWire, Script, bundled};
 #[derive(Debug, Clone)]
 pub struct Stage {
     own: Arc<RecordedWire>,
-    /// The other wires that its host speaks.
-    others: Arc<[RecordedWire]>,
+    /// The other wires that its host speaks. Few clients use them, so they are loaded when first needed.
+    others: Arc<OnceLock<Vec<RecordedWire>>>,
+    shelf: Shelf,
 }
 
 impl Stage {
@@ -24,9 +25,16 @@ impl Stage {
             (None, Some(dialect)) => bundled(shelf, dialect, package, "dialect")?,
             _ => package.clone(),
         };
-        let load = |name: &String| RecordedWire::new(&bundled(shelf, name, &own, "wire.also")?);
-        let others = own.manifest().wire.also.iter().map(load).collect::<Result<_>>()?;
-        Ok(Self { own: Arc::new(RecordedWire::new(&own)?), others })
+        // A name that isn't on the shelf is refused now. Finding one that is would load it.
+        for name in own.manifest().wire.also.iter().filter(|name| shelf.names().all(|bundled| bundled != *name)) {
+            bundled(shelf, name, &own, "wire.also")?;
+        }
+        Ok(Self { own: Arc::new(RecordedWire::new(&own)?), others: Arc::default(), shelf: shelf.clone() })
+    }
+
+    fn others(&self) -> &[RecordedWire] {
+        let load = |name: &String| RecordedWire::new(&self.shelf.find(name).ok()??).ok();
+        self.others.get_or_init(|| self.own.package.manifest().wire.also.iter().filter_map(load).collect())
     }
 
     /// The package whose wire is spoken.
@@ -45,7 +53,8 @@ impl Stage {
     }
 
     pub(crate) fn question(&self, request: &Received, body: &Value) -> Option<Question<'_>> {
-        std::iter::once(&*self.own).chain(&*self.others).find_map(|wire| Question::read(wire, request, body))
+        let read = |wire| Question::read(wire, request, body);
+        read(&self.own).or_else(|| self.others().iter().find_map(read))
     }
 
     /// The reply that says `script` to this request. The same request always gets the same bytes.
