@@ -36,7 +36,7 @@ pub use stage::Stage;
 pub use {
     bundled::bundled,
     decoded::{DecodedReply, Frame},
-    question::{Question, repeats_version},
+    question::{Question, is_call},
     recording_file::{RecordingFile, read_recordings, standard_file},
     staging::faults::UNKNOWN_WORD,
     staging::marks::ways_to_mark,

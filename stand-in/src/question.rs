@@ -75,9 +75,13 @@ impl RecordedWire {
     }
 }
 
-/// Whether a path has one API version after another, as when both the host and the client add one.
-pub fn repeats_version(path: &str) -> bool {
-    path.split('/').zip(path.split('/').skip(1)).any(|(first, second)| is_version(first) && is_version(second))
+/// Whether a provider could take it for a call. A path has one API version after another when both the host and the
+/// client add one.
+pub fn is_call(request: &Received) -> bool {
+    let parts = request.path().split('/');
+    let repeats_version =
+        parts.clone().zip(parts.skip(1)).any(|(first, second)| is_version(first) && is_version(second));
+    request.method == "POST" && !repeats_version
 }
 
 /// The schema that a request has, as an object or as its text.

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use wireproof_mapping::{Call, StandardCall};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub(crate) struct ConformanceAnswer {
     pub city: String,
     pub letters: i64,
@@ -19,10 +19,6 @@ impl ConformanceAnswer {
         // As text, because values are equal whatever the order of their members, and a request isn't.
         let text = |call: &Call| call.schema.as_ref().map(Value::to_string);
         call.schema.is_some() && text(call) == text(&StandardCall::TypedAnswer.call())
-    }
-
-    pub fn to_json(&self) -> Value {
-        json!({ "city": self.city, "letters": self.letters })
     }
 }
 

@@ -15,7 +15,7 @@ use wireproof_mapping::{Error, Package, Result, Shelf, codes};
 
 use self::scripted_reply::ScriptedReply;
 use crate::json::body_of;
-use crate::{Question, Stage, repeats_version};
+use crate::{Question, Stage, is_call};
 
 /// How many replies one prefix may have waiting.
 const MAX_QUEUED: usize = 10_000;
@@ -60,8 +60,7 @@ impl Shared {
     /// What the request asks, or else the reply that says why no provider would take it.
     fn question(&self, request: &Received) -> Result<Question<'_>, HttpReply> {
         let body = body_of(request);
-        let is_call = request.method == "POST" && !repeats_version(request.path());
-        match self.stage.question(request, &body).filter(|_| is_call) {
+        match self.stage.question(request, &body).filter(|_| is_call(request)) {
             None => Err(self.unknown_path(request)),
             Some(question) if body.is_object() => Ok(question),
             Some(_) => Err(HttpReply::complaint(400, "bad_request", "the request's body isn't a JSON object")),

@@ -22,7 +22,6 @@ pub(crate) struct ScratchApp {
     app: App,
     /// The package in its own folder.
     original: Package,
-    pub models: Models,
     pub actions: Actions,
     /// Removes the app when it is dropped. A kept app has none.
     _temporary: Option<TempDir>,
@@ -49,7 +48,11 @@ impl ScratchApp {
         };
         files.write_to(&dir)?;
         let app = App::lay_out(&dir, &config, &original)?;
-        Ok(Self { actions: Actions::read(app.dir())?, app, original, models: models.clone(), _temporary: temporary })
+        Ok(Self { actions: Actions::read(app.dir())?, app, original, _temporary: temporary })
+    }
+
+    pub fn models(&self) -> Option<&Models> {
+        self.app.config().ai.as_ref().map(|ai| &ai.models)
     }
 
     /// A connection to the fake, with the template's retries and deadlines.

@@ -59,11 +59,13 @@ impl Target {
                 self.tell(&format!("{name}: failed"));
             }
         }
-        if let Some(exchange) = exchange.filter(|exchange| exchange.status < 300)
-            && let Some(endpoint) = self.subject.endpoint(call.op)
+        let Some(exchange) = exchange else { return Ok(observed) };
+        if let Some(endpoint) = self.subject.endpoint(call.op)
+            && exchange.status < 300
         {
             observed.decoded = DecodedReply::decode(endpoint, exchange.status, &exchange.body());
         }
+        observed.body = exchange.request.body;
         Ok(observed)
     }
 

@@ -130,7 +130,7 @@ impl Target {
 
     /// The app's model for an operation, if it has one.
     pub fn model(&self, operation: Operation) -> Option<&str> {
-        let models = &self.app.models;
+        let models = self.app.models()?;
         if operation == Operation::Embed { models.embedding.as_deref() } else { models.default.as_deref() }
     }
 

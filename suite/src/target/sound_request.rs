@@ -2,7 +2,7 @@
 
 use wireproof_fake_server::Received;
 use wireproof_mapping::{Endpoint, Mapping, Operation};
-use wireproof_stand_in::{RecordedWire, repeats_version};
+use wireproof_stand_in::{RecordedWire, is_call};
 
 use crate::finding::{Verdict, described};
 use crate::observation::Observation;
@@ -40,10 +40,10 @@ fn fits_own_type(mapping: &Mapping, endpoint: &Endpoint, observed: &Observation)
 
 fn fits_dialect(dialect: &Mapping, request: &Received, observed: &Observation) -> Verdict<()> {
     let operation = observed.operation;
-    let is_call = request.method == "POST" && !repeats_version(request.path());
     // A library may stream in order to generate, but an embedding is another thing.
     let is_same_kind = |asked: &Operation| (*asked == Operation::Embed) == (operation == Operation::Embed);
-    let asked = dialect.operation_of(&request.target, &observed.body).filter(|asked| is_call && is_same_kind(asked));
+    let asked =
+        dialect.operation_of(&request.target, &observed.body).filter(|asked| is_call(request) && is_same_kind(asked));
     let Some(endpoint) = asked.and_then(|asked| dialect.endpoint(asked)) else {
         let actual = format!("{} {}", request.method, request.path());
         return Err(observed

@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde_json::{Value, json};
 use wireproof_mapping::{Call, Operation, Outcome, Reply, Result};
 use wireproof_runtime::{Ai, BoxFuture, Connection, Driven, Driver, Exchange, OnPiece};
 
@@ -34,7 +35,7 @@ impl Driver for Watcher {
     }
 }
 
-/// The observation, with nothing yet from an upstream, and the exchange that a mapping had.
+/// The observation, with nothing yet from the wire, and the exchange that a mapping had.
 pub(super) async fn watch(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> (Observation, Option<Exchange>) {
     let output = Arc::new(Mutex::new(None));
     let watched = ai.with_driver_inside(|inner| Arc::new(Watcher { inner, output: output.clone() }));
@@ -48,7 +49,7 @@ pub(super) async fn watch(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> (Obser
         result: driven.result,
         delivered,
         pieces,
-        body: driven.exchange.as_ref().map(|exchange| exchange.request.body.clone()).unwrap_or_default(),
+        body: Value::Null,
         decoded: None,
         raw: driven.raw,
         log: driven.log,
@@ -63,7 +64,7 @@ async fn as_an_app_would(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> Result<
         Operation::Generate if ConformanceAnswer::is_asked_by(call) => {
             let typed = ai.generate::<ConformanceAnswer>(call.clone()).await?;
             let mut reply = Reply::new(typed.outcome);
-            reply.value = typed.value.map(|answer| answer.to_json());
+            reply.value = typed.value.map(|answer| json!(answer));
             (reply.text, reply.refusal, reply.usage) = (typed.text, typed.refusal, typed.usage);
             Ok(reply)
         }
