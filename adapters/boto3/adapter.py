@@ -12,14 +12,30 @@ from botocore import exceptions
 from types_boto3_bedrock_runtime import BedrockRuntimeClient
 from types_boto3_bedrock_runtime.type_defs import TokenUsageTypeDef
 
+from history import Block, messages, stored
 from offline import boto3
-from protocol import Answer, Call, Failure, Outcome, Usage, outcome_of, piece, serve
+from protocol import (
+    Answer,
+    Call,
+    Failure,
+    Outcome,
+    Requested,
+    Tool,
+    UnsupportedError,
+    Usage,
+    not_json,
+    outcome_of,
+    piece,
+    serve,
+)
+from streamed import is_providers, joined
 
 ACCESS_KEY_ID = "made-up-id"
 REGION = "us-east-1"
 OUTCOMES: dict[str, Outcome] = {
     "end_turn": "answered",
     "stop_sequence": "answered",
+    "tool_use": "tool_calls",
     "max_tokens": "over_budget",
     "model_context_window_exceeded": "over_budget",
     "guardrail_intervened": "refused",
@@ -53,9 +69,24 @@ def closed(schema: Any) -> Any:
     return result
 
 
+def specification(tool: Tool) -> dict[str, Any]:
+    described = {"description": tool["description"]} if tool["description"] else {}  # An empty one is invalid.
+    return {"toolSpec": {"name": tool["name"], **described, "inputSchema": {"json": tool["parameters"]}}}
+
+
+def tool_config(call: Call) -> dict[str, Any]:
+    config: dict[str, Any] = {"tools": [specification(tool) for tool in call.tools or []]}
+    if isinstance(choice := call.tool_choice, dict):
+        config["toolChoice"] = {"tool": choice}
+    elif choice == "none":
+        raise UnsupportedError("Converse has no tool choice `none`")
+    elif choice:
+        config["toolChoice"] = {"any" if choice == "required" else "auto": {}}
+    return config
+
+
 def request(call: Call) -> dict[str, Any]:
-    messages = [{"role": each["role"], "content": [{"text": each["content"]}]} for each in call.messages or []]
-    options: dict[str, Any] = {"modelId": call.model, "messages": messages}
+    options: dict[str, Any] = {"modelId": call.model, "messages": messages(call)}
     if call.instructions:
         options["system"] = [{"text": call.instructions}]
     if call.max_output:
@@ -63,6 +94,8 @@ def request(call: Call) -> dict[str, Any]:
     if call.schema:
         structure = {"jsonSchema": {"name": "answer", "schema": json.dumps(closed(call.schema))}}
         options["outputConfig"] = {"textFormat": {"type": "json_schema", "structure": structure}}
+    if call.tools:
+        options["toolConfig"] = tool_config(call)
     return options
 
 
@@ -74,20 +107,29 @@ def usage_of(counts: TokenUsageTypeDef | None) -> Usage | None:
     return Usage(prompt, counts["outputTokens"], cached)
 
 
+def with_calls(answer: Answer, blocks: list[Block]) -> Answer:
+    uses = [block["toolUse"] for block in blocks if "toolUse" in block and not is_providers(block)]
+    answer.calls = [Requested(use["toolUseId"], use["name"], use.get("input")) for use in uses]
+    answer.state = [stored(block) for block in blocks]
+    return answer
+
+
 def generate(call: Call) -> Answer:
     with closing(connect(call)) as client:
         reply = client.converse(**request(call))
-    text = ""
-    for block in reply["output"]["message"]["content"]:
+    text, blocks = "", reply["output"]["message"]["content"]
+    for block in blocks:
         cited = block.get("citationsContent", {}).get("content", [])
         text += block.get("text", "") + "".join(part.get("text", "") for part in cited)
-    return Answer(outcome_of(reply.get("stopReason"), OUTCOMES), text, usage_of(reply.get("usage")))
+    answer = Answer(outcome_of(reply.get("stopReason"), OUTCOMES), text, usage_of(reply.get("usage")))
+    return with_calls(answer, [dict(block) for block in blocks])
 
 
 def stream(call: Call) -> Answer:
-    text, word, usage = "", None, None
+    text, word, usage, events = "", None, None, []
     with closing(connect(call)) as client:
         for event in client.converse_stream(**request(call))["stream"]:
+            events.append(event)
             if "contentBlockDelta" in event:
                 more = event["contentBlockDelta"].get("delta", {}).get("text", "")
                 piece(more)
@@ -96,7 +138,13 @@ def stream(call: Call) -> Answer:
                 word = event["messageStop"].get("stopReason")
             elif "metadata" in event:
                 usage = usage_of(event["metadata"].get("usage"))
-    return Answer(outcome_of(word, OUTCOMES), text, usage)
+    answer = Answer(outcome_of(word, OUTCOMES), text, usage)
+    if not call.tools or answer.outcome in ("refused", "over_budget"):
+        return answer
+    blocks = joined(events)
+    for use in (block["toolUse"] for block in blocks if "toolUse" in block):
+        use["input"] = json.loads(use["input"] or "{}", parse_constant=not_json)
+    return with_calls(answer, blocks)
 
 
 def explain(error: Exception) -> Failure:

@@ -7,9 +7,25 @@ import httpx2
 from google import genai
 from google.genai import errors, types
 
-from protocol import Answer, Call, Failure, Outcome, Usage, Vectors, outcome_of, piece, serve
+import history
+from protocol import (
+    Answer,
+    Call,
+    Failure,
+    NamedTool,
+    Outcome,
+    Requested,
+    Tool,
+    Usage,
+    Vectors,
+    outcome_of,
+    piece,
+    serve,
+)
 
 Finish = types.FinishReason
+Mode = types.FunctionCallingConfigMode
+MODES = {"auto": Mode.AUTO, "none": Mode.NONE, "required": Mode.ANY}
 BLOCKED = (
     *(Finish.SAFETY, Finish.RECITATION, Finish.BLOCKLIST, Finish.PROHIBITED_CONTENT, Finish.SPII, Finish.ESCALATION),
     *(Finish.MODEL_ARMOR, Finish.IMAGE_SAFETY, Finish.IMAGE_PROHIBITED_CONTENT, Finish.IMAGE_RECITATION),
@@ -26,8 +42,16 @@ def connect(call: Call) -> genai.Client:
     return genai.Client(api_key=call.key, http_options=types.HttpOptions(base_url=call.host))
 
 
-def content(text: str, role: str = "user") -> types.Content:
-    return types.Content(role="model" if role == "assistant" else role, parts=[types.Part(text=text)])
+def declaration(tool: Tool) -> types.FunctionDeclaration:
+    return types.FunctionDeclaration(
+        name=tool["name"], description=tool["description"], parameters_json_schema=tool["parameters"]
+    )
+
+
+def calling(choice: str | NamedTool) -> types.FunctionCallingConfig:
+    if isinstance(choice, str):
+        return types.FunctionCallingConfig(mode=MODES[choice])
+    return types.FunctionCallingConfig(mode=Mode.ANY, allowed_function_names=[choice["name"]])
 
 
 def request(call: Call) -> dict[str, Any]:
@@ -37,15 +61,20 @@ def request(call: Call) -> dict[str, Any]:
         response_mime_type="application/json" if call.schema else None,
         response_json_schema=call.schema,
     )
-    contents = [content(message["content"], message["role"]) for message in call.messages or []]
-    return {"model": call.model, "contents": contents, "config": config}
+    if call.tools:
+        config.tools = [types.Tool(function_declarations=[declaration(tool) for tool in call.tools])]
+    if call.tool_choice:
+        config.tool_config = types.ToolConfig(function_calling_config=calling(call.tool_choice))
+    return {"model": call.model, "contents": history.contents(call), "config": config}
 
 
 def read(replies: Sequence[types.GenerateContentResponse]) -> Answer:
     """Reads a whole reply, or the chunks of a stream, which the SDK doesn't join."""
     answer, word = Answer("answered", "", None), None
+    parts: list[types.Part] = []
     for reply in replies:
         answer.text += reply.text or ""
+        parts += reply.parts or []
         if reply.candidates:
             word = reply.candidates[0].finish_reason or word
         if reply.prompt_feedback and reply.prompt_feedback.block_reason:
@@ -55,6 +84,9 @@ def read(replies: Sequence[types.GenerateContentResponse]) -> Answer:
             output = (counts.candidates_token_count or 0) + (counts.thoughts_token_count or 0)
             answer.usage = Usage(prompt, output, counts.cached_content_token_count or 0)
     answer.outcome = "refused" if answer.refusal else outcome_of(word, OUTCOMES)
+    calls = [call for reply in replies for call in reply.function_calls or []]
+    answer.calls = [Requested(call.id, call.name or "", call.args) for call in calls]
+    answer.state = types.Content(role="model", parts=parts).to_json_dict() if parts else None
     return answer
 
 
@@ -74,7 +106,7 @@ def stream(call: Call) -> Answer:
 
 def embed(call: Call) -> Vectors:
     # One Content a text: the SDK takes a list of strings for the parts of a single input.
-    contents: list[Any] = [content(text) for text in call.texts or []]
+    contents: list[Any] = [types.Content(role="user", parts=[types.Part(text=text)]) for text in call.texts or []]
     with connect(call) as client:
         config = types.EmbedContentConfig(output_dimensionality=call.dimensions)
         reply = client.models.embed_content(model=call.model, contents=contents, config=config)

@@ -6,7 +6,20 @@ from typing import Any
 import httpx
 import ollama
 
-from protocol import Answer, Call, Failure, Outcome, Usage, Vectors, outcome_of, piece, serve
+from history import messages
+from protocol import (
+    Answer,
+    Call,
+    Failure,
+    Outcome,
+    Requested,
+    UnsupportedError,
+    Usage,
+    Vectors,
+    outcome_of,
+    piece,
+    serve,
+)
 
 OUTCOMES: dict[str, Outcome] = {"stop": "answered", "length": "over_budget"}
 
@@ -16,19 +29,36 @@ def connect(call: Call) -> ollama.Client:
 
 
 def request(call: Call) -> dict[str, Any]:
-    options = ollama.Options(num_predict=call.max_output)
-    return {"model": call.model, "messages": call.conversation(), "format": call.schema, "options": options}
+    if call.tool_choice not in (None, "auto"):
+        raise UnsupportedError("Ollama has no tool choice")
+    return {
+        "model": call.model,
+        "messages": call.conversation(messages(call)),
+        "format": call.schema,
+        "options": ollama.Options(num_predict=call.max_output),
+        "tools": [{"type": "function", "function": tool} for tool in call.tools or []],
+    }
+
+
+def joined(chunks: Sequence[ollama.Message]) -> ollama.Message:
+    return ollama.Message(
+        role="assistant",
+        content="".join(chunk.content or "" for chunk in chunks),
+        thinking="".join(chunk.thinking or "" for chunk in chunks),
+        tool_calls=[call for chunk in chunks for call in chunk.tool_calls or []],
+    )
 
 
 def read(replies: Sequence[ollama.ChatResponse]) -> Answer:
     """Reads a whole reply, or the chunks of a stream, which the library doesn't join."""
-    text, word, usage = "", None, None
+    word, usage = None, None
     for reply in replies:
-        text += reply.message.content or ""
         word = reply.done_reason or word
         if reply.prompt_eval_count is not None or reply.eval_count is not None:
             usage = Usage(reply.prompt_eval_count or 0, reply.eval_count or 0)
-    return Answer(outcome_of(word, OUTCOMES), text, usage)
+    message = joined([reply.message for reply in replies])
+    calls = [Requested(None, each.function.name, each.function.arguments) for each in message.tool_calls or []]
+    return Answer(outcome_of(word, OUTCOMES), message.content or "", usage, calls=calls, state=message.model_dump())
 
 
 def generate(call: Call) -> Answer:

@@ -122,7 +122,7 @@ class Failure:
 
 
 class UnsupportedError(Exception):
-    """The wire or the library lacks a tool choice, or a kind of media."""
+    """The wire or the library has no way to send a schema, a tool choice or a kind of media."""
 
 
 def is_image(media: Media) -> bool:

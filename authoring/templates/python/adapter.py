@@ -2,9 +2,10 @@
 
 Put your library in `generate`, `stream`, `embed` and `explain`. Use its ordinary API and mend nothing here:
 the verdict is about the library.
-"""
 
-from schemas import UnsupportedError
+To fill `tools` and `media` too, give the library `call.tools`, `call.tool_choice` and all that `call.messages` hold,
+and set the answer's `calls` and `state`. The stand-in client does none of that.
+"""
 
 from client import Client, ClientError
 from protocol import Answer, Call, Failure, Vectors, piece, serve
@@ -24,8 +25,6 @@ def embed(call: Call) -> Vectors:
 
 def explain(error: Exception) -> Failure:
     """Takes the HTTP status and the delay from the library's own error type."""
-    if isinstance(error, UnsupportedError):
-        return Failure("ai.unsupported")
     return Failure(status=error.status, retry_after=error.retry_after) if isinstance(error, ClientError) else Failure()
 
 

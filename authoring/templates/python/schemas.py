@@ -5,11 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from protocol import UnsupportedError
+
 USUAL = ["type", "properties", "required", "additionalProperties", "items", "enum", "anyOf", "$ref", "$defs", "title"]
-
-
-class UnsupportedError(Exception):
-    """A schema that the provider can't be told without changing its meaning."""
 
 
 def rewrite(schema: dict[str, Any], how: dict[str, Any]) -> dict[str, Any]:
