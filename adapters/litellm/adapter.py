@@ -3,11 +3,17 @@
 import os
 from typing import Any
 
+from history import history
 from offline import litellm
-from protocol import Answer, Call, Failure, Outcome, Usage, Vectors, outcome_of, piece, serve
+from protocol import Answer, Call, Failure, Outcome, Requested, Usage, Vectors, outcome_of, piece, serve
 
 DIALECT = os.environ["WIREPROOF_DIALECT"]
-OUTCOMES: dict[str, Outcome] = {"stop": "answered", "length": "over_budget", "content_filter": "refused"}
+OUTCOMES: dict[str, Outcome] = {
+    "stop": "answered",
+    "tool_calls": "tool_calls",
+    "length": "over_budget",
+    "content_filter": "refused",
+}
 
 
 def target(call: Call) -> dict[str, Any]:
@@ -16,8 +22,11 @@ def target(call: Call) -> dict[str, Any]:
 
 def request(call: Call) -> dict[str, Any]:
     typed = {"type": "json_schema", "json_schema": {"name": "answer", "schema": call.schema}}
+    choice = call.tool_choice
     return target(call) | {
-        "messages": call.conversation(),
+        "messages": history(call),
+        "tools": [{"type": "function", "function": tool} for tool in call.tools] if call.tools else None,
+        "tool_choice": {"type": "function", "function": choice} if isinstance(choice, dict) else choice,
         "max_completion_tokens": call.max_output,
         "response_format": typed if call.schema else None,
     }
@@ -30,7 +39,9 @@ def read(reply: Any) -> Answer:
         usage = Usage(counts.prompt_tokens, counts.completion_tokens, cached or 0)
     refusal = getattr(choice.message, "refusal", None)
     outcome = "refused" if refusal else outcome_of(choice.finish_reason, OUTCOMES)
-    return Answer(outcome, choice.message.content or "", usage, refusal)
+    message = choice.message
+    calls = [Requested(made.id, made.function.name, text=made.function.arguments) for made in message.tool_calls or []]
+    return Answer(outcome, message.content or "", usage, refusal, calls=calls, state=message.model_dump(mode="json"))
 
 
 def generate(call: Call) -> Answer:

@@ -2,13 +2,19 @@
 
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
-import { APICallError, NoObjectGeneratedError, Output, RetryError } from "ai";
-import { embedMany, generateText, jsonSchema, streamText } from "ai";
-import type { FinishReason, LanguageModelUsage } from "ai";
+import { APICallError, NoObjectGeneratedError, Output, RetryError, UnsupportedFunctionalityError } from "ai";
+import { embedMany, generateText, jsonSchema, streamText, tool } from "ai";
+import type { FinishReason, LanguageModelUsage, StepResult, ToolChoice, ToolSet, TypedToolCall } from "ai";
 
-import { type Call, type Failure, type Result, outcomeOf, piece, serve } from "./protocol.mjs";
+import { history } from "./history.ts";
+import { type Call, type Failure, type Result, type Tool, outcomeOf, piece, serve, withCalls } from "./protocol.mjs";
 
-const OUTCOMES = { stop: "answered", length: "over_budget", "content-filter": "refused" } as const;
+const OUTCOMES = {
+  stop: "answered",
+  "tool-calls": "tool_calls",
+  length: "over_budget",
+  "content-filter": "refused",
+} as const;
 
 function openai(call: Call) {
   return createOpenAI({ baseURL: call.host, apiKey: call.key ?? undefined });
@@ -20,15 +26,28 @@ function anthropic(call: Call) {
   return createAnthropic({ baseURL, apiKey: call.key ?? undefined });
 }
 
+// A tool without `execute` ends the run with its call.
+function toolSet(tools: Tool[]): ToolSet {
+  const define = ({ description, parameters }: Tool) => tool({ description, inputSchema: jsonSchema(parameters) });
+  return Object.fromEntries(tools.map((each) => [each.name, define(each)]));
+}
+
+function choice(given: Call["tool_choice"]): ToolChoice<ToolSet> | undefined {
+  return given && typeof given === "object" ? { type: "tool", toolName: given.name } : (given ?? undefined);
+}
+
 function request(call: Call) {
   return {
     model: (process.env.WIREPROOF_DIALECT === "anthropic" ? anthropic : openai)(call)(call.model),
     system: call.instructions ?? undefined,
-    messages: call.messages ?? [],
+    messages: history(call.messages ?? []),
+    tools: call.tools ? toolSet(call.tools) : undefined,
+    toolChoice: choice(call.tool_choice),
     maxOutputTokens: call.max_output ?? undefined,
     output: call.schema ? Output.object({ schema: jsonSchema(call.schema) }) : undefined,
-    // The SDK closes the objects of a Zod schema, but not those of a given one.
-    providerOptions: { openai: { strictJsonSchema: false } },
+    // The SDK closes the objects of a Zod schema, but not those of a given one. With storage on, it would send
+    // references in place of earlier messages.
+    providerOptions: { openai: { strictJsonSchema: false, store: false } },
   };
 }
 
@@ -38,10 +57,20 @@ function read(finish: FinishReason, text: string, counts: LanguageModelUsage): R
   return { outcome: outcomeOf(finish, OUTCOMES), text, usage };
 }
 
+function readCall(made: TypedToolCall<ToolSet>) {
+  if (made.invalid) throw made.error;
+  return { id: made.toolCallId, name: made.toolName, arguments: made.input };
+}
+
+function readStep(call: Call, [step]: StepResult<ToolSet>[]): Result {
+  const calls = () => step.toolCalls.filter((made) => !made.providerExecuted).map(readCall);
+  return withCalls(call, read(step.finishReason, step.text, step.usage), calls, step.response.messages);
+}
+
 async function generate(call: Call): Promise<Result> {
   try {
     const reply = await generateText(request(call));
-    const result = read(reply.finishReason, reply.text, reply.usage);
+    const result = readStep(call, reply.steps);
     return call.schema && result.outcome === "answered" ? { ...result, value: reply.output } : result;
   } catch (error) {
     // A typed answer that was refused or cut off is an exception that says why.
@@ -58,7 +87,7 @@ async function stream(call: Call): Promise<Result> {
     if (part.type === "text-delta") piece(part.text);
     if (part.type === "error") throw part.error;
   }
-  const result = read(await reply.finishReason, await reply.text, await reply.usage);
+  const result = readStep(call, await reply.steps);
   return call.schema && result.outcome === "answered" ? { ...result, value: await reply.output } : result;
 }
 
@@ -74,6 +103,7 @@ async function embed(call: Call): Promise<Result> {
 
 function explain(error: unknown): Failure {
   if (RetryError.isInstance(error)) return explain(error.lastError);
+  if (UnsupportedFunctionalityError.isInstance(error)) return { code: "ai.unsupported" };
   if (!APICallError.isInstance(error)) return {};
   if (error.statusCode === undefined) return { code: "ai.network" };
   return { status: error.statusCode, retryAfter: error.responseHeaders?.["retry-after"], body: error.responseBody };

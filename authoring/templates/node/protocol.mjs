@@ -1,10 +1,18 @@
 // @ts-check
-// The adapter protocol for `ai`. A package folder must stand alone, so each has the same copy of this file.
+// The adapter protocol. A package folder must stand alone, so each has the same copy of this file.
 
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-/** @typedef {"answered" | "refused" | "over_budget"} Outcome */
+/** @typedef {"answered" | "tool_calls" | "refused" | "over_budget"} Outcome */
+/** @typedef {{ name: string, description: string, parameters: Record<string, unknown> }} Tool */
+/** @typedef {{ id: string, name: string, arguments: Record<string, unknown> }} ToolCall */
+/** @typedef {{ media_type: string, name?: string } & ({ data: string } | { url: string })} Media `data` is base64 */
+
+/** @typedef {{ role: "user", content: string, media?: Media[] }} UserMessage */
+/** @typedef {{ role: "assistant", content: string, tool_calls?: ToolCall[], state?: unknown }} AssistantMessage */
+/** @typedef {{ role: "tool", id: string, content: string, failed?: boolean }} ToolMessage */
+/** @typedef {UserMessage | AssistantMessage | ToolMessage} Message */
 
 /**
  * @typedef {object} Call
@@ -13,7 +21,9 @@ import { createInterface } from "node:readline";
  * @property {string | null} key
  * @property {string} model
  * @property {string | null} instructions
- * @property {{ role: "user" | "assistant", content: string }[] | null} messages
+ * @property {Message[] | null} messages
+ * @property {Tool[] | null} [tools] only for an adapter that fills `tools`
+ * @property {"auto" | "none" | "required" | { name: string } | null} [tool_choice]
  * @property {Record<string, unknown> | null} schema
  * @property {number | null} max_output
  * @property {string[] | null} texts
@@ -33,6 +43,8 @@ import { createInterface } from "node:readline";
  * @property {string} [text]
  * @property {unknown} [value] the decoded answer, where the library decodes it
  * @property {string | null} [refusal]
+ * @property {ToolCall[]} [tool_calls]
+ * @property {AssistantMessage} [message]
  * @property {number[][]} [vectors]
  * @property {Usage | null} usage
  */
@@ -54,6 +66,48 @@ export function outcomeOf(word, outcomes) {
   const outcome = word ? new Map(Object.entries(outcomes)).get(word) : "answered";
   if (!outcome) throw new Error(`the answer ended with ${word}`);
   return outcome;
+}
+
+/** A choice, or a kind of media, that the wire or the library lacks. */
+export class UnsupportedError extends Error {
+  name = "UnsupportedError";
+}
+
+/**
+ * Adds the calls and the assistant's message to a result. A reply that was refused or cut off has neither.
+ * @param {Call} call
+ * @param {Result} result
+ * @param {() => { id?: string | null, name: string, arguments: unknown }[]} readCalls with decoded arguments, and
+ *   without an id where wire and library give none
+ * @param {unknown} state the library's own message
+ * @returns {Result}
+ */
+export function withCalls(call, result, readCalls, state) {
+  if (result.outcome === "refused" || result.outcome === "over_budget") return result;
+  const earlier = callsIn(call.messages ?? []).length;
+  const calls = (call.tools?.length ? readCalls() : []).map(({ id, name, arguments: given }, index) => ({
+    id: id ?? `call${String(earlier + index + 1).padStart(5, "0")}`,
+    name,
+    arguments: asObject(given ?? {}),
+  }));
+  if (!calls.length && result.outcome === "tool_calls") {
+    throw new Error("the answer ended for a tool call, but has none of a tool that was offered");
+  }
+  if (!call.tools?.length) return result;
+  /** @type {AssistantMessage} */
+  const message = { role: "assistant", content: result.text ?? "", tool_calls: calls, state };
+  return calls.length ? { ...result, outcome: "tool_calls", tool_calls: calls, message } : { ...result, message };
+}
+
+/** @type {(messages: Message[]) => ToolCall[]} */
+export function callsIn(messages) {
+  return messages.flatMap((message) => (message.role === "assistant" && message.tool_calls) || []);
+}
+
+/** @type {(value: unknown) => Record<string, unknown>} */
+function asObject(value) {
+  if (typeof value !== "object" || Array.isArray(value)) throw new Error("a call's arguments aren't an object");
+  return { ...value };
 }
 
 /** @param {string} text */
@@ -87,7 +141,9 @@ export async function serve(library, explain, operations, version = installedVer
     try {
       say(await operations[call.op](call));
     } catch (error) {
-      const { code = "ai.provider", status, retryAfter, body } = explain(error);
+      /** @type {Failure} */
+      const failure = error instanceof UnsupportedError ? { code: "ai.unsupported" } : explain(error);
+      const { code = "ai.provider", status, retryAfter, body } = failure;
       const message = error instanceof Error ? `${error.name}: ${error.message}` : JSON.stringify(error);
       // A Retry-After that is a date becomes NaN, which is written as null.
       const details = { status, retry_after: retryAfter ? Number(retryAfter) : null, body };
