@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the libraries in adapters/, grades them at `strict`, and fails on any unexpected result.
+# Installs the libraries in adapters/, grades each capability at `strict`, and fails on any unexpected result.
 #
 #   scripts/adapters.sh                            all tests in tests/adapters that need no engine
 #   scripts/adapters.sh test_directions            some of them, named as for `python -m unittest`

@@ -1,8 +1,8 @@
 """A loopback server with which `adapters/*/faults.*` confirm each fault. It shares nothing with wireproof.
 
 A base URL's first segment names what is odd about the reply: http://127.0.0.1:PORT/stop-early. Otherwise the answer is
-"Hello there", with 12 tokens in and 7 out, and the vectors are [0.0], [1.0] and [2.0]. A GET returns the body of
-the latest POST.
+"Hello there", with 12 tokens in and 7 out, and the vectors are [0.0], [1.0] and [2.0]. A request that offers tools
+gets calls. A GET returns the body of the latest POST.
 """
 
 import json
@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from odd_bodies import MESSAGE, Json, bodies, error
+from odd_calls import CALLS
 from odd_framing import framed
 
 KEY = "the-key"
@@ -19,7 +20,8 @@ KEY = "the-key"
 
 def reply(odd: str, path: str, request: Json) -> tuple[str, bytes]:
     streamed = bool(request.get("stream")) or "alt=sse" in path or path.endswith("/converse-stream")
-    said = bodies(odd, path, request, streamed)
+    calls = CALLS.get(path.split("/")[-1]) if request.get("tools") else None
+    said = calls(odd, streamed) if calls else bodies(odd, path, request, streamed)
     return framed(odd, path, said) if streamed else ("application/json", json.dumps(said[0]).encode())
 
 

@@ -27,7 +27,7 @@ for argument in sys.argv[2:]:
     types[operation] = TypeAdapter(pkgutil.resolve_name(name))
 
 count = 0
-for path in sorted(Path(sys.argv[1], "recordings").glob("*.json")):
+for path in sorted(Path(sys.argv[1], "recordings").rglob("*.json")):
     recording = json.loads(path.read_text(encoding="utf-8"), object_hook=filled)
     if recording.get("expect", {}).get("outcome") == "error":
         continue

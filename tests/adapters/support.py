@@ -21,9 +21,9 @@ def wireproof(*arguments: str | Path, cwd: Path = ROOT) -> subprocess.CompletedP
     return run(os.environ["WIREPROOF"], *arguments, cwd=cwd)
 
 
-def conform(package: str | Path, *flags: str, cwd: Path = ROOT) -> tuple[int, Json]:
+def conform(package: str | Path, *flags: str, capability: str = "ai", cwd: Path = ROOT) -> tuple[int, Json]:
     """The exit code and the report."""
-    ran = wireproof("package", "conform", package, "ai", "--json", *flags, cwd=cwd)
+    ran = wireproof("package", "conform", package, capability, "--json", *flags, cwd=cwd)
     if '"checks"' not in ran.stdout:
         raise AssertionError(f"the suite didn't run on {package}:\n{ran.stdout}{ran.stderr}")
     return ran.returncode, json.loads(ran.stdout)

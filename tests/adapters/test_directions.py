@@ -7,13 +7,17 @@ from pathlib import Path
 
 from support import HERE, cases, conform, failures
 
+CASES = {"ai": 6, "tools": 7, "media": 2}
+
 
 class Directions(unittest.TestCase):
     def test_a_right_adapter_verifies_strict(self) -> None:
-        code, report = conform(HERE / "right")
-        self.assertEqual(failures(report), {})
-        self.assertEqual(list(cases(report).values()), ["passed"] * 6)
-        self.assertEqual((code, report["conforms"], report["verified_level"]), (0, True, "strict"))
+        for capability, count in CASES.items():
+            with self.subTest(capability):
+                code, report = conform(HERE / "right", capability=capability)
+                self.assertEqual(failures(report), {})
+                self.assertEqual(list(cases(report).values()), ["passed"] * count)
+                self.assertEqual((code, report["conforms"], report["verified_level"]), (0, True, "strict"))
 
     def passes_no_case(self, kind: str) -> None:
         folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / kind
@@ -21,12 +25,14 @@ class Directions(unittest.TestCase):
         shutil.copy(HERE / "wrong.py", folder)
         manifest = folder / "package.toml"
         manifest.write_text(manifest.read_text().replace('"adapter.py"', f'"wrong.py", "{kind}"'))
-        # The lowest level is the easiest to get past.
-        code, report = conform(folder, "--level", "minimum")
-        self.assertEqual(cases(report), dict.fromkeys(cases(report), "failed"))
-        self.assertEqual((code, report["verified_level"], report["library"]["name"]), (1, None, kind))
-        # It must fail for what it says, and not because it broke.
-        self.assertNotIn("adapter.failed", str(report))
+        for capability, count in CASES.items():
+            with self.subTest(capability):
+                # The lowest level is the easiest to get past.
+                code, report = conform(folder, "--level", "minimum", capability=capability)
+                self.assertEqual(list(cases(report).values()), ["failed"] * count, cases(report))
+                self.assertEqual((code, report["verified_level"], report["library"]["name"]), (1, None, kind))
+                # It must fail for what it says, and not because it broke.
+                self.assertNotIn("adapter.failed", str(report))
 
     def test_canned_results_pass_no_case(self) -> None:
         self.passes_no_case("canned")

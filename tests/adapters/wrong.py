@@ -23,10 +23,14 @@ def right_lines(call: Json) -> list[Json]:
 
 
 def canned(call: Json) -> list[Json]:
-    """Prints what the six cases hope for, and sends nothing."""
+    """Prints what the cases hope for, and sends nothing."""
     usage = {"input": 12, "output": 7, "cached": 3}
     if call["op"] == "embed":
         return [{"outcome": "answered", "vectors": [[0.5] * (call["dimensions"] or 256)], "usage": usage}]
+    if call.get("tools") and call["messages"][-1]["role"] == "user":
+        calls = [{"id": "call_1", "name": call["tools"][0]["name"], "arguments": {"city": "Paris"}}]
+        message = {"role": "assistant", "content": "", "tool_calls": calls}
+        return [{"outcome": "tool_calls", "text": "", "tool_calls": calls, "message": message, "usage": usage}]
     value = {"city": "Lisbon", "letters": 6}
     text = json.dumps(value)
     pieces = [{"piece": piece} for piece in text.partition(",") if call["op"] == "stream"]
@@ -41,7 +45,8 @@ def rote(call: Json) -> list[Json]:
 
 def refused(call: Json) -> list[Json]:
     *pieces, result = right_lines(call)
-    return [*pieces, result | {"outcome": "refused", "refusal": "No."}]
+    kept = {name: value for name, value in result.items() if name not in ("tool_calls", "message")}
+    return [*pieces, kept | {"outcome": "refused", "refusal": "No."}]
 
 
 def failed(call: Json) -> list[Json]:
