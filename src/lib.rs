@@ -24,7 +24,8 @@ pub mod serve;
 
 pub use bundled::{scratch_app_template, shelf};
 pub use wireproof_mapping::{
-    Call, Cause, Error, Files, Level, Message, Outcome, Package, Reply, Result, Role, Shelf, Usage, codes,
+    Call, Capability, Cause, Error, Files, Level, Media, Message, Outcome, Package, Reply, Result, Role, Shelf, Tool,
+    ToolCall, ToolChoice, Usage, codes,
 };
 pub use wireproof_runtime::{Ai, AiOptions, App, Connection, Typed, find_package};
 

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::{Capability, Media, Message, Role, Tool, ToolCall, ToolChoice};
+
 /// One of the three things that a package can do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -40,35 +42,6 @@ impl fmt::Display for Operation {
     }
 }
 
-/// Who said a message.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Role {
-    /// The person or program that asks.
-    User,
-    /// The model, in an earlier turn.
-    Assistant,
-}
-
-/// One turn of a conversation.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Message {
-    /// Who said it.
-    pub role: Role,
-    /// What was said.
-    pub content: String,
-}
-
-impl Message {
-    /// A message.
-    pub fn new(role: Role, content: impl Into<String>) -> Self {
-        Self { role, content: content.into() }
-    }
-}
-
 /// One call to a provider. Serialised, it leaves out `op`, as a recording's `call` does.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -98,6 +71,12 @@ pub struct Call {
     /// The size of each vector.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dimensions: Option<u64>,
+    /// The tools that the model may call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<Tool>,
+    /// Which of them it may call. The provider's own default is `auto`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool_choice: Option<ToolChoice>,
 }
 
 impl Call {
@@ -140,6 +119,39 @@ impl Call {
     pub fn dimensions(self, dimensions: u64) -> Self {
         Self { dimensions: Some(dimensions), ..self }
     }
+
+    /// Offers a tool.
+    pub fn tool(mut self, tool: Tool) -> Self {
+        self.tools.push(tool);
+        self
+    }
+
+    /// Says which tools the model may call.
+    pub fn tool_choice(self, choice: ToolChoice) -> Self {
+        Self { tool_choice: Some(choice), ..self }
+    }
+
+    /// Adds a message to the conversation.
+    pub fn message(mut self, message: Message) -> Self {
+        self.messages.push(message);
+        self
+    }
+
+    /// Adds an image or a file to the last message if that is the user's, or else in a new one.
+    pub fn media(mut self, media: Media) -> Self {
+        let last = self.messages.pop_if(|last| last.role == Role::User);
+        self.message(last.unwrap_or_else(|| Message::new(Role::User, "")).media(media))
+    }
+
+    /// Whether only a package that fills `capability` can make it.
+    pub fn needs(&self, capability: Capability) -> bool {
+        let is_of_tools = |message: &Message| message.role == Role::Tool || !message.tool_calls.is_empty();
+        match capability {
+            Capability::Ai => true,
+            Capability::Tools => !self.tools.is_empty() || self.messages.iter().any(is_of_tools),
+            Capability::Media => self.messages.iter().any(|message| !message.media.is_empty()),
+        }
+    }
 }
 
 /// How a call that didn't fail ended.
@@ -154,6 +166,8 @@ pub enum Outcome {
     Refused,
     /// The answer was cut off at the limit.
     OverBudget,
+    /// The model called tools, and waits for their results.
+    ToolCalls,
 }
 
 impl Outcome {
@@ -163,6 +177,7 @@ impl Outcome {
             Self::Answered => "answered",
             Self::Refused => "refused",
             Self::OverBudget => "over_budget",
+            Self::ToolCalls => "tool_calls",
         }
     }
 }
@@ -215,6 +230,10 @@ pub struct Reply {
     pub vectors: Option<Vec<Vec<f32>>>,
     /// The tokens spent, when the provider reported them.
     pub usage: Option<Usage>,
+    /// The tools that the model called. There are some exactly when the outcome is `ToolCalls`.
+    pub tool_calls: Vec<ToolCall>,
+    /// The message to add to the conversation, when tools were offered and the model answered or called them.
+    pub message: Option<Message>,
 }
 
 impl Reply {

@@ -59,6 +59,8 @@ pub enum Cause {
     },
     /// A file was written by a later release.
     NewerFormat,
+    /// A tool call has no name, or arguments that aren't a JSON object.
+    BrokenCall,
 }
 
 /// A span on one line of a file.

@@ -4,6 +4,7 @@
 //! turns the provider's bytes into a [`Reply`]. Nothing here touches the network.
 
 mod call;
+mod capability;
 pub mod codes;
 mod compile;
 mod error;
@@ -12,10 +13,14 @@ mod kind;
 pub mod manifest;
 mod mapping;
 mod mark;
+mod media;
 mod merge;
+mod message;
 mod nearest;
 mod number;
 mod package;
+#[doc(hidden)]
+pub mod parts;
 mod place;
 mod read;
 #[doc(hidden)]
@@ -23,19 +28,25 @@ pub mod reads;
 mod request;
 mod shape;
 mod shelf;
+mod sound;
 mod source;
 mod standard;
+mod state;
+mod tool;
 mod types;
 mod unlisted;
 mod write;
 
-pub use call::{Call, Message, Operation, Outcome, Reply, Role, Usage};
+pub use call::{Call, Operation, Outcome, Reply, Usage};
+pub use capability::Capability;
 pub use error::{Cause, Error, ErrorParts, Location, Result};
 pub use files::Files;
 pub use manifest::{Level, Manifest};
 pub use mapping::{Endpoint, Finish, Mapping, SchemaSlot, UsagePlaces, Wire};
 pub use mark::Mark;
+pub use media::Media;
 pub use merge::merge;
+pub use message::{Message, Role};
 pub use nearest::nearest;
 #[doc(hidden)]
 pub use number::drop_empty_fractions;
@@ -51,5 +62,6 @@ pub use standard::StandardCall;
 /// Its name in 0.1.0.
 #[doc(hidden)]
 pub use standard::StandardCall as Standard;
+pub use tool::{Tool, ToolCall, ToolChoice};
 pub use types::Types;
 pub use write::write_whole;

@@ -4,8 +4,9 @@ use serde_json::Value;
 use wireproof_framing::Framing;
 
 use crate::manifest::{Provider, Roles, SchemaForm};
-use crate::reads::{Reads, SchemaRule};
-use crate::request::{PathTemplate, Rules, Template};
+use crate::parts::{BlockPlaces, CallPlaces, Kept};
+use crate::reads::{Reads, RequestRule, SchemaRule};
+use crate::request::{Offer, PathTemplate, Rules, Template, Turns};
 use crate::{Error, Mark, Operation, Place, Result, Types, codes};
 
 /// How one provider's wire is written and read.
@@ -23,6 +24,10 @@ pub struct Mapping {
     /// What else the provider accepts.
     pub wire: Wire,
     pub(crate) endpoints: Vec<Endpoint>,
+    /// The package's name in code, which marks the state that it writes.
+    pub(crate) name: String,
+    pub(crate) offer: Option<Offer>,
+    pub(crate) turns: Turns,
 }
 
 impl Mapping {
@@ -87,6 +92,12 @@ pub struct Endpoint {
     pub vector: Option<Place>,
     /// Each vector's position.
     pub index: Option<Place>,
+    #[doc(hidden)]
+    pub calls: Option<CallPlaces>,
+    #[doc(hidden)]
+    pub keep: Kept,
+    #[doc(hidden)]
+    pub blocks: Vec<BlockPlaces>,
 }
 
 /// Where and how a caller's schema is sent.
@@ -171,4 +182,6 @@ pub struct Wire {
     pub reads: Option<Reads>,
     #[doc(hidden)]
     pub schema_rules: Vec<SchemaRule>,
+    #[doc(hidden)]
+    pub request_rules: Vec<RequestRule>,
 }

@@ -24,6 +24,8 @@ pub struct Reads {
     pub calls: Calls,
     pub results: Results,
     pub media: Media,
+    pub state: Vec<Place>,
+    pub url_safe_base64: bool,
 }
 
 /// Places that count only where a mark is set.
@@ -70,6 +72,7 @@ pub struct Calls {
 pub struct Results {
     pub each: Selection,
     pub id: Vec<Place>,
+    pub name: Vec<Place>,
     pub content: Vec<Place>,
     pub failed: Option<Mark>,
 }
@@ -88,4 +91,12 @@ pub struct SchemaRule {
     pub open_objects: bool,
     pub optional_members: bool,
     pub keywords: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct RequestRule {
+    pub rejected: Selection,
+    pub unless: Option<Mark>,
+    pub models: Vec<String>,
+    pub because: String,
 }

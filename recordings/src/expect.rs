@@ -29,6 +29,12 @@ pub struct Expect {
     /// The vectors, in the order of the texts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vectors: Option<Vec<Vec<f32>>>,
+    /// Format 2: the tool calls, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool_calls: Option<Vec<ExpectedCall>>,
+    /// Format 2: strings of the reply that must be in the next request, such as signatures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub state: Vec<String>,
     /// False for one that `package import` proposed and nobody has reviewed.
     #[serde(skip_serializing_if = "bool::clone")]
     pub confirmed: bool,
@@ -37,8 +43,8 @@ pub struct Expect {
 impl Default for Expect {
     /// Checks nothing, and counts as confirmed.
     fn default() -> Self {
-        let (outcome, text, refusal, usage, message, code, vectors) = Default::default();
-        Self { outcome, text, refusal, usage, message, code, vectors, confirmed: true }
+        let (outcome, text, refusal, usage, message, code, vectors, tool_calls, state) = Default::default();
+        Self { outcome, text, refusal, usage, message, code, vectors, tool_calls, state, confirmed: true }
     }
 }
 
@@ -60,6 +66,8 @@ pub enum ExpectedOutcome {
     OverBudget,
     /// The provider failed.
     Error,
+    /// Format 2: the model called tools.
+    ToolCalls,
 }
 
 impl ExpectedOutcome {
@@ -70,6 +78,7 @@ impl ExpectedOutcome {
             Self::Refused => "refused",
             Self::OverBudget => "over_budget",
             Self::Error => "error",
+            Self::ToolCalls => "tool_calls",
         }
     }
 }
@@ -93,5 +102,26 @@ impl ExpectedUsage {
     /// These three counts.
     pub fn new(input: u64, output: u64, cached: u64) -> Self {
         Self { input, output, cached }
+    }
+}
+
+/// A tool call.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with name, arguments and perhaps id")]
+#[non_exhaustive]
+pub struct ExpectedCall {
+    /// Its id, where the wire gives one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The tool's name.
+    pub name: String,
+    /// Its arguments.
+    pub arguments: serde_json::Value,
+}
+
+impl ExpectedCall {
+    /// This call.
+    pub fn new(id: Option<String>, name: impl Into<String>, arguments: serde_json::Value) -> Self {
+        Self { id, name: name.into(), arguments }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::chunk::missing_framing;
-use crate::{Chunk, Error, FORMAT, Recording};
+use crate::{Chunk, Error, FORMAT, NEWEST_FORMAT, Recording};
 
 impl Recording {
     /// Reads a recording's file. A BOM and CRLF line endings change nothing.
@@ -27,6 +27,10 @@ impl Recording {
 
     /// The text of its file.
     pub fn to_json(&self) -> String {
+        let format = self.format_needed();
+        if format > self.format {
+            return Self { format, ..self.clone() }.to_json();
+        }
         // Every map has text keys, which is all that serialising could object to.
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
@@ -56,12 +60,11 @@ struct Version {
 }
 
 fn check_format(format: u64, bytes: &[u8]) -> Result<(), Error> {
-    let error = match format.cmp(&FORMAT.into()) {
-        std::cmp::Ordering::Equal => return Ok(()),
-        std::cmp::Ordering::Less => Error::new(format!("there is no recording format {format}"))
-            .with_remedy(format!("write \"format\": {FORMAT}")),
-        std::cmp::Ordering::Greater => Error::new(format!(
-            "this recording has format {format}, which is newer than this wireproof reads ({FORMAT})"
+    let error = match format {
+        0 => Error::new("there is no recording format 0").with_remedy(format!("write \"format\": {FORMAT}")),
+        known if known <= NEWEST_FORMAT.into() => return Ok(()),
+        newer => Error::new(format!(
+            "this recording has format {newer}, which is newer than this wireproof reads ({NEWEST_FORMAT})"
         ))
         .with_remedy("upgrade wireproof"),
     };

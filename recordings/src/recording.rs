@@ -12,10 +12,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use wireproof_framing::Framing;
 
-use crate::{Chunk, Error, Expect};
+use crate::{Chunk, Error, Expect, ExpectedOutcome};
 
-/// The version of the file format that this build reads and writes.
+/// The version of the file format in which a recording is written, unless it has tools or media.
 pub const FORMAT: u32 = 1;
+/// The newest version that this build reads, and that of a recording with tools or media.
+pub const NEWEST_FORMAT: u32 = 2;
 
 /// A body nested deeper would take its file past the depth that can be read back.
 const MAX_BODY_DEPTH: usize = 120;
@@ -26,7 +28,7 @@ const MAX_BODY_DEPTH: usize = 120;
 #[non_exhaustive]
 pub struct Recording {
     /// The version of the file format.
-    #[schemars(range(min = 1, max = 1))]
+    #[schemars(range(min = 1, max = 2))]
     pub format: u32,
     /// Where it came from.
     pub origin: Origin,
@@ -59,6 +61,24 @@ impl Recording {
     pub fn new(origin: Origin, request: Request, response: Response) -> Self {
         let (host, date, note, operation, call, expect) = Default::default();
         Self { format: FORMAT, origin, host, date, note, operation, call, request, response, expect }
+    }
+
+    /// The oldest format that can hold it.
+    pub(crate) fn format_needed(&self) -> u32 {
+        let has_any = |value: &Value, names: &[&str]| names.iter().any(|name| value.get(name).is_some());
+        let is_newer_call = |call: &Value| {
+            let mut messages = call.get("messages").and_then(Value::as_array).into_iter().flatten();
+            has_any(call, &["tools", "tool_choice"])
+                || messages.any(|message| has_any(message, &["media", "tool_calls", "state", "id"]))
+        };
+        let is_newer_expect = |expect: &Expect| {
+            expect.tool_calls.is_some()
+                || !expect.state.is_empty()
+                || expect.outcome == Some(ExpectedOutcome::ToolCalls)
+        };
+        let is_newer =
+            self.call.as_ref().is_some_and(is_newer_call) || self.expect.as_ref().is_some_and(is_newer_expect);
+        if is_newer { NEWEST_FORMAT } else { FORMAT }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use wireproof_mapping::{Call, Error, Operation, Outcome, Package, Reply, Result, Usage, codes};
+use wireproof_mapping::{Call, Capability, Error, Operation, Outcome, Package, Reply, Result, Usage, codes};
 
 use crate::config::Models;
 use crate::connection::is_loopback;
@@ -14,6 +14,7 @@ use crate::driver::http::MappingDriver;
 use crate::entry::Entry;
 use crate::meter::Meter;
 use crate::redact::{PieceRedactor, Redactor};
+use crate::tools::{check_parameters, with_sound_calls};
 use crate::typed::Expected;
 use crate::{App, Connection, Driven, Driver, Library, Notice, Notify, OnPiece, Typed};
 
@@ -286,7 +287,18 @@ impl Ai {
             )
             .remedy("use a package that has it: `wireproof package show <package>` lists a package's operations"));
         }
-        let call = self.complete(call)?;
+        // A mapping says itself which key it lacks. An adapter would just ignore the members that it doesn't know.
+        let manifest = package.manifest();
+        let is_lacking = |capability: &&Capability| call.needs(**capability) && !manifest.is_filling(**capability);
+        if let Some(lacking) = Capability::KNOWN.iter().find(is_lacking).filter(|_| manifest.adapter.is_some()) {
+            return Err(Error::new(
+                codes::AI_UNSUPPORTED,
+                format!("the package `{}` doesn't fill `{lacking}`", package.plain_name()),
+            )
+            .remedy("use a package that does: `wireproof package show <package>` lists what one fills"));
+        }
+        let call = self.complete(call)?.made_sound()?;
+        check_parameters(&call)?;
         let has_no_text = if call.op == Operation::Embed { call.texts.is_empty() } else { call.messages.is_empty() };
         if has_no_text {
             return Err(Error::new(codes::AI_BAD_CALL, "the call has no text to send")
@@ -303,7 +315,8 @@ impl Ai {
 }
 
 /// What holds of every reply that a caller gets, whichever driver made it.
-fn checked(mut reply: Reply, call: &Call, expected: Option<&Expected>) -> Result<Reply> {
+fn checked(reply: Reply, call: &Call, expected: Option<&Expected>) -> Result<Reply> {
+    let mut reply = with_sound_calls(reply, call)?;
     let answered = reply.outcome == Outcome::Answered;
     reply.value = expected.filter(|_| answered).map(|expected| expected.value(&reply)).transpose()?;
     if answered && call.op == Operation::Embed {

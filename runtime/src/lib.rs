@@ -11,6 +11,7 @@ mod connection;
 mod driver;
 mod entry;
 mod init;
+mod json_text;
 pub mod keychain;
 #[cfg(feature = "ledger")]
 mod ledger;
@@ -23,6 +24,7 @@ mod resolver;
 mod scratch;
 mod secret;
 mod state;
+mod tools;
 mod typed;
 
 pub use ai::{Ai, AiOptions, Observed};

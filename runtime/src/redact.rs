@@ -75,6 +75,17 @@ impl Redactor {
         self.in_place(&mut reply.text);
         reply.refusal.iter_mut().for_each(|refusal| self.in_place(refusal));
         reply.value.iter_mut().for_each(|value| self.value(value));
+        let mut calls = Vec::from_iter(&mut reply.tool_calls);
+        if let Some(message) = &mut reply.message {
+            self.in_place(&mut message.content);
+            message.state.iter_mut().for_each(|state| self.value(state));
+            calls.extend(&mut message.tool_calls);
+        }
+        for call in calls {
+            self.in_place(&mut call.id);
+            self.in_place(&mut call.name);
+            self.value(&mut call.arguments);
+        }
         reply
     }
 

@@ -4,7 +4,8 @@ use jsonschema::Validator;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wireproof_mapping::{
-    Error, Outcome, Reply, Result, Usage, codes, drop_empty_fractions, drop_optional_nulls, pointer_as_place,
+    Error, Message, Outcome, Reply, Result, ToolCall, Usage, codes, drop_empty_fractions, drop_optional_nulls,
+    pointer_as_place,
 };
 
 const SHOWN_CHARS: usize = 200;
@@ -23,6 +24,10 @@ pub struct Typed<T> {
     pub refusal: Option<String>,
     /// The tokens spent, when the provider reported them.
     pub usage: Option<Usage>,
+    /// The tools that the model called in place of an answer.
+    pub tool_calls: Vec<ToolCall>,
+    /// The message to add to the conversation, when tools were offered.
+    pub message: Option<Message>,
 }
 
 impl<T: DeserializeOwned> Typed<T> {
@@ -31,7 +36,8 @@ impl<T: DeserializeOwned> Typed<T> {
         value.iter_mut().for_each(drop_empty_fractions);
         let value = value.map(serde_json::from_value).transpose();
         let value = value.map_err(|error| mismatch(&format!("doesn't decode: {error}"), &reply.text))?;
-        Ok(Self { outcome: reply.outcome, value, text: reply.text, refusal: reply.refusal, usage: reply.usage })
+        let Reply { outcome, text, refusal, usage, tool_calls, message, .. } = reply;
+        Ok(Self { outcome, value, text, refusal, usage, tool_calls, message })
     }
 }
 

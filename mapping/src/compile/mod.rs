@@ -1,6 +1,8 @@
 //! Turns a manifest into a mapping, checking every place against the types.
 
+mod parts;
 mod scope;
+mod turns;
 mod wire;
 
 use scope::Scope;
@@ -24,7 +26,12 @@ pub(crate) fn mapping(manifest: &Manifest, source: &TomlSource, files: &Files, l
     }
     let error = &manifest.provider.error;
     let scope = Scope::new(source, "provider.error").typed(types.as_ref(), "type", error.type_name.as_deref())?;
+    let writing = Scope::new(source, "ai.generate");
+    let readers: Vec<_> = [generate].into_iter().chain(&manifest.ai.stream).collect();
     Ok(Some(Mapping {
+        name: manifest.name.clone(),
+        offer: turns::offer(generate, &writing)?,
+        turns: turns::turns(&generate.turns.clone().unwrap_or_default(), &readers, &writing)?,
         provider: manifest.provider.clone(),
         error_code: scope.places("code", &error.code, &[Kind::String, Kind::Number])?,
         error_message: scope.places("message", &error.message, &[Kind::String])?,
@@ -69,7 +76,11 @@ fn endpoint(
     let reply_key = if table.types.event.is_some() { "types.event" } else { "types.reply" };
     let reply = scope.typed(types, reply_key, reply_type.as_deref())?.in_events(streams);
     let (text_key, text) = if streams { ("pieces", &table.pieces) } else { ("answer", &table.answer) };
+    let finish = table.finish.as_ref().map(|finish| reply.finish(finish)).transpose()?;
     Ok(Endpoint {
+        calls: table.calls.as_ref().map(|calls| parts::calls(calls, finish.as_ref(), &reply)).transpose()?,
+        keep: parts::keep(&table.keep, &reply)?,
+        blocks: parts::blocks(&table.blocks, &reply)?,
         operation,
         path,
         body,
@@ -87,7 +98,7 @@ fn endpoint(
         cut_off_when: reply.marks("cut_off_when", &table.cut_off_when)?,
         failed_when: reply.marks("failed_when", &table.failed_when)?,
         done_when: reply.marks("done_when", &table.done_when)?,
-        finish: table.finish.as_ref().map(|finish| reply.finish(finish)).transpose()?,
+        finish,
         usage: table.usage.as_ref().map(|usage| reply.usage(usage)).transpose()?,
         vector: reply.places("vector", table.vector.as_slice(), &[Kind::Array, Kind::String])?.pop(),
         index: reply.places("index", table.index.as_slice(), &[Kind::Number])?.pop(),
@@ -97,7 +108,7 @@ fn endpoint(
 fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope: &Scope<'_>) -> Result<()> {
     use Operation::{Embed, Generate, Stream};
     let text: &[Operation] = &[Generate, Stream];
-    let keys: [(&str, bool, &[Operation]); 16] = [
+    let keys: [(&str, bool, &[Operation]); 22] = [
         ("answer", !table.answer.is_empty(), &[Generate]),
         ("pieces", !table.pieces.is_empty(), &[Stream]),
         ("framing", table.framing.is_some(), &[Stream]),
@@ -114,6 +125,12 @@ fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope
         ("no_refusal", table.no_refusal.is_some(), text),
         ("cut_off_when", !table.cut_off_when.is_empty(), text),
         ("finish", table.finish.is_some(), text),
+        ("tools", table.tools.is_some(), &[Generate]),
+        ("turns", table.turns.is_some(), &[Generate]),
+        ("calls", table.calls.is_some(), text),
+        ("calls.echoes", table.calls.as_ref().is_some_and(|calls| calls.echoes.is_some()), &[Stream]),
+        ("keep", !table.keep.is_empty(), text),
+        ("blocks", !table.blocks.is_empty(), text),
     ];
     let Some((key, _, homes)) = keys.iter().find(|(_, given, homes)| *given && !homes.contains(&operation)) else {
         return Ok(());

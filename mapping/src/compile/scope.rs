@@ -45,6 +45,14 @@ impl<'a> Scope<'a> {
         Self { table: format!("{}.{key}", self.table), root, ..self.clone() }
     }
 
+    /// The same table, for places that start from a match of any of `places`.
+    pub fn inside(&self, places: &[String]) -> Result<Self> {
+        let nodes = places.iter().map(|place| Ok(self.resolved("at", place)?.1)).collect::<Result<Option<Vec<_>>>>()?;
+        let node = nodes.and_then(|nodes| nodes.into_iter().reduce(Node::or));
+        let typed = self.typed.as_ref().map(|(name, _)| name.clone()).zip(node);
+        Ok(Self { root: '@', typed, in_events: false, ..self.clone() })
+    }
+
     pub fn in_events(self, in_events: bool) -> Self {
         Self { in_events, ..self }
     }
@@ -87,7 +95,7 @@ impl<'a> Scope<'a> {
         texts.iter().enumerate().map(|(index, text)| self.place(&format!("{key}.{index}"), text, wanted)).collect()
     }
 
-    fn check_value(&self, key: &str, place: &Place, value: &Value) -> Result<()> {
+    pub fn check_value(&self, key: &str, place: &Place, value: &Value) -> Result<()> {
         if place.typed.closed {
             return check_word(value, &place.typed.words).map_err(|mismatch| self.mismatch(key, mismatch));
         }
@@ -153,8 +161,7 @@ impl<'a> Scope<'a> {
                 .remedy("keep one"));
         }
         // The objects at `at` are alternatives of one shape, so the first one's type stands for all.
-        let holder = self.typed.as_ref().map(|(name, _)| name.clone()).zip(self.resolved("usage.at.0", first)?.1);
-        let inside = Self { root: '@', typed: holder, in_events: false, ..self.clone() };
+        let inside = self.inside(std::slice::from_ref(first))?;
         let counts = |key: &str, texts: &[String]| inside.places(&format!("usage.{key}"), texts, &[Kind::Number]);
         let places = UsagePlaces {
             at,

@@ -1,7 +1,7 @@
 //! Turns the `[wire]` table into places.
 
 use super::scope::Scope;
-use crate::reads::{Calls, Choice, Media, Reads, Results, SchemaRule, Selection, Tools};
+use crate::reads::{Calls, Choice, Media, Reads, RequestRule, Results, SchemaRule, Selection, Tools};
 use crate::{Endpoint, Mark, Result, Wire, manifest};
 
 pub(super) fn wire(wire: &manifest::Wire, endpoints: &[Endpoint], scope: &Scope<'_>) -> Result<Wire> {
@@ -29,6 +29,15 @@ pub(super) fn wire(wire: &manifest::Wire, endpoints: &[Endpoint], scope: &Scope<
             open_objects: rule.open_objects,
             optional_members: rule.optional_members,
             keywords: rule.keywords.clone(),
+        });
+    }
+    for (index, rule) in wire.rejects.iter().flat_map(|rejects| &rejects.requests).enumerate() {
+        let scope = scope.table(&format!("rejects.requests.{index}"), '$');
+        compiled.request_rules.push(RequestRule {
+            rejected: selection(&scope, &rule.at, &rule.when)?,
+            unless: mark(&scope, "unless", &rule.unless)?,
+            models: rule.models.clone(),
+            because: rule.because.clone(),
         });
     }
     // Format 1 has this one rule, on the schema wherever it may be.
@@ -75,6 +84,8 @@ fn reads(reads: &manifest::Reads, scope: &Scope<'_>) -> Result<Reads> {
         limit: scope.places("limit", &reads.limit, &[])?,
         texts: scope.places("texts", &reads.texts, &[])?,
         dimensions: scope.places("dimensions", &reads.dimensions, &[])?,
+        state: in_turn.places("state", &reads.state, &[])?,
+        url_safe_base64: reads.url_safe_base64,
         tools: tools(&reads.tools.clone().unwrap_or_default(), &scope.table("tools", '@'))?,
         choice: choice(&reads.choice, &scope.table("choice", '$'))?,
         calls: calls(&reads.calls.clone().unwrap_or_default(), &scope.table("calls", '@'))?,
@@ -113,6 +124,7 @@ fn results(results: &manifest::Results, scope: &Scope<'_>) -> Result<Results> {
     Ok(Results {
         each: selection(scope, &results.at, &results.when)?,
         id: scope.places("id", &results.id, &[])?,
+        name: scope.places("name", &results.name, &[])?,
         content: scope.places("content", &results.content, &[])?,
         failed: mark(scope, "failed", &results.failed)?,
     })

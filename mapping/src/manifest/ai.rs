@@ -1,11 +1,13 @@
 //! The `[ai]` tables of `package.toml`.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wireproof_framing::Framing;
 
-use super::Places;
+use super::{Block, Places, ReplyCalls, ToolOffer, Turns};
 
 /// The mapping of the `ai` capability.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -83,6 +85,16 @@ pub struct Endpoint {
     pub vector: Option<String>,
     /// Embed only: each vector's position among the texts.
     pub index: Option<String>,
+    /// Format 2, generate only: how tools are offered. Streams use it too.
+    pub tools: Option<ToolOffer>,
+    /// Format 2, generate only: how messages with more than text are written. Streams use it too.
+    pub turns: Option<Turns>,
+    /// Format 2: the reply's tool calls.
+    pub calls: Option<ReplyCalls>,
+    /// Format 2: texts that are joined, and go back with the message, by name.
+    pub keep: BTreeMap<String, Places>,
+    /// Format 2: state that goes back whole and in its position.
+    pub blocks: Vec<Block>,
 }
 
 /// Names in the `$defs` of `types.json`.

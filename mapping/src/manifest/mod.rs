@@ -3,6 +3,7 @@
 mod ai;
 mod places;
 mod reads;
+mod tools;
 pub(crate) mod validate;
 mod wire;
 
@@ -11,12 +12,15 @@ use std::fmt;
 
 pub use ai::{Ai, Endpoint, Finish, Mark, Model, Roles, Schema, SchemaForm, SchemaMode, TypeNames, Usage};
 pub use places::Places;
-pub use reads::{Calls, Choice, Media, Reads, Rejects, Results, RoleWords, SchemaPlace, SchemaRule, Tools};
+pub use reads::{
+    Calls, Choice, Media, Reads, Rejects, RequestRule, Results, RoleWords, SchemaPlace, SchemaRule, Tools,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use wire::{ForcedTool, Overwrite, Signature, Wire};
+pub use tools::{AssistantTurn, Block, CallEchoes, ReplyCalls, ResultsTurn, ToolOffer, Turns, UserTurn};
+pub use wire::{CallStream, ForcedTool, Overwrite, Signature, Wire};
 
-use crate::Operation;
+use crate::{Capability, Operation};
 
 /// A package's `package.toml`.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -40,6 +44,9 @@ pub struct Manifest {
     /// The conformance level that it declares.
     #[serde(default)]
     pub level: Level,
+    /// Format 2: the levels of capabilities that have another than `level`.
+    #[serde(default)]
+    pub levels: BTreeMap<String, Level>,
     /// The bundled package that is the reference for its wire.
     pub dialect: Option<String>,
     /// Checks above `minimum` that are known to fail.
@@ -56,6 +63,23 @@ pub struct Manifest {
     /// What else the provider accepts, for a fake that is fair to real libraries.
     #[serde(default)]
     pub wire: Wire,
+}
+
+impl Manifest {
+    /// Whether it says that it fills a capability.
+    pub fn is_filling(&self, capability: Capability) -> bool {
+        self.fills.iter().any(|name| name == capability.name())
+    }
+
+    /// The capabilities that it fills and this release knows.
+    pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        Capability::KNOWN.iter().copied().filter(|capability| self.is_filling(*capability))
+    }
+
+    /// The level that it declares for a capability.
+    pub fn level_of(&self, capability: Capability) -> Level {
+        self.levels.get(capability.name()).copied().unwrap_or(self.level)
+    }
 }
 
 /// How much a verdict covers. Each level includes those below it.

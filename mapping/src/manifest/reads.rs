@@ -45,6 +45,10 @@ pub struct Reads {
     pub results: Option<Results>,
     /// The images and files in a turn.
     pub media: Option<Media>,
+    /// The strings in a turn that the provider needs back, such as signatures. Starts with `@`.
+    pub state: Places,
+    /// Whether those may come in either alphabet of base64.
+    pub url_safe_base64: bool,
 }
 
 /// The wire's words for each role.
@@ -125,8 +129,10 @@ pub struct Results {
     pub when: Option<Mark>,
     /// Each result, within its turn.
     pub at: Places,
-    /// The id of the call that it answers, or else that call's tool.
+    /// The id of the call that it answers.
     pub id: Places,
+    /// That call's tool, by which a result without an id is paired.
+    pub name: Places,
     /// What the tool gave: text, or an object.
     pub content: Places,
     /// The mark of a tool that failed.
@@ -169,6 +175,16 @@ pub struct Rejects {
     pub texts_over: Option<usize>,
     /// What a schema may not have.
     pub schema: Vec<SchemaRule>,
+    /// Whether a call without its result, or a result without its call, is rejected.
+    pub unpaired_calls: bool,
+    /// Whether anything between calls and their results is rejected.
+    pub late_results: bool,
+    /// Whether one turn's results must be in one message.
+    pub split_results: bool,
+    /// Whether a result that is empty or only white space is rejected.
+    pub blank_results: bool,
+    /// Anything else that a request may not have.
+    pub requests: Vec<RequestRule>,
 }
 
 impl Rejects {
@@ -197,4 +213,22 @@ pub struct SchemaRule {
     /// The keywords that are rejected.
     #[serde(default)]
     pub keywords: Vec<String>,
+}
+
+/// Something that a request may not have.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RequestRule {
+    /// What is rejected.
+    pub at: Places,
+    /// A mark on the request, without which the rule doesn't apply.
+    pub when: Option<Mark>,
+    /// A mark on the request, with which the rule doesn't apply.
+    pub unless: Option<Mark>,
+    /// Parts of the names of the only models to which it applies.
+    #[serde(default)]
+    pub models: Vec<String>,
+    /// The provider's reason.
+    pub because: String,
 }

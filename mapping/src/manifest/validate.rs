@@ -4,6 +4,7 @@ use toml::de::DeTable;
 use url::Url;
 
 use super::{Manifest, Provider, Scheme};
+use crate::nearest::suggest;
 use crate::{Error, Operation, Result, TomlSource, codes};
 
 pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
@@ -27,6 +28,11 @@ pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
         let error = source.error(&format!("known_failures.{index}.reason"), "a known failure needs a reason");
         return Err(error.remedy("say why the check fails"));
     }
+    if let Some(name) = manifest.levels.keys().find(|name| !manifest.fills.contains(name)) {
+        let fills: Vec<&str> = manifest.fills.iter().map(String::as_str).collect();
+        let error = source.error(&format!("levels.{name}"), format!("the package doesn't fill `{name}`"));
+        return Err(error.remedy(suggest(name, &fills)));
+    }
     newer_keys(&manifest, source)?;
     provider(&manifest.provider, source)?;
     driver(&manifest, source)?;
@@ -36,11 +42,19 @@ pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
 /// An older wireproof refuses a newer format in clear words, where it would only stumble on a key.
 fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
     let wire = &manifest.wire;
+    let tables = || manifest.ai.generate.iter().chain(&manifest.ai.stream);
     let keys = [
         ("wire.reads", wire.reads.is_some()),
         ("wire.rejects", wire.rejects.is_some()),
         ("wire.key_signature", wire.key_signature.is_some()),
         ("wire.list_unless_query", wire.list_unless_query.is_some()),
+        ("wire.call_streams", !wire.call_streams.is_empty()),
+        ("levels", !manifest.levels.is_empty()),
+        ("tools", tables().any(|table| table.tools.is_some())),
+        ("turns", tables().any(|table| table.turns.is_some())),
+        ("calls", tables().any(|table| table.calls.is_some())),
+        ("keep", tables().any(|table| !table.keep.is_empty())),
+        ("blocks", tables().any(|table| !table.blocks.is_empty())),
     ];
     match keys.into_iter().find(|(_, is_used)| *is_used && manifest.format < 2) {
         Some((key, _)) => {

@@ -43,6 +43,21 @@ pub struct Wire {
     pub reads: Option<Reads>,
     /// Format 2: what the provider rejects.
     pub rejects: Option<Rejects>,
+    /// Format 2: the odd ways in which the wire's hosts stream tool calls.
+    pub call_streams: Vec<CallStream>,
+}
+
+/// An odd way to stream tool calls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CallStream {
+    /// The fragments of several calls take turns.
+    Interleaved,
+    /// Separate calls have one key.
+    SharedKey,
+    /// A call's later fragments have an empty id.
+    EmptyIds,
 }
 
 /// A way to sign a request with a key.

@@ -1,10 +1,15 @@
 //! Reads a provider's reply from its bytes, as they arrive.
 
 mod failure;
+mod message;
+mod open_call;
+mod parts;
 mod tally;
+mod typed;
 mod vectors;
 
 use failure::{bad_reply, provider_failure, shortened};
+use message::Asked;
 use serde_json::Value;
 use tally::Tally;
 pub use vectors::decode_vector;
@@ -32,6 +37,7 @@ pub struct Reader<'a> {
     received: usize,
     events: usize,
     saw_done_line: bool,
+    offers_tools: bool,
     tally: Tally<'a>,
 }
 
@@ -39,6 +45,7 @@ impl Mapping {
     /// A reader of the reply to `call`, which came with this HTTP status.
     pub fn reader(&self, call: &Call, status: u16) -> Result<Reader<'_>> {
         let endpoint = self.require(call.op)?;
+        let offers_tools = !call.tools.is_empty();
         Ok(Reader {
             mapping: self,
             endpoint,
@@ -53,7 +60,8 @@ impl Mapping {
             received: 0,
             events: 0,
             saw_done_line: false,
-            tally: Tally::new(endpoint),
+            offers_tools,
+            tally: Tally::new(endpoint, offers_tools.then(|| Asked::new(self, call))),
         })
     }
 
@@ -115,6 +123,7 @@ impl Reader<'_> {
 
     fn require_reply_half(&self) -> Result<()> {
         let (key, mapped) = match self.endpoint.operation {
+            _ if self.offers_tools && self.endpoint.calls.is_none() => ("calls", false),
             Operation::Generate => ("answer", !self.endpoint.text.is_empty()),
             Operation::Stream => ("pieces", !self.endpoint.text.is_empty()),
             Operation::Embed => ("vector", self.endpoint.vector.is_some()),

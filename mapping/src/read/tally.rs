@@ -3,6 +3,9 @@
 use serde_json::Value;
 
 use super::failure::bad_reply;
+use super::message::Asked;
+use super::parts::Parts;
+use super::typed::{read, wrong_type};
 use crate::{
     Cause, Endpoint, Error, Mark, Outcome, Place, Reply, Result, Usage, UsagePlaces, codes, pointers_to, whole_number,
 };
@@ -19,13 +22,16 @@ pub(super) struct Tally<'a> {
     finish_word: Option<Value>,
     /// The last value of each of [`UsagePlaces::members`].
     counts: Vec<Option<u64>>,
+    /// What makes the assistant's message, when tools were offered.
+    parts: Option<(Asked<'a>, Parts<'a>)>,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(endpoint: &'a Endpoint) -> Self {
+    pub fn new(endpoint: &'a Endpoint, asked: Option<Asked<'a>>) -> Self {
+        let parts = asked.map(|asked| (asked, Parts::new(endpoint)));
         let counts = endpoint.usage.iter().flat_map(UsagePlaces::members).map(|_| None).collect();
         let (text, refusal) = (String::new(), String::new());
-        Self { endpoint, text, refusal, refused: false, cut_off: false, done: false, finish_word: None, counts }
+        Self { endpoint, text, refusal, refused: false, cut_off: false, done: false, finish_word: None, counts, parts }
     }
 
     pub fn has_failed(&self, root: &Value) -> bool {
@@ -72,27 +78,35 @@ impl<'a> Tally<'a> {
             // Parts of different kinds interleave, so the document's order is the answer's.
             strings = pointers_to(root, &strings).iter().filter_map(|pointer| root.pointer(pointer)).collect();
         }
-        self.text.extend(strings.into_iter().filter_map(Value::as_str));
-        Ok(())
+        self.text.extend(strings.iter().filter_map(|value| value.as_str()));
+        self.parts.as_mut().map_or(Ok(()), |(_, parts)| parts.add(root, &strings))
     }
 
-    pub fn into_reply(self, status: u16) -> Result<Reply> {
+    pub fn into_reply(mut self, status: u16) -> Result<Reply> {
+        let parts = self.parts.take().filter(|_| !(self.refused || self.cut_off));
+        let message = parts.map(|(asked, parts)| asked.message(parts, &self.text)).transpose()?;
+        let tool_calls = message.as_ref().map(|message| message.tool_calls.clone()).unwrap_or_default();
         let outcome = match (self.refused, self.cut_off) {
             (true, _) => Outcome::Refused,
             (_, true) => Outcome::OverBudget,
-            _ => self.check_finish(status).map(|()| Outcome::Answered)?,
+            _ if tool_calls.is_empty() => self.check_finish(status, &[]).map(|()| Outcome::Answered)?,
+            _ => {
+                let words = self.endpoint.calls.as_ref().map_or(&[][..], |calls| &calls.finish);
+                self.check_finish(status, words).map(|()| Outcome::ToolCalls)?
+            }
         };
         let usage = self.usage();
         let refusal = Some(self.refusal).filter(|wording| !wording.is_empty());
-        Ok(Reply { outcome, text: self.text, refusal, usage, ..Reply::default() })
+        Ok(Reply { outcome, text: self.text, refusal, usage, tool_calls, message, ..Reply::default() })
     }
 
-    fn check_finish(&self, status: u16) -> Result<()> {
+    fn check_finish(&self, status: u16, also_normal: &[String]) -> Result<()> {
         let Some(finish) = &self.endpoint.finish else { return Ok(()) };
         match &self.finish_word {
-            Some(word) if finish.normal.iter().any(|normal| word == normal) => Ok(()),
+            Some(word) if finish.normal.iter().chain(also_normal).any(|normal| word == normal) => Ok(()),
             Some(word) => {
-                let known = finish.failed.iter().any(|failed| word == failed);
+                let of_calls = self.endpoint.calls.iter().flat_map(|calls| &calls.finish);
+                let known = finish.failed.iter().chain(of_calls).any(|failed| word == failed);
                 let (cause, kind, remedy) = match known {
                     true => (Cause::FailedFinish, "isn't a finished answer", "try again, or change the call"),
                     false => (
@@ -125,10 +139,6 @@ impl<'a> Tally<'a> {
     }
 }
 
-pub(super) fn read<'v>(place: &Place, root: &'v Value) -> Result<Vec<&'v Value>> {
-    place.read(root).map_err(|mismatch| wrong_type(place, mismatch))
-}
-
 fn set_values<'v>(mark: &Mark, root: &'v Value) -> Result<Vec<&'v Value>> {
     Ok(read(&mark.at, root)?.into_iter().filter(|value| mark.is_set_by(value)).collect())
 }
@@ -142,9 +152,4 @@ fn count(place: &Place, holder: &Value) -> Result<Option<u64>> {
         sum = Some(number.saturating_add(sum.unwrap_or(0)));
     }
     Ok(sum)
-}
-
-fn wrong_type(place: &Place, message: String) -> Error {
-    let key = place.key().to_owned();
-    bad_reply(message).detail("wrong_type_at", place.key()).caused_by(Cause::WrongType { key })
 }

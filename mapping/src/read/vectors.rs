@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
 use super::failure::bad_reply;
-use super::tally::read;
+use super::typed::read;
 use crate::{Cause, Place, Result, whole_number};
 
 /// What the call asked for.

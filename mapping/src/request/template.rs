@@ -1,5 +1,7 @@
 //! Body templates: JSON with a call's values in it.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use crate::Operation;
@@ -25,8 +27,70 @@ pub(crate) struct Fault {
     pub remedy: String,
 }
 
-/// A call's values by name. The items of a list that `each` walks are tables of further values.
-pub(crate) type Values = Map<String, Value>;
+/// A call's values by name. One that is absent isn't listed.
+#[derive(Debug, Default)]
+pub(crate) struct Values<'a>(Vec<(&'a str, Given<'a>)>);
+
+/// A value. It is borrowed, and a list is written only where it is used, so that an image is copied once.
+#[derive(Debug)]
+pub(crate) enum Given<'a> {
+    Text(Cow<'a, str>),
+    Json(Cow<'a, Value>),
+    List(Vec<Item<'a>>),
+}
+
+/// An item of a list.
+#[derive(Debug)]
+pub(crate) enum Item<'a> {
+    /// Values for the template of an `each`.
+    Open(Values<'a>),
+    /// One with a template of its own. A list that it yields is spliced in.
+    Written(&'a Template, Values<'a>),
+}
+
+impl<'a> Values<'a> {
+    pub fn with(mut self, name: &'a str, value: Option<Given<'a>>) -> Self {
+        self.0.extend(value.map(|value| (name, value)));
+        self
+    }
+
+    pub fn text(self, name: &'a str, text: Option<impl Into<Cow<'a, str>>>) -> Self {
+        self.with(name, text.map(|text| Given::Text(text.into())))
+    }
+
+    pub fn json(self, name: &'a str, value: Option<impl Into<Value>>) -> Self {
+        self.with(name, value.map(|value| Given::Json(Cow::Owned(value.into()))))
+    }
+
+    pub fn borrowed(self, name: &'a str, value: &'a Value) -> Self {
+        self.with(name, Some(Given::Json(Cow::Borrowed(value))))
+    }
+}
+
+impl Given<'_> {
+    fn to_value(&self) -> Value {
+        let as_table = |values: &Values<'_>| Some(values.0.iter().map(|(name, own)| (*name, own.to_value())).collect());
+        match self {
+            Self::Text(text) => text.as_ref().into(),
+            Self::Json(value) => value.as_ref().clone(),
+            Self::List(items) => written(items, as_table),
+        }
+    }
+}
+
+fn written(items: &[Item<'_>], open: impl Fn(&Values<'_>) -> Option<Value>) -> Value {
+    let mut list = vec![];
+    for item in items {
+        match item {
+            Item::Open(values) => list.extend(open(values)),
+            Item::Written(template, values) => match template.render(&[values]) {
+                Some(Value::Array(several)) => list.extend(several),
+                one => list.extend(one),
+            },
+        }
+    }
+    list.into()
+}
 
 impl Template {
     pub fn compile(table: &Map<String, Value>, operation: Operation, key: &str) -> Result<Self, Fault> {
@@ -35,6 +99,11 @@ impl Template {
             _ => &["model", "instructions", "max_output", "messages", "prompt"],
         };
         members(table, names, key)
+    }
+
+    /// A template of any JSON that may use the values `names`.
+    pub fn with_names(value: &Value, names: &[&str], key: &str) -> Result<Self, Fault> {
+        compile(value, names, key)
     }
 
     /// Whether it uses the value `name`.
@@ -49,7 +118,7 @@ impl Template {
     }
 
     /// Whether it uses values, and all of them are absent.
-    fn is_idle(&self, scopes: &[&Values]) -> Option<bool> {
+    fn is_idle(&self, scopes: &[&Values<'_>]) -> Option<bool> {
         let all =
             |parts: &mut dyn Iterator<Item = &Self>| parts.filter_map(|p| p.is_idle(scopes)).reduce(|a, b| a && b);
         match self {
@@ -61,13 +130,13 @@ impl Template {
     }
 
     /// `None` when it is to be left out.
-    pub fn render(&self, scopes: &[&Values]) -> Option<Value> {
+    pub fn render(&self, scopes: &[&Values<'_>]) -> Option<Value> {
         match self {
             Self::Fixed(value) => Some(value.clone()),
-            Self::Value(name) => lookup(scopes, name).cloned(),
+            Self::Value(name) => lookup(scopes, name).map(Given::to_value),
             Self::Text(parts) => {
-                let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                parts.iter().map(|part| part.render(scopes).map(text)).collect::<Option<String>>().map(Value::from)
+                let texts = parts.iter().map(|part| part.render_as_text(scopes));
+                texts.collect::<Option<Vec<_>>>().map(|texts| texts.concat().into())
             }
             Self::List(items) => {
                 let busy = items.iter().filter(|item| item.is_idle(scopes) != Some(true));
@@ -80,20 +149,35 @@ impl Template {
                 (members.is_empty() || !made.is_empty()).then(|| made.into())
             }
             Self::Each(name, inner) => {
-                let item = |item: &Value| {
-                    let own =
-                        item.as_object().cloned().unwrap_or_else(|| Map::from_iter([("text".into(), item.clone())]));
-                    inner.render(&[scopes, &[&own]].concat())
-                };
-                Some(lookup(scopes, name)?.as_array()?.iter().filter_map(item).collect())
+                let open = |own: &Values<'_>| inner.render(&[scopes, &[own]].concat());
+                match lookup(scopes, name)? {
+                    Given::List(items) => Some(written(items, open)),
+                    Given::Json(texts) => {
+                        let item = |text| open(&Values::default().borrowed("text", text));
+                        Some(texts.as_array()?.iter().filter_map(item).collect())
+                    }
+                    Given::Text(_) => None,
+                }
             }
             Self::When(name, inner) => lookup(scopes, name).and_then(|_| inner.render(scopes)),
         }
     }
+
+    fn render_as_text<'a>(&self, scopes: &[&'a Values<'a>]) -> Option<Cow<'a, str>> {
+        if let Self::Value(name) = self
+            && let Given::Text(text) = lookup(scopes, name)?
+        {
+            return Some(Cow::Borrowed(text));
+        }
+        Some(match self.render(scopes)? {
+            Value::String(text) => text.into(),
+            other => other.to_string().into(),
+        })
+    }
 }
 
-fn lookup<'a>(scopes: &[&'a Values], name: &str) -> Option<&'a Value> {
-    scopes.iter().rev().find_map(|values| values.get(name)).filter(|value| !value.is_null())
+fn lookup<'a>(scopes: &[&'a Values<'a>], name: &str) -> Option<&'a Given<'a>> {
+    scopes.iter().rev().flat_map(|values| &values.0).find(|(own, _)| *own == name).map(|(_, value)| value)
 }
 
 fn compile(value: &Value, names: &[&str], key: &str) -> Result<Template, Fault> {
@@ -120,9 +204,13 @@ fn members(table: &Map<String, Value>, names: &[&str], key: &str) -> Result<Temp
 }
 
 fn each(table: &Map<String, Value>, names: &[&str], key: &str) -> Result<Template, Fault> {
-    let lists: Vec<&str> = names.iter().copied().filter(|name| ["messages", "texts"].contains(name)).collect();
+    let lists: Vec<&str> = names.iter().copied().filter(|name| ["messages", "texts", "tools"].contains(name)).collect();
     let (list, inner) = directive(table, "each", &lists, key)?;
-    let own: &[&str] = if list == "messages" { &["role", "content"] } else { &["text"] };
+    let own: &[&str] = match list {
+        "messages" => &["role", "content"],
+        "tools" => &["name", "description", "parameters"],
+        _ => &["text"],
+    };
     // Without the list itself, so that `each` can't nest and multiply the body.
     let names: Vec<&str> = names.iter().chain(own).copied().filter(|name| *name != list).collect();
     Ok(Template::Each(list.to_owned(), Box::new(compile(inner, &names, &format!("{key}.as"))?)))

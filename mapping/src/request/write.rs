@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::template::{Template, Values};
+use super::template::{Given, Item, Template, Values};
+use super::turns::Said;
 use crate::manifest::SchemaForm;
-use crate::{Call, Endpoint, Error, Mapping, Operation, Result, Role, codes, merge};
+use crate::sound::order_of;
+use crate::state::State;
+use crate::{Call, Capability, Endpoint, Error, Mapping, Operation, Result, Role, codes, merge};
 
 /// A POST request, without the host, the key or any of a connection's options.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,7 +32,7 @@ impl Mapping {
                 .remedy("set `models` under [ai] in wireproof.toml")
         })?;
         let headers = self.provider.headers.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.clone()));
-        Ok(Request { path: endpoint.path.render(model)?, headers: headers.collect(), body: endpoint.body(call)? })
+        Ok(Request { path: endpoint.path.render(model)?, headers: headers.collect(), body: self.body(endpoint, call)? })
     }
 
     /// The operation that a request asks for, on any host. `path` may have a query.
@@ -86,16 +89,21 @@ impl Endpoint {
         };
         self.top_members().filter_map(fixed).collect()
     }
+}
 
-    fn body(&self, call: &Call) -> Result<Value> {
-        let schema = match (&call.schema, &self.schema) {
+fn unsupported(message: impl Into<String>, remedy: impl Into<String>) -> Error {
+    Error::new(codes::AI_UNSUPPORTED, message).remedy(remedy)
+}
+
+impl Mapping {
+    fn body(&self, endpoint: &Endpoint, call: &Call) -> Result<Value> {
+        let schema = match (&call.schema, &endpoint.schema) {
             (Some(schema), Some(slot)) => Some((slot, slot.rules.rewrite(schema)?)),
             (Some(_), None) => {
-                return Err(Error::new(
-                    codes::AI_UNSUPPORTED,
+                return Err(unsupported(
                     "the package maps no `schema`, so it can't ask for a typed answer",
-                )
-                .remedy(format!("add `schema = {{ at = … }}` to [ai.{}] in its package.toml", self.operation)));
+                    format!("add `schema = {{ at = … }}` to [ai.{}] in its package.toml", endpoint.operation),
+                ));
             }
             (None, _) => None,
         };
@@ -104,14 +112,17 @@ impl Endpoint {
             let lead = instructions.map(|text| text + "\n\n").unwrap_or_default();
             instructions = Some(format!("{lead}Answer only with JSON that fits this JSON Schema:\n{schema}"));
         }
-        let values = self.values(call, instructions);
+        let states = call.messages.iter().map(|message| State::of(message, &self.name)).collect::<Result<Vec<_>>>()?;
+        let values = self.values(endpoint, call, instructions.as_deref(), &states)?;
         let mut body = json!({});
         let envelope = schema.as_ref().and_then(|(slot, _)| slot.with.as_ref());
-        for part in self.body.iter().chain(envelope).filter_map(|template| template.render(&[&values])) {
+        for part in endpoint.body.iter().chain(envelope).filter_map(|template| template.render(&[&values])) {
             merge(&mut body, part);
         }
+        let mut sent_schema = None;
         if let Some((at, slot, schema)) = schema.and_then(|(slot, schema)| Some((slot.at.as_ref()?, slot, schema))) {
             let schema = if slot.form == SchemaForm::Text { schema.to_string().into() } else { schema };
+            sent_schema = (!call.tools.is_empty()).then(|| (at, schema.clone()));
             at.make(&mut body, schema).ok_or_else(|| {
                 Error::new(
                     codes::PACKAGE_INVALID,
@@ -120,29 +131,83 @@ impl Endpoint {
                 .remedy("mend `schema.at` or `body` in package.toml")
             })?;
         }
+        if !call.tools.is_empty() {
+            merge(&mut body, self.offered(endpoint, call)?);
+        }
+        if sent_schema.is_some_and(|(at, schema)| at.select(&body) != [&schema]) {
+            return Err(unsupported("the package sends a schema where it sends tools", "give one of them, not both"));
+        }
         Ok(body)
     }
 
-    fn values(&self, call: &Call, instructions: Option<String>) -> Values {
-        let message = |renamed: &Option<String>, role: &str, content: &str| json!({ "role": renamed.as_deref().unwrap_or(role), "content": content });
-        let first = instructions.as_deref().filter(|_| !self.sends("instructions"));
-        let turns = call.messages.iter().map(|turn| match turn.role {
-            Role::User => message(&self.roles.user, "user", &turn.content),
-            Role::Assistant => message(&self.roles.assistant, "assistant", &turn.content),
-        });
-        let messages: Vec<Value> =
-            first.map(|text| message(&self.roles.system, "system", text)).into_iter().chain(turns).collect();
-        let contents = || messages.iter().filter_map(|message| message.get("content")?.as_str()).collect::<Vec<_>>();
-        let prompt = self.sends("prompt").then(|| contents().join("\n\n"));
-        let values = [
-            ("model", json!(call.model)),
-            ("instructions", json!(instructions)),
-            ("max_output", json!(call.max_output.or(self.default_max_output))),
-            ("prompt", json!(prompt)),
-            ("messages", Value::Array(messages)),
-            ("texts", json!(call.texts)),
-            ("dimensions", json!(call.dimensions)),
-        ];
-        values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    fn offered(&self, endpoint: &Endpoint, call: &Call) -> Result<Value> {
+        let offer = self.offer.as_ref().ok_or_else(|| {
+            unsupported(
+                "the package maps no `tools`, so it can't offer them",
+                "use a package that fills `tools`, or add [ai.generate.tools] to its package.toml",
+            )
+        })?;
+        offer.members(call, endpoint.schema.as_ref().map(|slot| &slot.rules))
     }
+
+    fn values<'a>(
+        &'a self,
+        endpoint: &'a Endpoint,
+        call: &'a Call,
+        instructions: Option<&'a str>,
+        states: &'a [Option<State>],
+    ) -> Result<Values<'a>> {
+        let has_only_text =
+            !(call.needs(Capability::Media) || call.messages.iter().any(|turn| turn.role == Role::Tool));
+        if !has_only_text && !endpoint.sends("messages") {
+            return Err(unsupported(
+                "the package sends a conversation as text alone",
+                "leave out media and tool calls",
+            ));
+        }
+        let system = instructions.filter(|_| !endpoint.sends("instructions"));
+        let texts = || system.into_iter().chain(call.messages.iter().map(|message| message.content.as_str()));
+        let mut messages = Vec::from_iter(system.map(|text| plain(&endpoint.roles.system, "system", text)));
+        messages.extend(self.conversation(endpoint, call, states)?);
+        Ok(Values::default()
+            .text("model", call.model.as_deref())
+            .text("instructions", instructions)
+            .json("max_output", call.max_output.or(endpoint.default_max_output))
+            .text("prompt", endpoint.sends("prompt").then(|| Vec::from_iter(texts()).join("\n\n")))
+            .with("messages", Some(Given::List(messages)))
+            .json("texts", Some(call.texts.clone()))
+            .json("dimensions", call.dimensions))
+    }
+
+    fn conversation<'a>(
+        &'a self,
+        endpoint: &'a Endpoint,
+        call: &'a Call,
+        states: &'a [Option<State>],
+    ) -> Result<Vec<Item<'a>>> {
+        let order = order_of(&call.messages)?;
+        let mut rest = order.into_iter().filter_map(|position| call.messages.get(position).zip(states.get(position)));
+        let (mut items, mut media) = (vec![], 0);
+        while let Some((message, state)) = rest.next() {
+            let said = Said { message, state: state.as_ref() };
+            items.push(match message.role {
+                Role::User if message.media.is_empty() => plain(&endpoint.roles.user, "user", &message.content),
+                Role::User => self.turns.user(message, &mut media)?,
+                _ => match self.turns.assistant(said)? {
+                    Some(turn) => turn,
+                    None => plain(&endpoint.roles.assistant, "assistant", &message.content),
+                },
+            });
+            let results: Vec<_> = rest.by_ref().take(message.tool_calls.len()).map(|(result, _)| result).collect();
+            if !results.is_empty() {
+                items.push(self.turns.results(said, &results)?);
+            }
+        }
+        Ok(items)
+    }
+}
+
+/// A message that has only text.
+fn plain<'a>(renamed: &'a Option<String>, role: &'a str, content: &'a str) -> Item<'a> {
+    Item::Open(Values::default().text("role", Some(renamed.as_deref().unwrap_or(role))).text("content", Some(content)))
 }

@@ -51,6 +51,13 @@ impl<'a> Node<'a> {
         child
     }
 
+    /// What may be at either point.
+    pub fn or(mut self, other: Self) -> Self {
+        self.variants.extend(other.variants);
+        self.open |= other.open;
+        self
+    }
+
     /// Every declared property: its wire spelling and its schema.
     pub fn properties(&self) -> impl Iterator<Item = (&'a str, &'a Value)> {
         let declared = self.variants.iter().filter_map(|variant| variant.get("properties")?.as_object());

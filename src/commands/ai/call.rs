@@ -1,91 +1,12 @@
-//! `wireproof ai generate`, `stream` and `embed`.
+//! Makes the call of `wireproof ai generate`, `stream` or `embed`, and prints its reply.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use clap::value_parser;
 use serde::Serialize;
 use serde_json::{Value, json};
-use wireproof_mapping::{Call, Error, Location, Operation, Outcome, REPLY_LIMIT, Reply, Result, Usage, codes};
+use wireproof_mapping::{Call, Message, Operation, Outcome, Reply, Result, ToolCall, Usage};
 use wireproof_runtime::{AiOptions, App};
 
 use crate::exit::Exit;
-use crate::output::{Output, safe};
-
-#[derive(clap::Args)]
-pub struct Prompt {
-    /// What to ask; `-` reads it from stdin
-    prompt: String,
-    /// A JSON Schema that the answer must fit
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
-    /// The most tokens to generate
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    max_output: Option<u64>,
-    /// Standing instructions for the model
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    instructions: Option<String>,
-    /// The model [default: the app's]
-    #[arg(long, value_name = "NAME")]
-    model: Option<String>,
-}
-
-#[derive(clap::Args)]
-pub struct Texts {
-    /// The texts to embed
-    #[arg(required = true, value_name = "TEXT")]
-    texts: Vec<String>,
-    /// The size of each vector [default: the app's, or the model's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    dimensions: Option<u64>,
-    /// The model [default: the app's embedding model]
-    #[arg(long, value_name = "NAME")]
-    model: Option<String>,
-}
-
-impl Prompt {
-    pub async fn into_call(self, op: Operation) -> Result<Call> {
-        let schema = self.schema.as_deref().map(read_schema).transpose()?;
-        let prompt = match self.prompt.as_str() {
-            "-" => crate::interrupt::blocking(|| read_text(Path::new("stdin"), std::io::stdin())).await??,
-            _ => self.prompt,
-        };
-        let mut call = Call::generate(prompt);
-        (call.op, call.schema, call.model) = (op, schema, self.model);
-        (call.max_output, call.instructions) = (self.max_output, self.instructions);
-        Ok(call)
-    }
-}
-
-impl Texts {
-    pub fn into_call(self) -> Call {
-        let mut call = Call::embed(self.texts);
-        (call.dimensions, call.model) = (self.dimensions, self.model);
-        call
-    }
-}
-
-fn read_text(name: &Path, from: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    from.take(REPLY_LIMIT as u64 + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", name, error))?;
-    if bytes.len() > REPLY_LIMIT {
-        let message = format!("{} is over the limit of {} MiB", name.display(), REPLY_LIMIT >> 20);
-        return Err(Error::new(codes::AI_BAD_CALL, message).remedy("send less in one call"));
-    }
-    let text = String::from_utf8(bytes).map_err(|_| {
-        Error::new(codes::AI_BAD_CALL, format!("{} isn't UTF-8 text", name.display())).remedy("save it as UTF-8")
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-fn read_schema(file: &Path) -> Result<Value> {
-    let text = read_text(file, std::fs::File::open(file).map_err(|error| Error::io("read", file, error))?)?;
-    serde_json::from_str(&text).map_err(|error| {
-        Error::new(codes::AI_BAD_CALL, format!("the schema isn't JSON: {error}"))
-            .at(Location::at_line(file.display().to_string(), &text, error.line(), error.column()))
-            .remedy("mend the JSON on this line")
-    })
-}
+use crate::output::{Output, safe, safe_line};
 
 /// The result line. It is a struct so that a vector's numbers print as short as a float32's are.
 #[derive(Serialize)]
@@ -98,6 +19,28 @@ struct Document<'a> {
     value: &'a Option<Value>,
     refusal: &'a Option<String>,
     usage: Option<Usage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_calls: Option<&'a [ToolCall]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<MessageDocument<'a>>,
+}
+
+/// The assistant's message, with every member that programs rely on.
+#[derive(Serialize)]
+struct MessageDocument<'a> {
+    role: &'static str,
+    content: &'a str,
+    tool_calls: &'a [ToolCall],
+    state: &'a Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    written_by: &'a Option<String>,
+}
+
+impl<'a> From<&'a Message> for MessageDocument<'a> {
+    fn from(message: &'a Message) -> Self {
+        let Message { content, tool_calls, state, written_by, .. } = message;
+        Self { role: "assistant", content, tool_calls, state, written_by }
+    }
 }
 
 pub async fn run(call: &Call, app: &App, out: Output) -> Result<Exit> {
@@ -119,17 +62,34 @@ pub async fn run(call: &Call, app: &App, out: Output) -> Result<Exit> {
     if out.json {
         let Reply { outcome, value, refusal, usage, .. } = &reply;
         let (text, vectors) = ((!embed).then_some(reply.text.as_str()), embed.then_some(vectors));
-        out.json_line(&Document { outcome: *outcome, text, vectors, value, refusal, usage: *usage });
+        let tool_calls = (!call.tools.is_empty()).then_some(&reply.tool_calls[..]);
+        let message = reply.message.as_ref().map(MessageDocument::from);
+        out.json_line(&Document {
+            outcome: *outcome,
+            text,
+            vectors,
+            value,
+            refusal,
+            usage: *usage,
+            tool_calls,
+            message,
+        });
     } else {
         vectors.iter().for_each(|vector| out.json_line(vector));
+        for ToolCall { id, name, arguments, .. } in &reply.tool_calls {
+            out.line(safe_line(&format!("{name}({arguments})  id: {id}")));
+        }
         explain(&reply, out);
     }
-    Ok(Exit::verdict(reply.outcome == Outcome::Answered))
+    Ok(Exit::verdict(matches!(reply.outcome, Outcome::Answered | Outcome::ToolCalls)))
 }
 
 fn explain(reply: &Reply, out: Output) {
     match (reply.outcome, &reply.refusal) {
         (Outcome::Answered, _) => {}
+        (Outcome::ToolCalls, _) => {
+            out.progress("To go on, run with --json, and pass its `message` and a result for each call in --messages.")
+        }
         (Outcome::OverBudget, _) => out.warning("over budget: the answer was cut off at the limit; raise --max-output"),
         (_, Some(wording)) => out.warning(&format!("refused: {wording}")),
         (_, None) => out.warning("refused: the model or a filter declined to answer"),

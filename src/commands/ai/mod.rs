@@ -1,5 +1,6 @@
 //! `wireproof ai`.
 
+mod ask;
 mod call;
 mod usage;
 
@@ -11,11 +12,11 @@ use crate::exit::Exit;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Ask for a whole answer
-    Generate(call::Prompt),
+    Generate(ask::Prompt),
     /// Ask for an answer, and print it as it arrives
-    Stream(call::Prompt),
+    Stream(ask::Prompt),
     /// Print a vector for each text
-    Embed(call::Texts),
+    Embed(ask::Texts),
     /// Show the tokens that the app has spent
     Usage(usage::Args),
 }

@@ -11,9 +11,9 @@ use std::sync::PoisonError;
 use futures_util::FutureExt;
 use pipes::Log;
 use process::{Process, failed};
-use protocol::Line;
+use protocol::{Line, Speaker};
 use tokio::sync::Mutex;
-use wireproof_mapping::{Call, Error, Package, Reply, Result, codes};
+use wireproof_mapping::{Call, Capability, Error, Package, Reply, Result, codes};
 
 use super::{BoxFuture, Deadlines, Driven, Driver, Library, OnPiece};
 use crate::Connection;
@@ -76,6 +76,7 @@ impl AdapterDriver {
 /// One call's result and the line that gave it. An error here is the adapter's own fault.
 async fn exchange(
     process: &mut Process,
+    speaker: &Speaker,
     connection: &Connection,
     call: &Call,
     on_piece: OnPiece<'_>,
@@ -83,21 +84,21 @@ async fn exchange(
 ) -> Result<(Result<Reply>, String)> {
     // A second result for the last call would otherwise be taken for this one's.
     while let Some(line) = process.line(log, "between calls").now_or_never().transpose()? {
-        if protocol::read(&line)?.is_some() {
+        if protocol::read(&line, speaker)?.is_some() {
             return Err(failed("the adapter printed a piece or result that no call asked for")
                 .note(format!("it is: {}", shortened(&String::from_utf8_lossy(&line))))
                 .remedy("print exactly one result or error document for each call"));
         }
         log.push(&line);
     }
-    process.send(protocol::call(connection, call));
+    process.send(protocol::call(connection, call, speaker));
     let deadlines = Deadlines::new(connection.timeouts);
     loop {
         // Log lines don't reset the idle deadline: a hung library may well go on logging.
         let next = async {
             loop {
                 let line = process.line(log, "during a call").await?;
-                match protocol::read(&line)? {
+                match protocol::read(&line, speaker)? {
                     Some(read) => return Ok::<_, Error>((read, line)),
                     None => log.push(&line),
                 }
@@ -110,7 +111,7 @@ async fn exchange(
         };
         match deadlines.wait(next).await.map_err(hung)?? {
             (Line::Piece(piece), _) => on_piece(&piece),
-            (Line::Result(result), line) => return Ok((result, String::from_utf8_lossy(&line).trim().to_owned())),
+            (Line::Result(result), line) => return Ok((*result, String::from_utf8_lossy(&line).trim().to_owned())),
         }
     }
 }
@@ -128,7 +129,12 @@ impl Driver for AdapterDriver {
             let mut log = Log::default();
             let answered = async {
                 let (launch, mut process) = self.ready(idle.take(), connection, &mut log).await?;
-                let answered = exchange(&mut process, connection, call, on_piece, &mut log).await?;
+                let manifest = self.package.manifest();
+                let speaker = Speaker {
+                    name: format!("{} on {}", manifest.name, launch.dialect.as_deref().unwrap_or_default()),
+                    fills_tools: manifest.is_filling(Capability::Tools),
+                };
+                let answered = exchange(&mut process, &speaker, connection, call, on_piece, &mut log).await?;
                 *idle = Some((launch, process));
                 Ok(answered)
             };

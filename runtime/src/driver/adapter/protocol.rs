@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wireproof_mapping::{
-    Call, Error, Message, Operation, Outcome, Reply, Result, Usage, codes, drop_empty_fractions, whole_number,
+    Call, Error, Message, Operation, Outcome, Reply, Result, Role, Tool, ToolCall, ToolChoice, Usage, codes,
+    drop_empty_fractions, whole_number,
 };
 use zeroize::Zeroizing;
 
 use super::process::failed;
+use crate::json_text::json_text;
 use crate::typed::shortened;
 use crate::{Connection, Library, Secret};
 
@@ -25,7 +27,7 @@ const CODES: [&str; 6] = [
 
 pub(super) enum Line {
     Piece(String),
-    Result(Result<Reply>),
+    Result(Box<Result<Reply>>),
 }
 
 #[derive(Serialize)]
@@ -40,6 +42,15 @@ struct CallLine<'a> {
     max_output: Option<u64>,
     texts: Option<&'a [String]>,
     dimensions: Option<u64>,
+    #[serde(flatten)]
+    offer: Option<Offer<'a>>,
+}
+
+/// The members that only an adapter that fills `tools` is sent.
+#[derive(Serialize)]
+struct Offer<'a> {
+    tools: Option<&'a [Tool]>,
+    tool_choice: Option<&'a ToolChoice>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +61,16 @@ struct ResultLine {
     refusal: Option<String>,
     vectors: Option<Vec<Vec<f32>>>,
     usage: Option<UsageLine>,
+    tool_calls: Option<Vec<ToolCallLine>>,
+    message: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct ToolCallLine {
+    id: Option<String>,
+    name: Option<String>,
+    #[serde(default)]
+    arguments: Value,
 }
 
 #[derive(Deserialize)]
@@ -66,7 +87,26 @@ struct ErrorLine {
     details: Option<Map<String, Value>>,
 }
 
-pub(super) fn call(connection: &Connection, call: &Call) -> Zeroizing<Vec<u8>> {
+/// The adapter that is spoken to.
+pub(super) struct Speaker {
+    /// Its package and dialect, which mark the state that it writes.
+    pub name: String,
+    pub fills_tools: bool,
+}
+
+impl Speaker {
+    /// The message with its state only if this adapter wrote that.
+    fn for_adapter(&self, message: &Message) -> Message {
+        let mut message = message.clone();
+        let is_foreign =
+            message.mapping_state_owner().is_some() || message.written_by.take().is_some_and(|by| by != self.name);
+        message.state.take_if(|_| is_foreign || !self.fills_tools);
+        message
+    }
+}
+
+pub(super) fn call(connection: &Connection, call: &Call, to: &Speaker) -> Zeroizing<Vec<u8>> {
+    let messages: Vec<Message> = call.messages.iter().map(|message| to.for_adapter(message)).collect();
     let embed = call.op == Operation::Embed;
     let line = CallLine {
         op: call.op,
@@ -74,14 +114,18 @@ pub(super) fn call(connection: &Connection, call: &Call) -> Zeroizing<Vec<u8>> {
         key: connection.key.as_ref().map(Secret::expose),
         model: call.model.as_deref(),
         instructions: call.instructions.as_deref(),
-        messages: (!embed).then_some(&call.messages),
+        messages: (!embed).then_some(&messages),
         schema: call.schema.as_ref(),
         max_output: call.max_output,
         texts: embed.then_some(&call.texts),
         dimensions: call.dimensions,
+        offer: to.fills_tools.then(|| Offer {
+            tools: Some(&call.tools[..]).filter(|tools| !tools.is_empty()),
+            tool_choice: call.tool_choice.as_ref(),
+        }),
     };
     // In ASCII, so that the adapter's locale and its idea of a line break don't matter.
-    let text = Zeroizing::new(serde_json::to_string(&line).unwrap_or_default());
+    let text = Zeroizing::new(json_text(&line));
     let mut bytes = Zeroizing::new(Vec::with_capacity(text.len() + 1));
     for unit in text.encode_utf16() {
         match u8::try_from(unit).ok().filter(u8::is_ascii) {
@@ -113,7 +157,7 @@ pub(super) fn ready(line: &[u8]) -> Result<Option<Library>> {
 }
 
 /// What a line says, unless it is only a log line.
-pub(super) fn read(line: &[u8]) -> Result<Option<Line>> {
+pub(super) fn read(line: &[u8], from: &Speaker) -> Result<Option<Line>> {
     let Some(mut members) = object(line) else {
         let meant =
             [r#"{"outcome""#, r#"{"piece""#, r#"{"ok""#].iter().any(|s| trimmed(line).starts_with(s.as_bytes()));
@@ -127,21 +171,34 @@ pub(super) fn read(line: &[u8]) -> Result<Option<Line>> {
     let is_result = members.contains_key("usage") && ["text", "vectors"].iter().any(|name| members.contains_key(*name));
     if members.contains_key("outcome") || is_result {
         members.get_mut("usage").into_iter().for_each(drop_empty_fractions);
-        return serde_json::from_value(members.into()).map(|line| Some(Line::Result(Ok(reply(line))))).map_err(bad);
+        // An adapter that doesn't fill `tools` may use these names for its own ends.
+        members.retain(|name, _| from.fills_tools || !matches!(name.as_str(), "tool_calls" | "message"));
+        return serde_json::from_value(members.into())
+            .map(|line| Some(Line::Result(Box::new(Ok(reply(line, from))))))
+            .map_err(bad);
     }
     if members.get("ok") == Some(&Value::Bool(false)) {
         let document = serde_json::from_value(members.remove("error").unwrap_or_default());
-        return document.map(|line| Some(Line::Result(Err(error(line))))).map_err(bad);
+        return document.map(|line| Some(Line::Result(Box::new(Err(error(line)))))).map_err(bad);
     }
     Ok(None)
 }
 
-fn reply(line: ResultLine) -> Reply {
+fn reply(line: ResultLine, from: &Speaker) -> Reply {
     let mut reply = Reply::new(line.outcome);
     reply.text = line.text.unwrap_or_default();
     reply.value = line.value;
     reply.refusal = line.refusal;
     reply.vectors = line.vectors;
+    let call =
+        |made: ToolCallLine| ToolCall::new(made.id.unwrap_or_default(), made.name.unwrap_or_default(), made.arguments);
+    reply.tool_calls = line.tool_calls.into_iter().flatten().map(call).collect();
+    let state = line.message.and_then(|mut message| message.get_mut("state").map(Value::take));
+    reply.message = state.filter(|state| !state.is_null()).map(|state| {
+        let mut message = Message::new(Role::Assistant, "");
+        (message.state, message.written_by) = (Some(state), Some(from.name.clone()));
+        message
+    });
     let reported = line.usage.filter(|usage| usage.input.or(usage.output).is_some());
     reply.usage = reported.map(|u| Usage::new(u.input.unwrap_or(0), u.output.unwrap_or(0), u.cached.unwrap_or(0)));
     reply

@@ -38,7 +38,7 @@ impl MappingDriver {
 
     async fn drive(&self, connection: &Connection, call: &Call, on_piece: OnPiece<'_>) -> Result<Driven> {
         let mapping = self.mapping()?;
-        let rendered = mapping.request(call)?;
+        let mut rendered = mapping.request(call)?;
         let outgoing = Outgoing::new(mapping, connection, call.op, &rendered)?;
         let deadlines = Deadlines::new(connection.timeouts);
         let mut attempt = 0;
@@ -52,7 +52,7 @@ impl MappingDriver {
             self.tell(connection, Notice::Detail, || format!("HTTP {status}"));
 
             let mut exchange = Exchange {
-                request: rendered.clone(),
+                request: rendered,
                 status: status.as_u16(),
                 headers: vec![],
                 chunks: vec![],
@@ -65,7 +65,7 @@ impl MappingDriver {
             let wait = retry::wait(status, asked, attempt).filter(|wait| *wait < deadlines.left());
             match wait.filter(|_| attempt < connection.retries) {
                 Some(wait) => {
-                    attempt += 1;
+                    (attempt, rendered) = (attempt + 1, exchange.request);
                     let retry = || format!("HTTP {status}: retry {attempt} of {} in {wait:.1?}", connection.retries);
                     self.tell(connection, Notice::Progress, retry);
                     tokio::time::sleep(wait).await;

@@ -1,5 +1,7 @@
 //! A rendered request, with the connection's host, key and options put on it.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Response};
@@ -9,6 +11,7 @@ use wireproof_mapping::{Error, Mapping, Operation, Request, Result, codes, merge
 use zeroize::Zeroizing;
 
 use crate::Connection;
+use crate::json_text::json_text;
 
 pub(super) struct Outgoing {
     pub url: Url,
@@ -29,9 +32,11 @@ impl Outgoing {
         if let Some((name, value)) = key_header(mapping, connection) {
             insert(&mut headers, &name, &Zeroizing::new(value))?;
         }
-        let mut body = rendered.body.clone();
-        merge(&mut body, Value::Object(connection.extra_body.clone()));
-        Ok(Self { url: url(connection, &rendered.path)?, headers, body: body.to_string().into() })
+        let mut body = Cow::Borrowed(&rendered.body);
+        if !connection.extra_body.is_empty() {
+            merge(body.to_mut(), Value::Object(connection.extra_body.clone()));
+        }
+        Ok(Self { url: url(connection, &rendered.path)?, headers, body: json_text(&body).into() })
     }
 
     pub(super) async fn send(&self, client: &Client) -> reqwest::Result<Response> {
