@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use wireproof_mapping::{Call, Endpoint, Error, Location, Operation, Package, Result, StandardCall, codes};
-use wireproof_recordings::{self as recordings, ExpectedOutcome, Origin, Recording};
+use wireproof_mapping::{Call, Capability, Endpoint, Error, Location, Operation, Package, Result, StandardCall, codes};
+use wireproof_recordings::{self as recordings, Expect, ExpectedOutcome, Origin, Recording};
 
 use crate::decoded::DecodedReply;
 
@@ -18,6 +18,8 @@ pub struct RecordingFile {
     pub path: String,
     pub standard: Option<StandardCall>,
     pub operation: Operation,
+    /// The capability that it is evidence for, by what it holds.
+    pub capability: Capability,
     /// The call that it answers, where it stores one.
     pub call: Option<Call>,
     pub recording: Recording,
@@ -43,7 +45,7 @@ impl RecordingFile {
     }
 }
 
-/// Reads every recording of a package: the standard five, then the author's own by name, then imported ones.
+/// Reads every recording of a package: the standard ones, then the author's own by name, then imported ones.
 pub fn read_recordings(package: &Package) -> Result<Vec<RecordingFile>> {
     let files = package.files().iter().filter(|(path, _)| path.starts_with("recordings/") && path.ends_with(".json"));
     let mut recordings = files.map(|(path, bytes)| read(package, path, bytes)).collect::<Result<Vec<_>>>()?;
@@ -56,7 +58,10 @@ fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
     let invalid =
         |message: String, remedy: &str| Error::new(codes::PACKAGE_INVALID, format!("{path} {message}")).remedy(remedy);
     let recording = Recording::parse(bytes).map_err(|error| unreadable(&path, bytes, error))?;
-    let standard = StandardCall::ALL.into_iter().find(|standard| file == standard_file(*standard));
+    // Format 1 knows no other capability, so there such a path is only a folder of the author's.
+    let is_known = |capability: &&Capability| **capability == Capability::Ai || recording.format > 1;
+    let mut standards = Capability::KNOWN.iter().filter(is_known).flat_map(|own| StandardCall::of(*own)).copied();
+    let standard = standards.find(|standard| file == standard_file(*standard));
     let operation =
         Operation::ALL.into_iter().find(|own| recording.operation.is_some_and(|op| op.name() == own.name()));
     let operation = operation.ok_or_else(|| {
@@ -70,7 +75,26 @@ fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
     let call = recording.call.clone().map(serde_json::from_value::<Call>).transpose();
     let mut call = call.map_err(|error| unreadable_call(&path, bytes, &error))?;
     call.iter_mut().for_each(|call| call.op = operation);
-    Ok(RecordingFile { path: file.to_owned(), standard, operation, call, recording, decoded: OnceLock::new() })
+    let capability = standard.map_or_else(|| capability_of(call.as_ref(), &recording), StandardCall::capability);
+    Ok(RecordingFile {
+        path: file.to_owned(),
+        standard,
+        operation,
+        capability,
+        call,
+        recording,
+        decoded: OnceLock::new(),
+    })
+}
+
+fn capability_of(call: Option<&Call>, recording: &Recording) -> Capability {
+    let expects_calls =
+        |expect: &Expect| expect.tool_calls.is_some() || expect.outcome == Some(ExpectedOutcome::ToolCalls);
+    match [Capability::Media, Capability::Tools].into_iter().find(|own| call.is_some_and(|call| call.needs(*own))) {
+        Some(capability) => capability,
+        None if recording.expect.as_ref().is_some_and(expects_calls) => Capability::Tools,
+        None => Capability::Ai,
+    }
 }
 
 /// Reads the call again from the text, since only that knows its lines.

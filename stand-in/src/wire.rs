@@ -1,9 +1,14 @@
 //! A mapping with its recordings: what replies are staged from.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde_json::json;
+
 use wireproof_mapping::reads::Reads;
-use wireproof_mapping::{Call, Endpoint, Error, Mapping, Operation, Package, Result, StandardCall, codes};
+use wireproof_mapping::{
+    Call, Capability, Endpoint, Error, Mapping, Operation, Package, Result, StandardCall, Tool, codes,
+};
 use wireproof_recordings::{End, ExpectedOutcome};
 
 use crate::decoded::DecodedReply;
@@ -15,7 +20,10 @@ use crate::recording_file::{RecordingFile, read_recordings};
 pub struct RecordedWire {
     pub package: Package,
     pub mapping: Arc<Mapping>,
+    /// Those of `ai`.
     pub recordings: Vec<RecordingFile>,
+    tool_recordings: Vec<RecordingFile>,
+    media_recordings: Vec<RecordingFile>,
     /// The mapping whose `[wire.reads]` reads its requests: its own, or its dialect's.
     pub(crate) reader: Option<Arc<Mapping>>,
 }
@@ -31,7 +39,24 @@ impl RecordedWire {
             .remedy("name a mapping, such as its dialect")
         })?;
         let reader = mapping.wire.reads.is_some().then(|| mapping.clone());
-        Ok(Self { package: package.clone(), mapping, recordings: read_recordings(package)?, reader })
+        let (recordings, others): (_, Vec<_>) =
+            read_recordings(package)?.into_iter().partition(|file| file.capability == Capability::Ai);
+        let (tool_recordings, media_recordings) =
+            others.into_iter().partition(|file| file.capability == Capability::Tools);
+        Ok(Self { package: package.clone(), mapping, recordings, tool_recordings, media_recordings, reader })
+    }
+
+    pub fn recordings_of(&self, capability: Capability) -> &[RecordingFile] {
+        match capability {
+            Capability::Tools => &self.tool_recordings,
+            Capability::Media => &self.media_recordings,
+            _ => &self.recordings,
+        }
+    }
+
+    /// The mapping that says how a request is read: its own, or its dialect's.
+    pub fn reader(&self) -> Option<&Mapping> {
+        self.reader.as_deref()
     }
 
     /// How its provider reads a request, if that is known.
@@ -44,7 +69,7 @@ impl RecordedWire {
     }
 
     pub fn standard(&self, standard: StandardCall) -> Option<&RecordingFile> {
-        self.recordings.iter().find(|file| file.standard == Some(standard))
+        self.recordings_of(standard.capability()).iter().find(|file| file.standard == Some(standard))
     }
 
     /// The decoded recordings of an operation, in order.
@@ -90,6 +115,9 @@ impl RecordedWire {
                 _ => Call::generate("Hello"),
             }
         });
+        if file.call.is_none() && file.standard.is_none() && file.capability == Capability::Tools {
+            call.tools = tools_called_in(file);
+        }
         call.model = None;
         call
     }
@@ -98,4 +126,14 @@ impl RecordedWire {
         let count = |endpoint: &Endpoint| Some(file.decoded(endpoint)?.select(endpoint.vector.as_ref()?).count());
         self.endpoint(Operation::Embed).and_then(count).unwrap_or(1)
     }
+}
+
+/// Tools for a recording that stores no call: those that it expects to be called, or else any one.
+fn tools_called_in(file: &RecordingFile) -> Vec<Tool> {
+    let calls = file.recording.expect.iter().flat_map(|expect| expect.tool_calls.iter().flatten());
+    let names = BTreeSet::from_iter(calls.map(|call| call.name.as_str()));
+    if names.is_empty() {
+        return StandardCall::ToolCall.call().tools;
+    }
+    names.into_iter().map(|name| Tool::new(name, "A tool.", json!({ "type": "object", "properties": {} }))).collect()
 }

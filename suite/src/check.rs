@@ -1,6 +1,6 @@
 //! A check: what it asserts, what it needs, and the code that runs it.
 
-use wireproof_mapping::{Level, Operation};
+use wireproof_mapping::{Capability, Level, Operation};
 use wireproof_runtime::BoxFuture;
 
 use crate::finding::{Verdict, skip};
@@ -54,7 +54,7 @@ impl Need {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Check {
-    /// `ai.<case or area>.<name>`. It never changes.
+    /// `<capability>.<case or area>.<name>`. It never changes.
     pub id: &'static str,
     /// The lowest level that runs it.
     pub level: Level,
@@ -122,9 +122,14 @@ impl Check {
         Self { on_dialect: true, ..self }
     }
 
+    /// The capability that it belongs to.
+    pub fn capability(&self) -> Capability {
+        self.id.split('.').next().and_then(Capability::named).unwrap_or_default()
+    }
+
     /// The case that it belongs to, if any.
     pub fn case(&self) -> Option<Case> {
-        Case::ALL.into_iter().find(|case| self.id.split('.').nth(1) == Some(case.name()))
+        Case::of(self.capability()).iter().copied().find(|case| self.id.split('.').nth(1) == Some(case.name()))
     }
 
     /// Whether it plays generated rounds.
@@ -160,9 +165,11 @@ impl Check {
         body(target).await
     }
 
-    /// Whether `pattern` is its id, its case or area, or the start of its id before a `*`.
+    /// Whether `pattern` is its id, its case or area, or the start of its id before a `*`. The capability may be left out.
     pub fn matches(&self, pattern: &str) -> bool {
-        let [own, pattern] = [self.id, pattern].map(|id| id.strip_prefix("ai.").unwrap_or(id));
+        let capability = self.capability().name();
+        let [own, pattern] = [self.id, pattern]
+            .map(|id| id.strip_prefix(capability).and_then(|rest| rest.strip_prefix('.')).unwrap_or(id));
         match pattern.strip_suffix('*') {
             Some(start) => own.starts_with(start),
             None => own == pattern || own.split('.').next() == Some(pattern),

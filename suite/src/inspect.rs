@@ -1,7 +1,7 @@
 //! `package check`: what can be told of a package without running it.
 
 use serde::Serialize;
-use wireproof_mapping::{Error, Files, Level, Operation, Package, Result, Shelf, StandardCall};
+use wireproof_mapping::{Capability, Error, Files, Level, Operation, Package, Result, Shelf, StandardCall};
 use wireproof_stand_in::{bundled, read_recordings, standard_file};
 
 use crate::checks::examples;
@@ -112,7 +112,8 @@ fn places(package: &Package) -> Inspected {
 }
 
 fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
-    let subject = match check_known_failures(package).and_then(|()| Subject::load(package, shelf, None)) {
+    let subject = match check_known_failures(package).and_then(|()| Subject::load(package, Capability::Ai, shelf, None))
+    {
         Ok(subject) => subject,
         Err(_) if read_recordings(package).is_ok() => {
             return skipped("recordings", "the manifest or the types have a mistake");

@@ -14,7 +14,7 @@ pub(crate) fn check_known_failures(package: &Package) -> Result<()> {
                 return Err(error.remedy("mend the failure: only checks above minimum can be listed"));
             }
             None => {
-                return Err(error(format!("there is no check `{}`", known.id)).remedy(suggest(&known.id)));
+                return Err(error(format!("there is no check `{}`", known.id)).remedy(suggest(&known.id, catalogue())));
             }
         }
     }

@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use wireproof_mapping::{Files, Level, Shelf};
+use wireproof_mapping::{Capability, Files, Level, Shelf};
 use wireproof_runtime::{App, Driver, Notify};
 
-/// How to run the suite. The default is offline, at the package's declared level.
+/// How to run the suite. The default is `ai`, offline, at the package's declared level.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
@@ -16,6 +16,8 @@ pub struct Options {
     pub shelf: Shelf,
     /// The files of the scratch app.
     pub template: Files,
+    /// The capability to test.
+    pub capability: Capability,
     /// The level to test, in place of the declared one.
     pub level: Option<Level>,
     /// Run only the checks that one of these [patterns](crate::Check::matches) names.
@@ -50,6 +52,7 @@ impl Options {
         Self {
             shelf,
             template,
+            capability: Capability::Ai,
             level: None,
             only: vec![],
             skip: vec![],

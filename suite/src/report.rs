@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wireproof_mapping::{Error, Level, Location, Result, Usage, codes};
+use wireproof_mapping::{Capability, Error, Level, Location, Result, Usage, codes};
 
 /// The newest report format that this release reads and the one that it writes.
 pub const REPORT_FORMAT: u32 = 1;
@@ -60,7 +60,7 @@ pub struct Report {
     pub rounds: Option<Rounds>,
     /// The counts of cases and checks.
     pub summary: Summary,
-    /// Always the six cases, in their order.
+    /// Always all of the capability's cases, in their order.
     pub cases: Vec<CaseResult>,
     /// Every check of the tested level.
     pub checks: Vec<CheckResult>,
@@ -73,7 +73,7 @@ impl Report {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
         let unreadable = |error: serde_json::Error| {
             Error::new(codes::REPORT_INVALID, format!("{file} isn't a report: {error}"))
-                .remedy("make it again with `wireproof package conform <package> ai --save`")
+                .remedy("make it again with `wireproof package conform <package> <capability> --save`")
         };
         let value: Value =
             serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).map_err(unreadable)?;
@@ -171,7 +171,7 @@ pub struct Summary {
     pub known_failures: usize,
 }
 
-/// One of the six cases.
+/// One of a capability's cases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -188,12 +188,47 @@ pub enum Case {
     Embedding,
     /// The token counts.
     Usage,
+    /// The tools that are offered.
+    Definition,
+    /// The choice among them.
+    Choice,
+    /// One call of a tool.
+    Call,
+    /// Several calls in one reply.
+    Parallel,
+    /// Calls in a stream.
+    Streamed,
+    /// A call that must not be delivered.
+    BrokenCall,
+    /// The request that brings the results.
+    SecondTurn,
+    /// An image in a message.
+    Image,
+    /// A file in a message.
+    File,
 }
 
 impl Case {
-    /// The six, in a report's order.
+    /// The six of `ai`, in a report's order.
     pub const ALL: [Self; 6] =
         [Self::TypedAnswer, Self::Refusal, Self::CutOff, Self::Stream, Self::Embedding, Self::Usage];
+
+    /// Those of one capability, in a report's order.
+    pub fn of(capability: Capability) -> &'static [Self] {
+        match capability {
+            Capability::Tools => &[
+                Self::Definition,
+                Self::Choice,
+                Self::Call,
+                Self::Parallel,
+                Self::Streamed,
+                Self::BrokenCall,
+                Self::SecondTurn,
+            ],
+            Capability::Media => &[Self::Image, Self::File],
+            _ => &Self::ALL,
+        }
+    }
 
     /// Its name in JSON and in ids.
     pub fn name(self) -> &'static str {
@@ -204,6 +239,15 @@ impl Case {
             Self::Stream => "stream",
             Self::Embedding => "embedding",
             Self::Usage => "usage",
+            Self::Definition => "definition",
+            Self::Choice => "choice",
+            Self::Call => "call",
+            Self::Parallel => "parallel",
+            Self::Streamed => "streamed",
+            Self::BrokenCall => "broken_call",
+            Self::SecondTurn => "second_turn",
+            Self::Image => "image",
+            Self::File => "file",
         }
     }
 
@@ -212,6 +256,8 @@ impl Case {
         match self {
             Self::TypedAnswer => "typed answer",
             Self::CutOff => "cut-off",
+            Self::BrokenCall => "broken call",
+            Self::SecondTurn => "second turn",
             other => other.name(),
         }
     }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use wireproof_mapping::{Error, Level, Package, Result, codes};
+use wireproof_mapping::{Capability, Error, Level, Package, Result, codes};
 
-use crate::catalogue::{catalogue, find_checks};
+use crate::catalogue::{checks_of, find_checks_of};
 use crate::check::Check;
 use crate::finding::{Stop, finding};
 use crate::known_failures::check_known_failures;
@@ -35,8 +35,8 @@ const CHECK_DEADLINE: Duration = Duration::from_secs(300);
 /// ```
 pub async fn run(package: &Package, options: &Options) -> Result<Report> {
     check_manifest_for_secrets(package).map_err(not_loaded)?;
-    require_capability(package, "ai")?;
-    let level = options.level.unwrap_or(package.manifest().level);
+    require_capability(package, options.capability.name())?;
+    let level = options.level.unwrap_or(package.manifest().level_of(options.capability));
     check_patterns(options, level)?;
     check_rounds(options, level)?;
     check_dialect(package, options.dialect.as_deref())?;
@@ -56,19 +56,20 @@ pub fn require_capability(package: &Package, capability: &str) -> Result<()> {
         return Err(Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("{name} doesn't fill `{capability}`"))
             .remedy(format!("name a capability that it fills: {}", fills.join(", "))));
     }
-    if capability != "ai" {
+    if Capability::named(capability).is_none() {
+        let known = Vec::from_iter(Capability::KNOWN.iter().map(|own| own.name())).join("`, `");
         return Err(Error::new(codes::TOOLCHAIN_NOT_BUILT_YET, format!("there is no suite for `{capability}`"))
-            .remedy("only `ai` can be tested"));
+            .remedy(format!("only `{known}` can be tested")));
     }
     Ok(())
 }
 
 fn check_patterns(options: &Options, level: Level) -> Result<()> {
     for pattern in &options.skip {
-        find_checks(pattern)?;
+        find_checks_of(options.capability, pattern)?;
     }
     for pattern in &options.only {
-        let mut checks = find_checks(pattern)?;
+        let mut checks = find_checks_of(options.capability, pattern)?;
         checks.retain(|check| if options.live { check.runs_live() } else { check.runs_offline() });
         let (problem, remedy) = match checks.iter().map(|check| check.level).min() {
             Some(lowest) if lowest <= level => continue,
@@ -115,7 +116,7 @@ async fn each_check(target: &Target, options: &Options, level: Level) -> Result<
     let is_scripted = target.is_scripted();
     // What only a real host can show is no gap in an offline verdict, so that doesn't list it.
     let is_listed = |check: &&Check| check.level <= level && (check.runs_offline() || !is_scripted);
-    let mut checks: Vec<&'static Check> = catalogue().filter(is_listed).collect();
+    let mut checks: Vec<&'static Check> = checks_of(options.capability).filter(is_listed).collect();
     checks.sort_by_key(|check| check.level);
     let (mut endings, mut has_failed) = (vec![], false);
     for check in checks {
@@ -177,7 +178,7 @@ fn report(target: &Target, level: Level, models: report::Models, endings: Vec<(&
         report.ran_at = Some(jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
         report.tokens = Some(target.spent());
     } else if report.failures().next().is_none() {
-        report.notes.extend(subject.own.iter().flat_map(|own| taken_on_trust(own)));
+        report.notes.extend(subject.own.iter().flat_map(|own| taken_on_trust(own, subject.capability)));
     }
     report
 }

@@ -13,7 +13,8 @@ use crate::{Options, report};
 
 /// The package against the fake, and the models as the report names them.
 pub(crate) async fn offline(package: &Package, options: &Options) -> Result<(Target, report::Models)> {
-    let subject = Subject::load(package, &options.shelf, options.dialect.as_deref()).map_err(not_loaded)?;
+    let subject =
+        Subject::load(package, options.capability, &options.shelf, options.dialect.as_deref()).map_err(not_loaded)?;
     let (models, shown) = offline_models(&subject, options);
     let app = ScratchApp::lay_out(&subject, &models, &[], options)?;
     let upstream = Upstream::start()?;
@@ -33,7 +34,7 @@ pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target
         return Err(Error::new(codes::CONFORM_REFUSED, "the app's connection speaks another dialect than `--dialect`")
             .remedy("leave out `--dialect`, or set `dialect` on the connection"));
     }
-    let subject = Subject::load(package, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
+    let subject = Subject::load(package, options.capability, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
     let app = ScratchApp::lay_out(&subject, &models, &connection.secrets(), options)?;
     let ai = app.ai(connection, options).await?;
     let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };

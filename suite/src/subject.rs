@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wireproof_mapping::{Endpoint, Error, Mapping, Operation, Package, Result, Shelf, codes, manifest};
+use wireproof_mapping::{Capability, Endpoint, Error, Mapping, Operation, Package, Result, Shelf, codes, manifest};
 use wireproof_stand_in::{RecordedWire, RecordingFile, bundled, read_recordings};
 
 #[derive(Debug)]
 pub(crate) struct Subject {
     pub package: Package,
+    /// The capability that is tested.
+    pub capability: Capability,
     /// Its own mapping and recordings. An adapter has none.
     pub own: Option<Arc<RecordedWire>>,
-    /// An adapter's own recordings.
+    /// An adapter's own recordings of that capability.
     pub adapter_recordings: Vec<RecordingFile>,
     /// The dialect, unless the package is that very one.
     pub dialect: Option<Arc<RecordedWire>>,
@@ -22,10 +24,11 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// `dialect` stands in for an adapter's first one.
-    pub fn load(package: &Package, shelf: &Shelf, dialect: Option<&str>) -> Result<Self> {
+    pub fn load(package: &Package, capability: Capability, shelf: &Shelf, dialect: Option<&str>) -> Result<Self> {
         check_request_types(package)?;
         let own = package.mapping().map(|_| RecordedWire::new(package)).transpose()?;
-        let adapter_recordings = if own.is_none() { read_recordings(package)? } else { vec![] };
+        let mut adapter_recordings = if own.is_none() { read_recordings(package)? } else { vec![] };
+        adapter_recordings.retain(|file| file.capability == capability);
         let name = dialect.or(package.manifest().dialect.as_deref());
         let reference = name.map(|name| bundled(shelf, name, package, "dialect")).transpose()?;
         let dialect_name = reference.as_ref().map(|reference| reference.plain_name().to_owned());
@@ -37,7 +40,7 @@ impl Subject {
             Error::new(codes::PACKAGE_INVALID, "the package has neither a mapping nor a dialect")
                 .remedy("add one of them")
         })?;
-        Ok(Self { package: package.clone(), own, adapter_recordings, dialect, dialect_name, primary })
+        Ok(Self { package: package.clone(), capability, own, adapter_recordings, dialect, dialect_name, primary })
     }
 
     pub fn mapping(&self) -> Option<&Mapping> {
@@ -52,15 +55,15 @@ impl Subject {
         self.mapping()?.endpoint(operation)
     }
 
-    /// The recordings in the package's own folder.
+    /// The capability's recordings in the package's own folder.
     pub fn recordings(&self) -> &[RecordingFile] {
-        self.own.as_ref().map_or(&self.adapter_recordings, |own| &own.recordings)
+        self.own.as_ref().map_or(&self.adapter_recordings, |own| own.recordings_of(self.capability))
     }
 
     /// How many of the recordings that the verdict rests on have each origin.
     pub fn evidence(&self) -> BTreeMap<String, usize> {
         let mut counts = BTreeMap::new();
-        for file in self.primary.recordings.iter().chain(&self.adapter_recordings) {
+        for file in self.primary.recordings_of(self.capability).iter().chain(&self.adapter_recordings) {
             *counts.entry(file.recording.origin.name().to_owned()).or_default() += 1;
         }
         counts

@@ -1,12 +1,15 @@
 //! What a passing verdict takes on trust, because no recording shows it.
 
-use wireproof_mapping::{Endpoint, Operation, StandardCall};
+use wireproof_mapping::{Capability, Endpoint, Operation, StandardCall};
 use wireproof_stand_in::{RecordedWire, standard_file};
 
 use crate::finding::RECORD;
 
 /// Notes for the report.
-pub(crate) fn taken_on_trust(own: &RecordedWire) -> Vec<String> {
+pub(crate) fn taken_on_trust(own: &RecordedWire, capability: Capability) -> Vec<String> {
+    if capability != Capability::Ai {
+        return vec![];
+    }
     let is_missing =
         |standard: &StandardCall| own.endpoint(standard.operation()).is_some() && own.standard(*standard).is_none();
     let missing: Vec<String> = StandardCall::ALL.into_iter().filter(is_missing).map(standard_file).collect();

@@ -48,11 +48,14 @@ pub(crate) fn compose(
         endings.iter().filter(|(check, _)| check.decides_case).map(|(check, _)| check.id).collect();
     let checks: Vec<CheckResult> =
         endings.into_iter().map(|(check, ending)| result(subject, check, ending, clean)).collect();
-    let cases = Case::ALL.map(|case| case_result(case, &checks, &deciding)).to_vec();
+    let cases = Vec::from_iter(Case::of(subject.capability).iter().map(|case| case_result(*case, &checks, &deciding)));
+    // A model that can't call tools, or see, leaves a live run with nothing shown.
+    let is_shown = cases.iter().any(|case| case.state != State::Skipped);
     let failed = || checks.iter().filter(|check| check.state == State::Failed);
     // The levels above minimum are about replies that only the fake can be made to send.
     let highest = if facts.against == Against::Live { Level::Minimum } else { facts.level };
-    let is_verified = |level: &Level| !narrowed && *level <= highest && failed().all(|check| check.level > *level);
+    let is_verified =
+        |level: &Level| is_shown && !narrowed && *level <= highest && failed().all(|check| check.level > *level);
     let count_cases = |state| cases.iter().filter(|case| case.state == state).count();
     let count_checks = |state| checks.iter().filter(|check| check.state == state).count();
     let package = &subject.package;
@@ -61,7 +64,7 @@ pub(crate) fn compose(
         package: package.plain_name().to_owned(),
         version: package.manifest().version.clone(),
         digest: package.digest().to_owned(),
-        capability: "ai".to_owned(),
+        capability: subject.capability.name().to_owned(),
         suite_version: env!("CARGO_PKG_VERSION").to_owned(),
         against: facts.against,
         host: None,
@@ -69,9 +72,9 @@ pub(crate) fn compose(
         dialect: subject.dialect_name.clone(),
         library: facts.library.map(|own| Library { name: clean(&own.name), version: clean(&own.version) }),
         models: facts.models,
-        conforms: !narrowed && failed().next().is_none(),
+        conforms: is_shown && !narrowed && failed().next().is_none(),
         narrowed,
-        declared_level: package.manifest().level,
+        declared_level: package.manifest().level_of(subject.capability),
         tested_level: facts.level,
         verified_level: Level::ALL.into_iter().rfind(is_verified),
         evidence: subject.evidence(),

@@ -9,7 +9,7 @@ mod screen;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use wireproof_mapping::{Error, Level, Result, codes};
+use wireproof_mapping::{Capability, Error, Level, Result, codes};
 use wireproof_runtime::{find_package, is_path};
 use wireproof_suite::{Options, not_loaded, require_capability};
 
@@ -22,7 +22,7 @@ pub struct Args {
     /// A path, or the name of a package that the app holds or that is bundled
     #[arg(required_unless_present = "explain")]
     package: Option<String>,
-    /// The capability to test: ai
+    /// The capability to test: ai, tools or media
     #[arg(required_unless_present = "explain")]
     capability: Option<String>,
     /// Call the real provider, with the app's own connection and key
@@ -91,6 +91,7 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     };
     let package = find_package(spelling, options.app.as_ref(), &options.shelf).map_err(not_loaded)?;
     require_capability(&package, capability)?;
+    options.capability = Capability::named(capability).unwrap_or_default();
     let folder = args.save.then(|| save::folder(&package)).transpose()?;
     options.live = args.live;
     options.level = args.level;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wireproof_mapping::{Error, Package, Result, codes, write_whole};
+use wireproof_mapping::{Capability, Error, Package, Result, codes, write_whole};
 use wireproof_suite::{Against, Report};
 
 /// Where a package's reports go. Asked before the run, so that nothing is spent in vain.
@@ -23,11 +23,13 @@ fn authority(host: &str) -> &str {
     host.split_once("://").map_or(host, |(_, rest)| rest).split('/').next().unwrap_or_default()
 }
 
-/// One file for each host and dialect, so that a report on one doesn't replace that on another.
+/// One file for each capability, host and dialect, so that a report on one doesn't replace that on another.
 pub fn write(folder: &Path, package: &Package, report: &Report) -> Result<PathBuf> {
     let kind = if report.against == Against::Live { "live" } else { "offline" };
     let dialect = report.dialect.as_deref().filter(|_| package.manifest().adapter.is_some());
-    let parts: Vec<&str> = [Some(kind), dialect, report.host.as_deref().map(authority)].into_iter().flatten().collect();
+    let capability = Some(report.capability.as_str()).filter(|name| *name != Capability::Ai.name());
+    let parts: Vec<&str> =
+        [capability, Some(kind), dialect, report.host.as_deref().map(authority)].into_iter().flatten().collect();
     let name = parts.join("-").replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-");
     let path = folder.join(format!("{name}.json"));
     if let Ok(old) = std::fs::read(&path)

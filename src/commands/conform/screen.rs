@@ -34,7 +34,8 @@ pub fn print(report: &Report, package: &Package, spelling: &str, out: Output) {
     }
     out.line(verdict(report));
     if report.conforms && report.against == Against::Recordings && !out.quiet {
-        let command = format!("wireproof package conform {} ai --live", safe_line(&shell_word(spelling)));
+        let command =
+            format!("wireproof package conform {} {} --live", safe_line(&shell_word(spelling)), report.capability);
         out.line(paint(DIM, format!("hint: recordings go stale; to test the real API with your key, run `{command}`")));
     }
 }
@@ -107,7 +108,7 @@ fn heading(report: &Report) -> String {
     parts.collect::<Vec<_>>().join(" · ")
 }
 
-/// The six cases, then the checks that they don't show: with `-v` all, or else the failures and a count.
+/// The cases, then the checks that they don't show: with `-v` all, or else the failures and a count.
 fn rows<'a>(report: &'a Report, verbose: bool) -> Vec<Row> {
     let mut rows: Vec<Row> =
         report.cases.iter().map(|case| Row::new(case.state, case.case.title(), &case.detail)).collect();
@@ -148,15 +149,18 @@ fn rows<'a>(report: &'a Report, verbose: bool) -> Vec<Row> {
 
 fn verdict(report: &Report) -> String {
     let summary = report.summary;
-    let word = match (report.conforms, report.failures().next()) {
-        (true, _) => paint(GOOD.bold(), "ai conforms"),
-        (false, None) => paint(WARNING, "ai wasn't tested whole"),
-        (false, Some(_)) if report.is_as_declared() => paint(WARNING, "ai doesn't conform, as declared"),
-        (false, Some(_)) => paint(BAD, "ai doesn't conform"),
+    let (style, said) = match (report.conforms, report.failures().next()) {
+        (true, _) => (GOOD.bold(), "conforms"),
+        (false, None) => (WARNING, "wasn't tested whole"),
+        (false, Some(_)) if report.is_as_declared() => (WARNING, "doesn't conform, as declared"),
+        (false, Some(_)) => (BAD, "doesn't conform"),
     };
+    let word = paint(style, format!("{} {said}", report.capability));
     let level = match report.verified_level {
         Some(verified) if verified != report.tested_level => format!("{} (verifies {verified})", report.tested_level),
-        _ if report.narrowed => format!("{} (verifies no level)", report.tested_level),
+        None if report.narrowed || report.failures().next().is_none() => {
+            format!("{} (verifies no level)", report.tested_level)
+        }
         _ => report.tested_level.to_string(),
     };
     let mut counts = format!("{} passed, {} failed, {} skipped", summary.passed, summary.failed, summary.skipped);

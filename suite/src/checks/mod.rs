@@ -24,7 +24,9 @@ mod words;
 
 use crate::check::Check;
 
-pub(crate) static AREAS: [&[Check]; 17] = [
+pub(crate) static AREAS: [&[&[Check]]; 1] = [OF_AI];
+
+const OF_AI: &[&[Check]] = &[
     typed_answer::CHECKS,
     refusal::CHECKS,
     cut_off::CHECKS,

@@ -37,7 +37,7 @@ impl Plan {
             seed: options.seed.unwrap_or(of_digest),
             usual,
             is_long: count > ROUNDS_OF_A_MAPPING,
-            command: format!("wireproof package conform {spelling} ai{dialect} --level strict"),
+            command: format!("wireproof package conform {spelling} {}{dialect} --level strict", options.capability),
         }
     }
 

@@ -36,7 +36,7 @@ async fn one_check_takes_a_second_turn_with_and_without_a_scripted_upstream() {
     let stage = Stage::new(&package, &options.shelf).unwrap();
     let says_oslo = Script::text("Oslo").usage(Usage::new(5, 2, 0));
     let host = start_fake(move |request: &Received| stage.reply(&says_oslo, request).unwrap()).unwrap();
-    let subject = Subject::load(&package, &options.shelf, None).unwrap();
+    let subject = Subject::load(&package, options.capability, &options.shelf, None).unwrap();
     let models: Models = toml::from_str("default = 'some-model'").unwrap();
     let app = ScratchApp::lay_out(&subject, &models, &[], &options).unwrap();
     let ai = app.ai(Connection::new(host.origin()), &options).await.unwrap();
