@@ -35,7 +35,7 @@ def connect(call: Call) -> cohere.ClientV2:
 
 
 def request(call: Call) -> dict[str, Any]:
-    messages = call.conversation([written(message) for message in call.messages or []])
+    messages = call.conversation([each for message in call.messages or [] for each in written(message)])
     # The SDK sends None as null, so what is absent is left out.
     options: dict[str, Any] = {"model": call.model, "messages": messages}
     if call.max_output:

@@ -18,15 +18,17 @@ def tool_call(call: ToolCall) -> cohere.ToolCallV2:
     return cohere.ToolCallV2(id=call["id"], function=function)
 
 
-def written(message: Message) -> object:
+def written(message: Message) -> list[object]:
     role, text = message["role"], message["content"]
     if state := message.get("state"):
-        return state
+        return [state]
     if role == "tool":
-        return cohere.ToolChatMessageV2(tool_call_id=message["id"], content=text)
+        return [cohere.ToolChatMessageV2(tool_call_id=message["id"], content=text)]
     if calls := message.get("tool_calls"):
-        return cohere.AssistantChatMessageV2(content=text or None, tool_calls=[tool_call(call) for call in calls])
+        # Cohere rejects text beside calls, so it goes in a message before them.
+        said = [cohere.AssistantChatMessageV2(content=text)] if text else []
+        return [*said, cohere.AssistantChatMessageV2(tool_calls=[tool_call(call) for call in calls])]
     if media := message.get("media"):
         first = [cohere.TextContent(text=text)] if text else []
-        return cohere.UserChatMessageV2(content=[*first, *map(image, media)])
-    return {"role": role, "content": text}
+        return [cohere.UserChatMessageV2(content=[*first, *map(image, media)])]
+    return [{"role": role, "content": text}]

@@ -25,6 +25,8 @@ def joined(events: Iterable[cohere.V2ChatStreamResponse]) -> cohere.AssistantMes
             call, function = event.delta.message.tool_calls, calls[event.index]["function"]
             if call and call.function:
                 function["arguments"] = (function.get("arguments") or "") + (call.function.arguments or "")
+    for each in calls.values():  # Cohere streams no arguments as "", which it won't take back.
+        each["function"]["arguments"] = each["function"].get("arguments") or "{}"
     members = {"tool_plan": plan, "content": list(blocks.values()), "tool_calls": list(calls.values())}
     message: dict[str, Any] = {name: value for name, value in members.items() if value}
     return cohere.AssistantMessageResponse.construct(role="assistant", **message)
