@@ -61,7 +61,7 @@ pub enum PackageCommand {
     Check(commands::check::Args),
     /// Prove that a package reads and writes its provider's wire correctly
     Conform(commands::conform::Args),
-    /// Record the standard five calls through the app's connection
+    /// Record the standard calls through the app's connection
     Record(commands::record::Args),
     /// Bring in traffic from other tools' cassettes
     Import(commands::import::Args),

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use wireproof_authoring::{Record, RecordOptions, Recorded, record};
-use wireproof_mapping::{Result, StandardCall, merge};
+use wireproof_mapping::{Capability, Result, StandardCall, merge};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -13,6 +13,9 @@ use crate::output::safe_line;
 pub struct Args {
     /// A package of your own: its name in the app, or its path
     package: String,
+    /// The one capability to record, rather than all that it fills
+    #[arg(value_parser = capability())]
+    capability: Option<Capability>,
     /// Record only these calls
     #[arg(long, value_name = "CALL", value_delimiter = ',', value_parser = standard_call())]
     only: Vec<StandardCall>,
@@ -21,23 +24,34 @@ pub struct Args {
     hide_host: bool,
 }
 
+fn capability() -> impl TypedValueParser<Value = Capability> {
+    PossibleValuesParser::new(Capability::KNOWN.iter().map(|capability| capability.name()))
+        .try_map(|name| Capability::named(&name).ok_or("no such capability"))
+}
+
 fn standard_call() -> impl TypedValueParser<Value = StandardCall> {
-    PossibleValuesParser::new(StandardCall::ALL.map(StandardCall::name))
-        .try_map(|name| StandardCall::ALL.into_iter().find(|call| call.name() == name).ok_or("no such call"))
+    let all = || Capability::KNOWN.iter().flat_map(|capability| StandardCall::of(*capability)).copied();
+    PossibleValuesParser::new(all().map(StandardCall::name))
+        .try_map(move |name| all().find(|call| call.name() == name).ok_or("no such call"))
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let package = context.package(&args.package)?;
     let mut options = RecordOptions::default();
     (options.only, options.hide_host, options.notify) = (args.only, args.hide_host, Some(context.out.notify()));
+    options.capability = args.capability;
     let app = context.find_app()?;
     let record = record(&package, app.as_ref(), &options).await?;
 
-    let mut document = json!({ "ok": true, "package": package.plain_name() });
+    let is_any = !record.recorded.is_empty();
+    let mut document = json!({ "ok": is_any, "package": package.plain_name() });
     merge(&mut document, json!(record));
     context.out.done(&document, &screen(package.label(), &record));
     for recorded in &record.recorded {
         recorded.warnings.iter().for_each(|warning| context.out.warning(&format!("{}: {warning}", recorded.file)));
+    }
+    if !is_any {
+        return Ok(Exit::BAD_RESULT);
     }
     let unmapped = package.mapping().is_some_and(|mapping| {
         mapping.endpoints().iter().any(|endpoint| endpoint.text.is_empty() && endpoint.vector.is_none())
@@ -51,14 +65,16 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
         let add = format!("wireproof package add {}", args.package);
         context.out.progress(&format!("The app's pinned copy is now out of date: renew it with `{add}`"));
     }
-    context.out.progress(&format!("Next: {first}`wireproof package conform {} ai`", args.package));
+    let capability = options.capability.or(options.only.first().map(|call| call.capability())).unwrap_or_default();
+    context.out.progress(&format!("Next: {first}`wireproof package conform {} {capability}`", args.package));
     Ok(Exit::DONE)
 }
 
 fn screen(folder: &str, record: &Record) -> String {
     let from = record.host.as_ref().map(|host| format!(" from {host}")).unwrap_or_default();
     let spent = record.tokens.map(|tokens| format!(", for {tokens} tokens")).unwrap_or_default();
-    let mut lines = vec![format!("Recorded into {folder}{from}{spent}")];
+    let verb = if record.recorded.is_empty() { "Nothing was recorded" } else { "Recorded" };
+    let mut lines = vec![format!("{verb} into {folder}{from}{spent}")];
     lines.extend(record.recorded.iter().flat_map(describe));
     lines.extend(record.skipped.iter().map(|(name, reason)| format!("  skipped {name}: {reason}")));
     lines.iter().map(|line| safe_line(line)).collect::<Vec<_>>().join("\n")

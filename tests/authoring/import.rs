@@ -117,7 +117,7 @@ fn what_is_left_out_or_ungraded_is_said_with_the_reason() {
         .says("#3: its reply is a redirect")
         .says("#4: the cassette holds no body")
         .says("#5: it has no response")
-        .says("tool calls aren't graded")
+        .says("it is a tool call")
         .says("the package can't read it: the answer ended with \"novel_word\"")
         .says("3 imported into packages/acme, 0 there already, 5 left out")
         .never_says("\u{1b}");
@@ -134,7 +134,7 @@ fn a_tool_call_that_was_cut_off_is_graded_as_a_cut_off() {
         reply["choices"][0]["message"]["tool_calls"] = json!([{ "function": { "name": "f" } }]);
         exchange(CHAT, json!({}), 200, reply)
     });
-    import(&sandbox, &exchanges, &[]).exits(0).says("tool calls aren't graded");
+    import(&sandbox, &exchanges, &[]).exits(0).says("it is a tool call");
     assert_eq!(imported(&sandbox, 1)["expect"]["outcome"], "over_budget");
     assert_eq!(imported(&sandbox, 2).get("expect"), None);
 }

@@ -6,6 +6,7 @@ mod infer;
 mod new;
 mod provider;
 mod record;
+mod record_tools;
 mod shared;
 mod starters;
 #[path = "../support/mod.rs"]

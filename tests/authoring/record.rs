@@ -65,7 +65,7 @@ fn a_copy_of_each_bundled_package_records_its_wire_and_still_conforms() {
         let sandbox = Sandbox::new().env("TEST_KEY", KEY);
         sandbox.write("wireproof.toml", app_toml("acme", &server.origin(), ""));
         sandbox.run(&["package", "new", "acme", "--from", name]).exits(0);
-        let report = record(&sandbox, &["--json"]).exits(0).never_says("warning:").json();
+        let report = record(&sandbox, &["ai", "--json"]).exits(0).never_says("warning:").json();
         for (index, response) in responses.iter().enumerate() {
             let recorded = &report["recorded"][index];
             assert_eq!(recorded["changes"], json!([]), "{name}");

@@ -167,7 +167,7 @@ impl<'a> Importer<'a> {
             return Ok(());
         }
         recording.host.take_if(|_| self.options.hide_host);
-        let proposal = propose::expect(self.mapping, endpoint, &recording);
+        let proposal = propose::expect(self.mapping, endpoint, &recording, None);
         recording.expect = proposal.clone().ok();
 
         let json = recording.to_json();

@@ -59,12 +59,18 @@ fn not_the_wire(endpoint: &Endpoint, recording: &Recording, cause: Error) -> Err
 fn doubt(endpoint: &Endpoint, standard: StandardCall, reply: &Reply) -> Option<String> {
     let limit = StandardCall::CUT_OFF_BUDGET;
     let is_cut_off = matches!(standard, StandardCall::CutOff | StandardCall::StreamCutOff);
+    let asks_for_call = matches!(standard, StandardCall::ToolCall | StandardCall::StreamToolCall);
     match reply.usage {
         Some(usage) if is_cut_off && usage.output > limit => {
             Some(format!("the provider ignored the limit of {limit}: it reports {} output tokens", usage.output))
         }
         _ if is_cut_off => (reply.outcome != Outcome::OverBudget && !endpoint.cut_off_when.is_empty())
             .then(|| format!("it reads as {}, and should be cut off", reply.outcome)),
+        _ if asks_for_call => match reply.tool_calls.len() {
+            0 => Some("it seems to hold a tool call, and `calls` reads none".to_owned()),
+            1 => None,
+            count => Some(format!("it holds {count} calls, and calls are staged only from a recording of one")),
+        },
         _ if reply.outcome != Outcome::Answered => {
             Some(format!("it reads as {}, and should be answered", reply.outcome))
         }
