@@ -26,6 +26,18 @@ pub struct Reads {
     pub media: Media,
     pub state: Vec<Place>,
     pub url_safe_base64: bool,
+    pub refers_to_stored: Option<Mark>,
+}
+
+impl Reads {
+    /// Whether it says where tools, calls and results are.
+    pub fn has_tools(&self) -> bool {
+        !(self.tools.at.is_empty() || self.calls.each.at.is_empty() || self.results.each.at.is_empty())
+    }
+
+    pub fn has_media(&self) -> bool {
+        !self.media.at.is_empty()
+    }
 }
 
 /// Places that count only where a mark is set.

@@ -22,7 +22,14 @@ impl Mapping {
         let requests: Nodes<'_> = self.endpoints.iter().map(request_type).collect::<Option<_>>().unwrap_or_default();
         let mut search = Search::default();
         if let Some(reads) = &self.wire.reads {
-            search.reads(reads, &requests);
+            let turns = search.reads(reads, &requests);
+            // The types of a package that sends neither need not list them.
+            if self.offer.is_some() {
+                search.tools(reads, &requests, &turns);
+            }
+            if self.turns.image.is_some() || self.turns.file.is_some() {
+                search.media(reads, &turns);
+            }
         }
         // Those of `[wire]` itself are format 1's, which gave them no type.
         let is_of_rejects = |place: &Place| place.key().starts_with("wire.rejects");
@@ -41,8 +48,8 @@ struct Search {
 }
 
 impl Search {
-    /// Tools and media are left out, as they are from the types.
-    fn reads(&mut self, reads: &Reads, requests: &Nodes<'_>) {
+    /// Gives what the types say of a turn.
+    fn reads<'a>(&mut self, reads: &Reads, requests: &Nodes<'a>) -> Nodes<'a> {
         for places in [&reads.model, &reads.instructions, &reads.prompt, &reads.limit, &reads.dimensions] {
             self.places(places, requests);
         }
@@ -55,7 +62,34 @@ impl Search {
         // `text` also reads an object to embed.
         let embedded = self.places(&reads.texts, requests);
         if !turns.is_empty() {
-            self.places(&reads.text, &[turns, embedded].concat());
+            self.places(&reads.text, &[turns.clone(), embedded].concat());
+        }
+        turns
+    }
+
+    fn tools(&mut self, reads: &Reads, requests: &Nodes<'_>, turns: &Nodes<'_>) {
+        let Reads { tools, calls, results, .. } = reads;
+        self.within(&tools.at, &[&tools.name, &tools.description, &tools.parameters], requests);
+        self.places(&reads.choice.name, requests);
+        self.within(&calls.each.at, &[&calls.id, &calls.name, &calls.arguments], turns);
+        self.within(&results.each.at, &[&results.id, &results.name, &results.content], turns);
+        self.places(&reads.state, turns);
+    }
+
+    fn media(&mut self, reads: &Reads, turns: &Nodes<'_>) {
+        let media = &reads.media;
+        self.within(&media.at, &[&media.source, &media.media_type], turns);
+    }
+
+    /// Places that start from a match of `at`. Each list needs one that is listed: the others are other spellings.
+    fn within(&mut self, at: &[Place], members: &[&Vec<Place>], roots: &Nodes<'_>) {
+        let items = self.places(at, roots);
+        for places in members {
+            let mut search = Self::default();
+            search.places(places, &items);
+            if search.unlisted.len() == places.len() {
+                self.unlisted.extend(search.unlisted);
+            }
         }
     }
 

@@ -86,7 +86,7 @@ impl<'a> Question<'a> {
 
     fn deliver(&self, mut staged: Staged, script: &Script) -> HttpReply {
         form::follow_request(&mut staged, self.endpoint, script, &self.form);
-        let is_answer = script.outcome == Outcome::Answered && script.error.is_none();
+        let is_answer = script.outcome == Outcome::Answered && script.error.is_none() && !script.is_to_callers_tools;
         if let Some(tool) = self.form.tool.as_ref().filter(|_| is_answer) {
             form::answer_forced_tool(&mut staged.decoded, &self.wire.mapping.wire, self.endpoint, tool);
         }

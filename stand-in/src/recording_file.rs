@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use wireproof_mapping::{Call, Capability, Endpoint, Error, Location, Operation, Package, Result, StandardCall, codes};
+use wireproof_mapping::{
+    Call, Capability, Endpoint, Error, Location, Operation, Package, Reply, Result, StandardCall, codes,
+};
 use wireproof_recordings::{self as recordings, Expect, ExpectedOutcome, Origin, Recording};
 
 use crate::decoded::DecodedReply;
@@ -24,6 +26,8 @@ pub struct RecordingFile {
     pub call: Option<Call>,
     pub recording: Recording,
     decoded: OnceLock<Option<DecodedReply>>,
+    /// What its own mapping reads it as.
+    pub(crate) read: OnceLock<Option<Reply>>,
 }
 
 #[doc(hidden)]
@@ -84,6 +88,7 @@ fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
         call,
         recording,
         decoded: OnceLock::new(),
+        read: OnceLock::new(),
     })
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wireproof_fake_server::Gate;
+use wireproof_mapping::manifest::CallStream;
 use wireproof_mapping::{Operation, Outcome, Usage};
 
 use crate::decoded::DecodedReply;
@@ -31,6 +32,15 @@ pub struct Script {
     pub more_faults: Vec<Fault>,
     #[doc(hidden)]
     pub variation: Variation,
+    /// Tool calls, after any text.
+    #[doc(hidden)]
+    pub calls: Vec<ScriptedCall>,
+    /// An odd way to stream them.
+    #[doc(hidden)]
+    pub call_stream: Option<CallStream>,
+    /// Whether the request's tools are its caller's, so that none of them stands for a schema.
+    #[doc(hidden)]
+    pub is_to_callers_tools: bool,
     /// The texts that `vectors` are for. A request for some of them gets theirs.
     pub(crate) texts: Vec<String>,
     /// Which of the outcome's marks to set, and to which value. Otherwise the first.
@@ -94,6 +104,10 @@ impl Script {
         Self { recorded: Some((operation, status, reply)), ..Self::default() }
     }
 
+    pub fn calls(self, calls: impl IntoIterator<Item = ScriptedCall>) -> Self {
+        Self { calls: calls.into_iter().collect(), ..self }
+    }
+
     pub fn mark(self, position: usize, value: Option<Value>) -> Self {
         Self { mark: Some((position, value)), ..self }
     }
@@ -113,6 +127,26 @@ impl Script {
 
     pub fn hold(self, gate: Gate) -> Self {
         Self { hold: Some(gate), ..self }
+    }
+}
+
+/// A call of a tool.
+#[derive(Debug, Clone, Serialize)]
+#[doc(hidden)]
+pub struct ScriptedCall {
+    /// A few letters and digits, which end its id. The rest is as recorded, since hosts have rules for ids.
+    pub tag: String,
+    pub name: String,
+    /// The arguments' JSON text, as a wire that streams it cuts it.
+    pub pieces: Vec<String>,
+}
+
+#[doc(hidden)]
+impl ScriptedCall {
+    /// Its arguments, unless they are broken.
+    pub fn arguments(&self) -> Option<Value> {
+        let text = self.pieces.concat();
+        serde_json::from_str(if text.is_empty() { "{}" } else { &text }).ok().filter(Value::is_object)
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use wireproof_mapping::reads::Reads;
 use wireproof_mapping::{
-    Call, Capability, Endpoint, Error, Mapping, Operation, Package, Result, StandardCall, Tool, codes,
+    Call, Capability, Endpoint, Error, Mapping, Operation, Package, Reply, Result, StandardCall, Tool, codes,
 };
 use wireproof_recordings::{End, ExpectedOutcome};
 
@@ -120,6 +120,13 @@ impl RecordedWire {
         }
         call.model = None;
         call
+    }
+
+    /// What the mapping reads a recording as, unless that is an error.
+    pub fn reply_in<'a>(&self, file: &'a RecordingFile) -> Option<&'a Reply> {
+        let response = &file.recording.response;
+        let read = || self.mapping.read(&self.call_for(file), response.status, &response.body("model").ok()?).ok();
+        file.read.get_or_init(read).as_ref()
     }
 
     fn vectors_in(&self, file: &RecordingFile) -> usize {

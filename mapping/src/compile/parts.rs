@@ -34,7 +34,7 @@ pub(super) fn calls(calls: &manifest::ReplyCalls, finish: Option<&Finish>, reply
         arguments: inside.places("arguments", &calls.arguments, &[Kind::String, Kind::Object])?,
         keep: kept(&inside, &calls.keep, &[], &turn_values::OF_CALL)?,
         finish: calls.finish.clone(),
-        other_ids: inside.places("other_ids", &calls.other_ids, &[Kind::String])?,
+        other_ids: inside.places("other_ids", &calls.other_ids, &[Kind::String, Kind::Number])?,
         echoed_pieces: scope.places("echoes.pieces", echoes.map_or(&[], |echoes| &echoes.pieces), &[Kind::String])?,
         echo_key: scope.places("echoes.key", echoes.map_or(&[], |echoes| &echoes.key), &[])?,
     })

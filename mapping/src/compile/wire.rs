@@ -86,6 +86,7 @@ fn reads(reads: &manifest::Reads, scope: &Scope<'_>) -> Result<Reads> {
         dimensions: scope.places("dimensions", &reads.dimensions, &[])?,
         state: in_turn.places("state", &reads.state, &[])?,
         url_safe_base64: reads.url_safe_base64,
+        refers_to_stored: mark(scope, "refers_to_stored", &reads.refers_to_stored)?,
         tools: tools(&reads.tools.clone().unwrap_or_default(), &scope.table("tools", '@'))?,
         choice: choice(&reads.choice, &scope.table("choice", '$'))?,
         calls: calls(&reads.calls.clone().unwrap_or_default(), &scope.table("calls", '@'))?,

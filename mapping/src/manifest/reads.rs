@@ -47,8 +47,10 @@ pub struct Reads {
     pub media: Option<Media>,
     /// The strings in a turn that the provider needs back, such as signatures. Starts with `@`.
     pub state: Places,
-    /// Whether those may come in either alphabet of base64.
+    /// Whether those and media may come in either alphabet of base64.
     pub url_safe_base64: bool,
+    /// The mark of a request that refers to turns which the provider has stored, and so need not repeat them.
+    pub refers_to_stored: Option<Mark>,
 }
 
 /// The wire's words for each role.

@@ -34,7 +34,7 @@ pub struct ReplyCalls {
     /// Finish words that are normal when there is a call.
     #[serde(default)]
     pub finish: Vec<String>,
-    /// Only for staging: further ids, which no two calls share.
+    /// Only for staging: further ids or numbers, which no two calls share.
     #[serde(default)]
     pub other_ids: Places,
     /// Stream only, and only for staging: events that repeat a call.

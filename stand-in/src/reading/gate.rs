@@ -4,9 +4,12 @@ use serde_json::Value;
 use wireproof_fake_server::{HttpReply, Received};
 use wireproof_mapping::Endpoint;
 use wireproof_mapping::manifest::Rejects;
+use wireproof_mapping::reads::RequestRule;
 
-use super::call::{ReadCall, Speaker};
+use super::call::ReadCall;
 use super::schema_rules::broken_schema_rule;
+use super::second_turn;
+use super::turn::{Speaker, Turn};
 use crate::json::drop_nulls;
 use crate::staging::{self, delivery};
 use crate::{Failure, RecordedWire, Script};
@@ -38,7 +41,9 @@ impl RecordedWire {
         let reason = rejects
             .and_then(|rejects| wrong_header(rejects, request))
             .or_else(|| self.wrong_member(endpoint, body))
-            .or_else(|| wrong_text(rejects?, call?));
+            .or_else(|| wrong_text(rejects?, call?))
+            .or_else(|| second_turn::broken_rule(rejects?, &call?.turns))
+            .or_else(|| self.broken_request_rule(endpoint, request, body));
         match reason {
             Some(reason) => Some(Rejection { reason, is_of_schema: false }),
             None => broken_schema_rule(&self.mapping.wire, body).map(|reason| Rejection { reason, is_of_schema: true }),
@@ -52,6 +57,16 @@ impl RecordedWire {
             Ok(staged) => delivery::reply(&staged, endpoint, &script),
             Err(_) => HttpReply::complaint(400, "bad_request", &rejection.reason),
         }
+    }
+
+    fn broken_request_rule(&self, endpoint: &Endpoint, request: &Received, body: &Value) -> Option<String> {
+        let model = || endpoint.model_of(&request.target, body).unwrap_or_default().to_lowercase();
+        let is_broken = |rule: &&RequestRule| {
+            (rule.models.is_empty() || rule.models.iter().any(|part| model().contains(&part.to_lowercase())))
+                && !rule.rejected.select(body).is_empty()
+                && !rule.unless.as_ref().is_some_and(|mark| mark.is_set(body))
+        };
+        self.mapping.wire.request_rules.iter().find(is_broken).map(|rule| rule.because.clone())
     }
 
     fn wrong_member(&self, endpoint: &Endpoint, body: &Value) -> Option<String> {
@@ -92,8 +107,9 @@ fn wrong_text(rejects: &Rejects, call: &ReadCall) -> Option<String> {
         Some((last, earlier)) if last.speaker == Speaker::Assistant => earlier,
         _ => &call.turns,
     };
-    let position = judged
-        .iter()
-        .position(|turn| !turn.has_more_than_text() && turn.texts.iter().any(|text| rejects.rejects_turn(text)))?;
+    // A provider that rejects only empty turns takes an empty text beside something else.
+    let is_judged = |turn: &Turn| rejects.blank_turns || !turn.has_more_than_text();
+    let position =
+        judged.iter().position(|turn| is_judged(turn) && turn.texts.iter().any(|text| rejects.rejects_turn(text)))?;
     Some(format!("turn {} has a blank text", position + 1))
 }

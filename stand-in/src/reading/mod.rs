@@ -3,10 +3,16 @@
 mod borrowed;
 mod call;
 mod gate;
+mod parts;
 mod places;
 mod schema_rules;
+mod second_turn;
+mod turn;
 
-pub use call::{ReadCall, Speaker, Turn};
+pub use call::ReadCall;
 pub use gate::Rejection;
+pub use parts::{ReadMedia, ReadResult, ReadState, ReadToolCall};
 pub(crate) use places::{dimensions_in, schema_in, schema_of, texts_in};
 pub use schema_rules::broken_schema_rule;
+pub use second_turn::pair;
+pub use turn::{Speaker, Turn};

@@ -1,6 +1,6 @@
 //! The single values of a request.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use wireproof_mapping::reads::Reads;
 use wireproof_mapping::{Place, whole_number};
 
@@ -43,4 +43,15 @@ pub(crate) fn texts_in(reads: &Reads, body: &Value) -> Option<Vec<String>> {
         }
     }
     Some(texts)
+}
+
+pub(super) fn first<'a>(places: &[Place], root: &'a Value) -> Option<&'a Value> {
+    all(places, root).into_iter().next()
+}
+
+/// An object without its members that are null or an empty list.
+pub(super) fn present(object: Value) -> Value {
+    let Value::Object(members) = object else { return object };
+    let is_present = |value: &Value| !value.is_null() && !value.as_array().is_some_and(Vec::is_empty);
+    members.into_iter().filter(|(_, value)| is_present(value)).collect::<Map<_, _>>().into()
 }

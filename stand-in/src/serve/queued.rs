@@ -39,6 +39,9 @@ pub(super) fn reply_from(reply: Value) -> Result<ScriptedReply, String> {
     script.refusal = reply.take("refusal")?;
     let implied = if script.refusal.is_some() { wireproof_mapping::Outcome::Refused } else { script.outcome };
     script.outcome = reply.take("outcome")?.unwrap_or(implied);
+    if script.outcome == wireproof_mapping::Outcome::ToolCalls {
+        return Err("a queued reply's `outcome` is answered, refused or over_budget".to_owned());
+    }
     script.usage = reply.take("usage")?.map(usage).transpose()?.or(script.usage);
     script.error = reply.take("error")?.map(failure).transpose()?.or(script.error.take());
     let fault = reply.take::<String>("fault")?.map(|name| cases::fault_named(&name)).transpose().map_err(worded)?;

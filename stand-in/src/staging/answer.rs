@@ -25,7 +25,7 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
         text::place(&mut decoded, endpoint, pieces);
     }
     marks::clear(&mut decoded, wire, endpoint, wanted.as_ref());
-    let mut placed = Placed { text: pieces.map(|pieces| pieces.concat()), wording: None };
+    let mut placed = Placed { text: pieces.map(|pieces| pieces.concat()), ..Placed::default() };
     if let Some(wanted) = &wanted {
         wanted.place(&mut decoded, endpoint, script.refusal.as_deref())?;
         placed.wording = script.refusal.clone().filter(|wording| wanted.text_in(&decoded) == *wording);

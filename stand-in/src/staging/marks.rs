@@ -34,7 +34,7 @@ pub fn ways_to_mark(endpoint: &Endpoint, outcome: Outcome) -> Vec<(usize, &Mark,
 }
 
 pub(super) fn wanted<'a>(endpoint: &'a Endpoint, script: &Script) -> Result<Option<WantedMark<'a>>, Unstaged> {
-    if script.outcome == Outcome::Answered {
+    if !matches!(script.outcome, Outcome::Refused | Outcome::OverBudget) {
         return Ok(None);
     }
     let refuses = script.outcome == Outcome::Refused;

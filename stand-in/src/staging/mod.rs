@@ -5,6 +5,7 @@
 //! else stays as the provider sent it, so a place that the provider doesn't have is found missing here.
 
 mod answer;
+pub(crate) mod calls;
 pub(crate) mod delivery;
 mod failure;
 pub(crate) mod faults;
@@ -33,12 +34,14 @@ pub(crate) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
     }
     let mut staged = match endpoint.operation {
         Operation::Embed => vectors::stage(wire, endpoint, script)?,
-        _ => answer::stage(wire, endpoint, script)?,
+        _ if script.calls.is_empty() => answer::stage(wire, endpoint, script)?,
+        _ => calls::stage(wire, endpoint, script)?,
     };
     if let Some(counts) = script.usage {
         usage::place(&mut staged.decoded, endpoint, counts, script.spread_usage)?;
     }
-    if let Some(fault) = script.twist {
+    // A stream of calls has been broken off already, at a point of its own.
+    if let Some(fault) = script.twist.filter(|_| !calls::breaks_off(script, endpoint)) {
         faults::apply(&mut staged.decoded, endpoint, fault)?;
     }
     for fault in &script.more_faults {

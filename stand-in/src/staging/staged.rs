@@ -25,4 +25,11 @@ pub struct Placed {
     pub text: Option<String>,
     /// A refusal's wording.
     pub wording: Option<String>,
+    /// The tool calls' ids. Empty where the recording has none.
+    pub ids: Vec<String>,
+    /// Whether their arguments are read from pieces.
+    pub is_in_pieces: bool,
+    /// The recording that they were staged from, and the model that it is of.
+    pub recording: Option<String>,
+    pub model: Option<String>,
 }
