@@ -17,6 +17,8 @@ const LONGEST_PART: usize = 16 << 10;
 #[derive(Debug)]
 pub(crate) struct Observation {
     pub operation: Operation,
+    /// Whether the call's conversation has media or tool results.
+    pub has_turns_of_more_than_text: bool,
     /// The result as the driver gave it. From a real host, the key is taken out of it.
     pub result: Result<Reply>,
     /// The result as the app's caller got it: validated, and redacted.
@@ -28,6 +30,8 @@ pub(crate) struct Observation {
     pub body: Value,
     /// A real host's successful reply to a mapping.
     pub decoded: Option<DecodedReply>,
+    /// The tool calls that the dialect's mapping reads in that reply.
+    pub calls_by_dialect: usize,
     /// An adapter's result line and its log.
     pub raw: Option<String>,
     pub log: Vec<String>,
@@ -66,6 +70,11 @@ impl Observation {
 
     pub fn rejection(&self) -> Option<&Rejection> {
         self.upstream.as_ref()?.rejection.as_ref()
+    }
+
+    /// Whether the driver gave an error without sending the call.
+    pub fn is_refused(&self) -> bool {
+        self.result.is_err() && self.requests().is_empty()
     }
 
     /// What the reply was staged to hold.
@@ -213,6 +222,9 @@ pub(crate) fn printed(result: &Result<Reply>) -> Value {
     match result {
         Ok(reply) if reply.vectors.is_some() => {
             json!({ "outcome": reply.outcome, "vectors": reply.vectors, "usage": reply.usage })
+        }
+        Ok(reply) if !reply.tool_calls.is_empty() => {
+            json!({ "outcome": reply.outcome, "text": reply.text, "tool_calls": reply.tool_calls, "usage": reply.usage })
         }
         Ok(reply) => {
             json!({ "outcome": reply.outcome, "text": reply.text, "refusal": reply.refusal, "usage": reply.usage })

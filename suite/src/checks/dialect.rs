@@ -5,12 +5,12 @@ use wireproof_mapping::Operation;
 use wireproof_recordings::ExpectedOutcome;
 
 use super::recordings::replays_as_expected;
-use crate::catalogue::catalogue;
+use crate::catalogue;
 use crate::check::{Check, Need};
 use crate::finding::{Parts, Stop, Verdict, finding, several, skip};
 use crate::target::Target;
 
-const REMEDY: &str =
+pub(super) const REMEDY: &str =
     "read the reply as the dialect's package does, or remove `dialect` if the provider's wire is another";
 
 pub(super) const CHECKS: &[Check] = &[
@@ -55,14 +55,16 @@ fn of_dialect(stop: Stop, name: &str) -> Stop {
     })
 }
 
-async fn checks_of(target: &Target, level: Level) -> Verdict {
+pub(super) async fn checks_of(target: &Target, level: Level) -> Verdict {
     if target.is_adapter() {
         return skip("every check of an adapter uses its dialect");
     }
     let target = on_dialect(target)?;
     let name = target.wire(Operation::Generate).package.plain_name();
     let mut parts = Parts::default();
-    for check in catalogue().filter(|check| check.on_dialect && check.level == level) {
+    for check in
+        catalogue::checks_of(target.subject.capability).filter(|check| check.on_dialect && check.level == level)
+    {
         let verdict = check.run(&target).await.map_err(|stop| of_dialect(stop, name));
         parts.add(verdict.map(|_| format!("the replies of {name} are read rightly")))?;
     }
@@ -84,12 +86,12 @@ fn failed_words(target: &Target) -> Verdict<()> {
     Ok(())
 }
 
-async fn recordings(target: &Target) -> Verdict {
+pub(super) async fn recordings(target: &Target) -> Verdict {
     let target = on_dialect(target)?;
     let mut count = 0;
     for operation in target.offered(&Operation::ALL) {
         let wire = target.wire(operation);
-        for file in wire.recordings.iter().filter(|file| file.operation == operation) {
+        for file in wire.recordings_of(target.subject.capability).iter().filter(|file| file.operation == operation) {
             // Errors have checks of their own, which ask less of a library than a mapping's `expect` does.
             if file.recording.expect.is_none() || file.expected_outcome() == Some(ExpectedOutcome::Error) {
                 continue;

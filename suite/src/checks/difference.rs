@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use wireproof_fake_server::Received;
+use wireproof_mapping::Capability;
 use wireproof_mapping::manifest::Provider;
 use wireproof_recordings::Request;
 use wireproof_stand_in::RecordingFile;
@@ -36,7 +37,14 @@ pub(super) fn first_difference(
         return Some(Difference { part, key, recorded: recorded.path.clone(), sent: path.to_owned() });
     }
     if let Some((part, recorded, sent)) = json_difference("$", recorded.body.as_ref(), Some(body)) {
-        return Some(Difference { part, key: format!("{table}.body"), recorded, sent });
+        let is_of_tools =
+            file.call.as_ref().is_some_and(|call| call.messages.iter().all(|message| message.id.is_none()));
+        let key = match file.capability {
+            Capability::Ai => format!("{table}.body"),
+            Capability::Tools if is_of_tools => "ai.generate.tools".to_owned(),
+            _ => "ai.generate.turns".to_owned(),
+        };
+        return Some(Difference { part, key, recorded, sent });
     }
     header_difference(&subject.package.manifest().provider, recorded, sent)
 }

@@ -11,12 +11,14 @@ pub(crate) mod examples;
 mod finish;
 mod generated;
 mod key;
+mod media;
 mod package;
 mod recordings;
 mod refusal;
 mod reply;
 mod request;
 mod stream;
+mod tools;
 mod typed_answer;
 mod unread_request;
 mod usage;
@@ -24,7 +26,7 @@ mod words;
 
 use crate::check::Check;
 
-pub(crate) static AREAS: [&[&[Check]]; 1] = [OF_AI];
+pub(crate) static AREAS: [&[&[Check]]; 3] = [OF_AI, tools::AREAS, media::AREAS];
 
 const OF_AI: &[&[Check]] = &[
     typed_answer::CHECKS,

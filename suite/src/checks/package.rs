@@ -1,12 +1,13 @@
 //! What a level asks a package to have, so that leaving things out never buys it.
 
 use wireproof_mapping::Level::{Standard, Strict};
-use wireproof_mapping::{Endpoint, Operation, StandardCall};
+use wireproof_mapping::{Endpoint, Operation};
 use wireproof_stand_in::standard_file;
 
 use crate::check::{Check, Need};
 use crate::finding::{RECORD, Stop, Verdict, finding};
 use crate::target::Target;
+use crate::trust::standard_calls;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.package.stream", Standard)
@@ -31,7 +32,7 @@ pub(super) const CHECKS: &[Check] = &[
         .runs(|target| Box::pin(async { recordings(target) })),
 ];
 
-fn stream(target: &Target) -> Verdict {
+pub(super) fn stream(target: &Target) -> Verdict {
     if !target.subject.package.offers(Operation::Stream) {
         return Err(finding("the package can't stream", "the operation stream", "none").at("level"));
     }
@@ -77,9 +78,8 @@ fn refusal(target: &Target) -> Verdict {
     }
 }
 
-fn recordings(target: &Target) -> Verdict {
-    for standard in StandardCall::ALL.into_iter().filter(|standard| target.subject.package.offers(standard.operation()))
-    {
+pub(super) fn recordings(target: &Target) -> Verdict {
+    for standard in standard_calls(&target.subject.primary, target.subject.capability) {
         let file = target.wire(standard.operation()).standard(standard);
         // An imported one is exempt from the comparison of requests.
         if file

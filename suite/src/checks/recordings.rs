@@ -1,7 +1,7 @@
 //! What recordings say that they should be read as.
 
 use wireproof_mapping::Level::Minimum;
-use wireproof_mapping::{Error, Operation, Outcome, Reply, Usage};
+use wireproof_mapping::{Capability, Error, Operation, Outcome, Reply, Usage};
 use wireproof_recordings::{Expect, ExpectedOutcome};
 use wireproof_stand_in::{RecordedWire, RecordingFile};
 
@@ -9,6 +9,7 @@ use super::embedding::{are_same, sketch};
 use crate::check::{Check, Need};
 use crate::finding::{Stop, Verdict, counted, quoted, several, skip};
 use crate::observation::Observation;
+use crate::same_call::same_calls;
 use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum)
@@ -18,7 +19,7 @@ pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum
     .needs(&[Need::Upstream])
     .runs(|target| Box::pin(expectations(target)))];
 
-async fn expectations(target: &Target) -> Verdict {
+pub(super) async fn expectations(target: &Target) -> Verdict {
     let mut count = 0;
     for file in target.subject.recordings() {
         let Some(expect) = file.recording.expect.as_ref().filter(|_| target.endpoint(file.operation).is_ok()) else {
@@ -44,6 +45,7 @@ fn meets(observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdi
         Some(ExpectedOutcome::Answered) => Outcome::Answered,
         Some(ExpectedOutcome::Refused) => Outcome::Refused,
         Some(ExpectedOutcome::OverBudget) => Outcome::OverBudget,
+        Some(ExpectedOutcome::ToolCalls) => Outcome::ToolCalls,
         None if !is_about_error => observed.result.as_ref().map_or(Outcome::Answered, |reply| reply.outcome),
         _ => {
             let error =
@@ -51,9 +53,20 @@ fn meets(observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdi
             return error_meets(observed, &file.path, error, expect);
         }
     };
-    let marks = if outcome == Outcome::OverBudget { "cut_off_when" } else { "refused_when" };
+    let marks = match outcome {
+        Outcome::OverBudget => "cut_off_when",
+        Outcome::Refused => "refused_when",
+        _ if file.capability == Capability::Tools => "calls",
+        _ => "refused_when",
+    };
     let reply =
         observed.reads(outcome, &file.path).map_err(|stop| stop.at(format!("ai.{}.{marks}", file.operation)))?;
+    if let Some(calls) = &expect.tool_calls {
+        same_calls(observed, &file.path, calls, &reply.tool_calls)?;
+    }
+    if outcome == Outcome::ToolCalls {
+        observed.delivers(&file.path)?;
+    }
     reply_meets(observed, &file.path, reply, expect)
 }
 
@@ -122,6 +135,9 @@ pub(super) async fn replays_as_expected(target: &Target, wire: &RecordedWire, fi
     if target.is_adapter() {
         excuse_library(&mut expect, &observed);
     }
+    if !target.must_keep_ids(file.operation) {
+        expect.tool_calls.iter_mut().flatten().for_each(|call| call.id = None);
+    }
     meets(&observed, file, &expect)
 }
 
@@ -133,7 +149,8 @@ fn excuse_library(expect: &mut Expect, observed: &Observation) {
         expect.text = None;
     }
     let Ok(reply) = &observed.result else { return };
-    let must_report_usage = observed.operation != Operation::Embed && expect.outcome == Some(ExpectedOutcome::Answered);
+    let must_report_usage = observed.operation != Operation::Embed
+        && matches!(expect.outcome, Some(ExpectedOutcome::Answered | ExpectedOutcome::ToolCalls));
     // Zeros claim no more than no counts do.
     if expect.usage == Some(None) && reply.usage == Some(Usage::default()) {
         expect.usage = None;

@@ -103,7 +103,7 @@ async fn key(target: &Target) -> Verdict {
     Ok("the key is in every request".to_owned())
 }
 
-async fn recorded(target: &Target) -> Verdict {
+pub(super) async fn recorded(target: &Target) -> Verdict {
     let mut count = 0;
     let recordings = target.subject.recordings();
     // A copy's further recordings hold the request of the package that it came from, until it has recorded its own.

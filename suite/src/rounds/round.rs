@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use wireproof_fake_server::End;
-use wireproof_mapping::{Call, Outcome};
+use wireproof_mapping::{Call, Message, Outcome};
 use wireproof_stand_in::{Nulls, Script};
 
 #[derive(Debug, Clone)]
@@ -16,11 +16,21 @@ pub(crate) struct Round {
     /// Whether the call has another key, or another base path, than the run's own connection.
     pub has_other_key: bool,
     pub has_other_path: bool,
+    /// The messages that follow the reply. Results are in the order of its calls, and get their ids.
+    pub then: Vec<Message>,
 }
 
 impl Round {
     pub fn new(call: Call, script: Script) -> Self {
-        Self { call, script, later: None, sparse_answers: None, has_other_key: false, has_other_path: false }
+        Self {
+            call,
+            script,
+            later: None,
+            sparse_answers: None,
+            has_other_key: false,
+            has_other_path: false,
+            then: vec![],
+        }
     }
 
     pub(super) fn call_as_json(&self) -> Value {
@@ -57,6 +67,9 @@ impl Round {
         });
         let members = [
             ("pieces", json!(script.pieces)),
+            ("tool_calls", json!(script.calls)),
+            ("calls_streamed", json!(script.call_stream)),
+            ("followed_by", json!(self.then)),
             ("or_else", json!(self.sparse_answers)),
             ("outcome", json!(Some(script.outcome).filter(|outcome| *outcome != Outcome::Answered))),
             ("word", json!(script.mark.as_ref().map(|(_, word)| word))),

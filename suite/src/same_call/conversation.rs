@@ -46,7 +46,8 @@ pub(super) fn difference(reads: &Reads, call: &Call, read: &ReadCall) -> Option<
         return Some("a turn has a tool call, a result or a file that the call hasn't".to_owned());
     }
     let (made, sent) = (made_runs(reads, call), read_runs(read));
-    let is_same = |made: &Run<'_>, sent: &Run<'_>| made.speaker == sent.speaker && says_the_same(made, sent);
+    let is_same =
+        |made: &Run<'_>, sent: &Run<'_>| made.speaker == sent.speaker && says_the_same(&made.texts, &sent.texts);
     let same = made.iter().zip(&sent).take_while(|(made, sent)| is_same(made, sent)).count();
     let told = |run: &Run<'_>| quoted(&run.texts.join("\n"));
     Some(match (made.get(same), sent.get(same)) {
@@ -92,10 +93,9 @@ fn sent_as(speaker: &Speaker) -> String {
 
 /// Whether `sent` is the texts of `made`, each apart from the next: in a part of its own, or after a space or a line
 /// break. A text may itself start with white space, so every possible end of the texts so far is tried.
-fn says_the_same(made: &Run<'_>, sent: &Run<'_>) -> bool {
-    let whole = sent.texts.concat();
+pub(super) fn says_the_same(made: &[&str], sent: &[&str]) -> bool {
+    let whole = sent.concat();
     let part_ends: Vec<usize> = sent
-        .texts
         .iter()
         .scan(0, |end, text| {
             *end += text.len();
@@ -103,7 +103,7 @@ fn says_the_same(made: &Run<'_>, sent: &Run<'_>) -> bool {
         })
         .collect();
     let mut ends = vec![0];
-    for (position, text) in made.texts.iter().enumerate() {
+    for (position, text) in made.iter().enumerate() {
         let starts = ends.iter().flat_map(|end| {
             let is_apart = position == 0 || part_ends.contains(end);
             let joins = ["\n", "\n\n", " "].into_iter().filter(move |_| position > 0).chain(is_apart.then_some(""));

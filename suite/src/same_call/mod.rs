@@ -3,26 +3,27 @@
 
 mod conversation;
 mod credential;
+mod history;
 mod meaning;
+mod media;
+mod shared;
 mod signature;
+mod tools;
 
 use serde_json::{Value, json};
+use wireproof_mapping::Call;
 use wireproof_mapping::manifest::SchemaForm;
-use wireproof_mapping::{Call, Operation};
 use wireproof_stand_in::ReadCall;
 
 pub(crate) use self::credential::carries_key;
+pub(crate) use self::history::same_history;
 pub(crate) use self::meaning::are_equal;
-use crate::finding::{Stop, Verdict, quoted, shown, shown_apart, skip};
+pub(crate) use self::media::{same_base64, same_media};
+use self::shared::{differs, keywords_let_go};
+pub(crate) use self::tools::{same_calls, same_choice, same_tools};
+use crate::finding::{Verdict, quoted, shown, shown_apart, skip};
 use crate::observation::Observation;
 use crate::target::Target;
-
-/// A part of the call that the provider would read otherwise.
-fn differs(observed: &Observation, detail: String, made: &Value, read: &Value) -> Stop {
-    let [made, read] = shown_apart(made, read).map(|told| if told == "null" { "none".to_owned() } else { told });
-    let stop = observed.finding(detail, made, read).at(format!("ai.{}.body", observed.operation));
-    stop.edit(|finding| finding.rests_on_reading = true)
-}
 
 /// `name` is a single value of the call, such as "the limit".
 fn same_value(observed: &Observation, name: &str, made: &Value, read: impl Fn(&ReadCall) -> Value) -> Verdict<()> {
@@ -108,31 +109,10 @@ pub(crate) fn same_schema(target: &Target, observed: &Observation, made: Option<
             return same_value(observed, "a schema", made.unwrap_or(&Value::Null), read);
         }
     };
-    let Some(difference) = meaning::difference(made, &read, &keywords_let_go(target, observed.operation)) else {
+    let Some(difference) = meaning::difference(made, &read, &keywords_let_go(target, observed.operation, true)) else {
         return Ok(());
     };
     // A rewritten schema differs in much that is fair, so its first difference would mislead.
     let stop = observed.finding(format!("the schema {difference}"), shown(made), shown(&read));
     Err(stop.at(format!("ai.{}.schema", observed.operation)))
-}
-
-/// The keywords that a schema may lose on this wire, because its provider doesn't take them.
-fn keywords_let_go(target: &Target, operation: Operation) -> Vec<&str> {
-    let rules = &target.reading_wire(operation).mapping.wire.schema_rules;
-    let mut keywords: Vec<&str> = rules.iter().flat_map(|rule| &rule.keywords).map(String::as_str).collect();
-    let ai = &target.subject.package.manifest().ai;
-    let own = [&ai.generate, &ai.stream].into_iter().flatten().filter_map(|table| table.schema.as_ref());
-    for schema in own {
-        let is_unlisted =
-            |keyword: &&str| schema.keywords.as_ref().is_some_and(|all| !all.iter().any(|own| own == keyword));
-        // Without a description there is nowhere to tell of a constraint.
-        if is_unlisted(&"description") {
-            keywords.extend(meaning::CONSTRAINTS.into_iter().chain(["description"]));
-        }
-        keywords.extend(["additionalProperties", "required", "enum"].into_iter().filter(is_unlisted));
-        keywords.extend(
-            (schema.mode == wireproof_mapping::manifest::SchemaMode::Openapi).then_some("additionalProperties"),
-        );
-    }
-    keywords
 }

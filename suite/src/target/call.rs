@@ -8,7 +8,7 @@ use wireproof_stand_in::{DecodedReply, Script};
 
 use super::watch::watch;
 use super::{Target, diagnosis};
-use crate::finding::{Stop, Verdict, counted};
+use crate::finding::{Stop, Verdict, clipped, counted, skip};
 use crate::observation::Observation;
 
 impl Target {
@@ -24,13 +24,18 @@ impl Target {
 
     /// Runs one of the scratch app's actions, unless it was run already.
     pub async fn run_action(&self, standard: StandardCall) -> Verdict<Arc<Observation>> {
+        self.run_once(standard, &self.action(standard)).await
+    }
+
+    /// As [`run_action`](Self::run_action), with a call that stands for the action's own.
+    pub async fn run_once(&self, standard: StandardCall, call: &Call) -> Verdict<Arc<Observation>> {
         if let Some(observed) = self.history().actions.get(&standard) {
-            return Ok(observed.clone());
+            return observed.clone();
         }
-        let name = standard.name().replace("cut_off", "cut-off").replace('_', " ");
-        let observed = Arc::new(self.call(&name, &self.action(standard)).await?);
+        let name = standard.name().replace("cut_off", "cut-off").replace('_', " ").replace('/', ": ");
+        let observed = self.call(&name, call).await.map(Arc::new);
         self.history().actions.insert(standard, observed.clone());
-        Ok(observed)
+        observed
     }
 
     /// The actions of the tested level that the package and the app can make.
@@ -64,6 +69,10 @@ impl Target {
             }
             Err(error) => {
                 *error = self.ai.redact_error(error.clone());
+                if diagnosis::is_beyond_model(error, call) {
+                    self.tell(&format!("{name}: beyond the model"));
+                    return skip(format!("it depends on the model's skill: {}", clipped(&error.message, 300)));
+                }
                 let model_worked = self.history().working_models.contains(&model);
                 if let Some(diagnosis) = diagnosis::unreachable(error, &model, model_worked) {
                     return Err(Stop::Abort(diagnosis));
@@ -76,6 +85,10 @@ impl Target {
             && exchange.status < 300
         {
             observed.decoded = DecodedReply::decode(endpoint, exchange.status, &exchange.body());
+        }
+        if let Some(dialect) = self.subject.dialect.as_ref().filter(|_| !call.tools.is_empty()) {
+            let reply = dialect.mapping.read(call, exchange.status, &exchange.body());
+            observed.calls_by_dialect = reply.map_or(0, |reply| reply.tool_calls.len());
         }
         observed.body = exchange.request.body;
         Ok(observed)

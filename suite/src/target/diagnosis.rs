@@ -1,6 +1,6 @@
 //! Tells a provider that can't be used from a package that is wrong.
 
-use wireproof_mapping::{Cause, Error, codes};
+use wireproof_mapping::{Call, Capability, Cause, Error, codes};
 
 /// The one diagnosis for a failure that says nothing about the package. `model_worked`: an earlier call with the same model was answered.
 pub(super) fn unreachable(error: &Error, model: &str, model_worked: bool) -> Option<Error> {
@@ -39,4 +39,24 @@ pub(super) fn unreachable(error: &Error, model: &str, model_worked: bool) -> Opt
     diagnosed.message = format!("{diagnosis}, so there is no verdict");
     diagnosed.remedy = remedy.map(str::to_owned).or(error.remedy.clone());
     Some(diagnosed)
+}
+
+/// Whether the provider says that its model has no tools or sight, or has written a call that can't be read.
+pub(super) fn is_beyond_model(error: &Error, call: &Call) -> bool {
+    let message = error.message.to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+    // Without the model in it, "not supported" is as likely said of a member that a wrong mapping sends.
+    let lacks = says(&["support", "missing data", "only allowed"]) && says(&["model", "input is not supported"]);
+    let of_tools = (lacks && says(&["tool", "function"]))
+        || says(&[
+            "tool_use_failed",
+            "failed to call a function",
+            "parse tool call",
+            "parsing tool call",
+            "malformed_function_call",
+            "malformed_tool_use",
+        ]);
+    let of_media = lacks && says(&["image", "vision", "multimodal", "file", "pdf", "document"]);
+    error.code == codes::AI_PROVIDER
+        && ((call.needs(Capability::Tools) && of_tools) || (call.needs(Capability::Media) && of_media))
 }

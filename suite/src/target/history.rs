@@ -12,7 +12,7 @@ use crate::observation::Observation;
 #[derive(Default)]
 pub(super) struct History {
     /// Each action is run once, however many checks judge it, since a real host charges for it.
-    pub actions: BTreeMap<StandardCall, Arc<Observation>>,
+    pub actions: BTreeMap<StandardCall, Verdict<Arc<Observation>>>,
     /// Several checks judge the same replay too. The key is the package's digest and the recording's path.
     pub replays: BTreeMap<(String, String), Verdict<Arc<Observation>>>,
     /// Whether each check that has run passed.

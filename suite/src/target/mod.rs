@@ -73,6 +73,11 @@ impl Target {
         self.upstream.is_some()
     }
 
+    /// Where the fake listens. No URL in a call may lead anywhere else, since a library might fetch it.
+    pub fn fake_address(&self) -> Option<std::net::SocketAddr> {
+        self.upstream.as_ref().map(|upstream| upstream.fake.address())
+    }
+
     /// Starts a fake at another origin than the host's.
     pub fn other_fake(&self, responder: impl Responder) -> Verdict<FakeServer> {
         let fake = start_fake(responder).map_err(Stop::Abort)?;
@@ -102,6 +107,11 @@ impl Target {
     /// The wire by which the subject's requests are read. A mapping's is its own, whichever wire answers it.
     pub fn reading_wire(&self, operation: Operation) -> &Arc<RecordedWire> {
         self.subject.own.as_ref().unwrap_or_else(|| self.wire(operation))
+    }
+
+    /// Whether a call must keep the wire's id. A library need not, where the provider can pair a result by its name.
+    pub fn must_keep_ids(&self, operation: Operation) -> bool {
+        !self.is_adapter() || self.wire(operation).reads().is_none_or(|reads| reads.results.name.is_empty())
     }
 
     /// What the provider is known to reject.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use serde_json::json;
 use wireproof_fake_server::{End, HttpReply};
-use wireproof_mapping::{Call, Operation};
+use wireproof_mapping::{Call, Capability, Operation};
 use wireproof_recordings::End as RecordedEnd;
 use wireproof_stand_in::{DecodedReply, RecordedWire, RecordingFile, Script};
 
@@ -23,11 +24,27 @@ impl Target {
         let is_from_another_driver = !self.is_own(file.operation);
         let observed = match file.decoded(endpoint) {
             Some(decoded) if is_whole && is_from_another_driver => self.replay_in_kind(wire, file, decoded).await,
-            _ => self.replay_bytes(wire.call_for(file), file).await,
+            _ => self.replay_bytes(self.call_to_replay(wire, file)?, file).await,
         };
         let observed = observed.map(Arc::new);
         self.history().replays.insert(key, observed.clone());
         observed
+    }
+
+    /// Another driver is judged on the reply alone. The recorded call may have a choice, a schema or state that it can't send.
+    pub fn call_to_replay(&self, wire: &RecordedWire, file: &RecordingFile) -> Verdict<Call> {
+        let mut call = wire.call_for(file);
+        if self.is_own(file.operation) {
+            return Ok(call);
+        }
+        if call.messages.iter().flat_map(|message| &message.media).any(|media| media.url.is_some()) {
+            return skip("a library might fetch the recording's URL");
+        }
+        if file.capability == Capability::Tools {
+            (call.messages, call.tool_choice) = (Call::generate("Use your tools.").messages, None);
+            call.tools.iter_mut().for_each(|tool| tool.parameters = json!({ "type": "object", "properties": {} }));
+        }
+        Ok(call)
     }
 
     /// Another driver's request may ask for another form of the same reply, such as vectors in base64.
@@ -38,7 +55,7 @@ impl Target {
         decoded: &DecodedReply,
     ) -> Verdict<Observation> {
         let operation = file.operation;
-        let call = wire.call_for(file);
+        let call = self.call_to_replay(wire, file)?;
         let mut script = Script::recorded(operation, file.recording.response.status, decoded.clone());
         // A library that splits the batch gets each text's own vector from the recording.
         let place = self.endpoint(operation)?.vector.as_ref().filter(|_| self.is_adapter());
@@ -48,8 +65,7 @@ impl Target {
             script = script.for_texts(&call.texts);
         }
         let observed = self.ask(&call, &script).await?;
-        let asked = observed.requests().last().and_then(|sent| wire.mapping.operation_of(&sent.target, &observed.body));
-        if self.is_adapter() && asked != Some(operation) {
+        if self.operation_asked(&observed) != Some(operation) {
             return skip(format!("the adapter doesn't use the wire's {operation} for this"));
         }
         Ok(observed)

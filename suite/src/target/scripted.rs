@@ -1,5 +1,6 @@
 //! Calls whose reply the check decides.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use wireproof_fake_server::{HttpReply, Received, Responder};
@@ -37,10 +38,21 @@ impl Target {
     }
 
     async fn attempt_watching(&self, call: &Call, script: &Script, on_piece: OnPiece<'_>) -> Verdict<Observation> {
-        let (placed, rehearsal) = self.wire(call.op).prepare(self.endpoint(call.op)?, script)?;
+        let mut script = Cow::Borrowed(script);
+        if !call.tools.is_empty() {
+            script.to_mut().is_to_callers_tools = true;
+        }
+        let (placed, rehearsal) = self.wire(call.op).prepare(self.endpoint(call.op)?, &script)?;
         let mut observed = self.survive(call, self.responder(call.op, rehearsal), on_piece).await?;
         observed.set_placed(placed);
         Ok(observed)
+    }
+
+    /// The operation that a call's last request was for. A library may stream in order to generate.
+    pub fn operation_asked(&self, observed: &Observation) -> Option<Operation> {
+        let mapping = &self.wire(observed.operation).mapping;
+        let sent = observed.requests().last()?;
+        if self.is_adapter() { mapping.operation_of(&sent.target, &observed.body) } else { Some(observed.operation) }
     }
 
     pub fn require_sound(&self, observed: &Observation) -> Verdict<()> {

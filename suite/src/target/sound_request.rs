@@ -1,12 +1,23 @@
 //! What every request to the scripted upstream must be, whichever check made the call.
 
-use wireproof_mapping::{Endpoint, Mapping};
+use wireproof_mapping::{Capability, Endpoint, Mapping};
 
 use crate::finding::{Stop, Verdict, described};
 use crate::observation::Observation;
 use crate::subject::Subject;
 
 pub(crate) fn require_sound_request(subject: &Subject, observed: &Observation) -> Verdict<()> {
+    let checked = judge(subject, observed);
+    // The body's own template is judged by `ai`, so here the fault is in what the capability adds to it.
+    let adds = if observed.has_turns_of_more_than_text { "ai.generate.turns" } else { "ai.generate.tools" };
+    checked.map_err(|stop| {
+        stop.edit(|finding| {
+            finding.key.iter_mut().filter(|_| subject.capability != Capability::Ai).for_each(|key| adds.clone_into(key))
+        })
+    })
+}
+
+fn judge(subject: &Subject, observed: &Observation) -> Verdict<()> {
     let operation = observed.operation;
     if observed.requests().is_empty() {
         return Err(no_call(observed));

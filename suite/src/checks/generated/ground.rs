@@ -17,7 +17,7 @@ use crate::rounds::replies::Variety;
 use crate::target::Target;
 
 /// Whether a fixed check passes.
-pub(super) async fn holds(target: &Target, id: &str) -> Verdict<bool> {
+pub(crate) async fn holds(target: &Target, id: &str) -> Verdict<bool> {
     if let Some(has_passed) = target.has_passed(id) {
         return Ok(has_passed);
     }
@@ -31,12 +31,12 @@ pub(super) async fn holds(target: &Target, id: &str) -> Verdict<bool> {
 }
 
 /// Skips unless the fixed check that these rounds widen passes. It is their control too.
-pub(super) async fn build_on(target: &Target, id: &str) -> Verdict<()> {
+pub(crate) async fn build_on(target: &Target, id: &str) -> Verdict<()> {
     if holds(target, id).await? { Ok(()) } else { skip(format!("it builds on {id}, which didn't pass")) }
 }
 
 /// How replies may be written, from the standard recordings alone.
-pub(super) async fn spellings(target: &Target, operation: Operation) -> Verdict<Variety> {
+pub(crate) async fn spellings(target: &Target, operation: Operation) -> Verdict<Variety> {
     let own: &[(Fault, &str)] = match operation {
         Stream => &[
             (Fault::Crlf, "ai.stream.crlf"),
@@ -60,7 +60,7 @@ pub(super) async fn spellings(target: &Target, operation: Operation) -> Verdict<
 }
 
 /// As [`spellings`], and from every recording of an answer that `sample` can be written over.
-pub(super) async fn shapes(target: &Target, operation: Operation, sample: &Script) -> Verdict<Variety> {
+pub(crate) async fn shapes(target: &Target, operation: Operation, sample: &Script) -> Verdict<Variety> {
     let mut variety = spellings(target, operation).await?;
     let wire = target.wire(operation);
     for file in wire.recordings.iter().filter(|file| file.operation == operation && is_vouched_answer(file)) {
@@ -79,7 +79,7 @@ fn is_vouched_answer(file: &RecordingFile) -> bool {
 }
 
 /// Rounds from any of several generators, of which there is at least one.
-pub(super) fn any_of(
+pub(crate) fn any_of(
     generators: impl IntoIterator<Item = impl Strategy<Value = Round> + 'static>,
 ) -> BoxedStrategy<Round> {
     Union::new(generators).boxed()

@@ -5,9 +5,9 @@ mod answers;
 mod embedding;
 mod endings;
 mod failures;
-mod ground;
+pub(super) mod ground;
 mod requests;
-mod typed;
+pub(super) mod typed;
 
 use wireproof_mapping::Level::Strict;
 use wireproof_mapping::Operation::{Embed, Generate, Stream};

@@ -99,12 +99,14 @@ fn is_fair_refusal(target: &Target, call: &Call, observed: &Observation) -> bool
     let Err(error) = &observed.result else { return false };
     let is_unsent = observed.requests().is_empty();
     let is_beyond_wire = || target.wire(call.op).mapping.request(&call.clone().model("any")).is_err();
-    (is_unsent && error.code == codes::AI_UNSUPPORTED && (!target.is_adapter() || has_a_hard_part(call)))
+    (is_unsent
+        && error.code == codes::AI_UNSUPPORTED
+        && (!target.is_adapter() || call.schema.as_ref().is_none_or(has_a_hard_part)))
         || ((is_unsent || observed.rejection().is_some()) && is_beyond_wire())
 }
 
 /// Whether a schema has anything that some provider lacks. Plain members and lists no library may refuse.
-fn has_a_hard_part(call: &Call) -> bool {
+pub(crate) fn has_a_hard_part(schema: &Value) -> bool {
     const PLAIN: [&str; 7] = ["$schema", "title", "description", "type", "properties", "required", "items"];
     fn is_plain(schema: &Value) -> bool {
         let Some(node) = schema.as_object() else { return false };
@@ -114,5 +116,5 @@ fn has_a_hard_part(call: &Call) -> bool {
         let has_one_type = node.get("type").is_some_and(Value::is_string);
         has_one_type && !is_map && node.keys().all(|keyword| PLAIN.contains(&keyword.as_str())) && parts.all(is_plain)
     }
-    !call.schema.as_ref().is_some_and(is_plain)
+    !is_plain(schema)
 }

@@ -1,0 +1,142 @@
+//! The case `choice`.
+
+use wireproof_mapping::Level::{Minimum, Standard};
+use wireproof_mapping::{Operation, ToolChoice};
+
+use super::steps::{CLOCK, calling, offering};
+use crate::check::{Check, Need};
+use crate::checks::calls::{TEXT_OPERATIONS, ordinary};
+use crate::finding::{Parts, Stop, Verdict, described, shown, skip};
+use crate::observation::Observation;
+use crate::same_call::same_choice;
+use crate::target::Target;
+
+const PASS_ON: &str = "pass the call's `tool_choice` on to the provider";
+
+pub(super) const CHECKS: &[Check] = &[
+    Check::new("tools.choice.never_widened", Minimum)
+        .because("`none`, `required` and a named tool each reach the provider, or are refused. A choice that is dropped lets the model call what the caller forbade.")
+        .mend("write the choice as the provider reads it, or remove its template so that it is refused")
+        .mend_adapter("pass `tool_choice` on, or refuse it with the code `ai.unsupported` before sending")
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(never_widened(target)))
+        .decides_case(),
+    Check::new("tools.choice.auto", Standard)
+        .because("`auto`, or no choice, leaves the model free, also after a call that had another choice.")
+        .mend("send nothing, or the provider's word, in `tools.auto`")
+        .mend_adapter("force no tool unless the call does, and keep no choice from one call to the next")
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(auto(target))),
+    Check::new("tools.choice.none", Standard)
+        .because("Where the wire can forbid tools, that choice is sent and not refused.")
+        .mend("add `tools.none`")
+        .mend_adapter(PASS_ON)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(is_offered(target, ToolChoice::None))),
+    Check::new("tools.choice.required", Standard)
+        .because("Where the wire can demand a call, that choice is sent and not refused.")
+        .mend("add `tools.required`")
+        .mend_adapter(PASS_ON)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(is_offered(target, ToolChoice::Required))),
+    Check::new("tools.choice.named", Standard)
+        .because("Where the wire can name the tool to call, that choice is sent and not refused.")
+        .mend("add `tools.named`")
+        .mend_adapter(PASS_ON)
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(is_offered(target, named()))),
+];
+
+/// Not the first tool, which a careless driver may take for any.
+fn named() -> ToolChoice {
+    ToolChoice::Named(CLOCK.to_owned())
+}
+
+/// Makes a call with a choice. The reply obeys it where one can be staged, since a library may try again otherwise.
+async fn choose(target: &Target, operation: Operation, choice: &ToolChoice) -> Verdict<Observation> {
+    let obeying = calling(target, [(CLOCK, [r#"{"zone": "UTC"}"#])]);
+    let is_forced = matches!(choice, ToolChoice::Required | ToolChoice::Named(_));
+    let script = if is_forced && target.rehearse(operation, &obeying).is_ok() { obeying } else { ordinary(operation) };
+    target.attempt(&offering(operation).tool_choice(choice.clone()), &script).await
+}
+
+/// Whether the caller got an error, and the model no request.
+fn is_turned_down(observed: &Observation) -> bool {
+    observed.is_refused() || (observed.result.is_err() && observed.rejection().is_some())
+}
+
+async fn reaches_the_wire(target: &Target, observed: &Observation, choice: &ToolChoice) -> Verdict<()> {
+    let operation = observed.operation;
+    target.require_sound(observed)?;
+    if target.reading_wire(operation).reads().is_some_and(|reads| reads.has_tools()) {
+        return same_choice(observed, &offering(operation).tool_choice(choice.clone()));
+    }
+    if target.ask(&offering(operation), &ordinary(operation)).await?.body == observed.body {
+        let detail = format!("the choice {choice} changes nothing in the {operation} request");
+        return Err(observed.finding(detail, "the choice", shown(&observed.body)).at("ai.generate.tools"));
+    }
+    Ok(())
+}
+
+async fn never_widened(target: &Target) -> Verdict {
+    let (mut sent, mut refused) = (vec![], vec![]);
+    for operation in target.offered(TEXT_OPERATIONS) {
+        // A driver that refuses every call with tools has widened nothing, and shown nothing.
+        target.ask(&offering(operation), &ordinary(operation)).await?;
+        for (choice, word) in
+            [(ToolChoice::None, "none"), (ToolChoice::Required, "required"), (named(), "a named tool")]
+        {
+            let observed = choose(target, operation, &choice).await?;
+            // A mapping's request is its own doing, so one that is rejected is no refusal.
+            let is_refused = if target.is_adapter() { is_turned_down(&observed) } else { observed.is_refused() };
+            if !is_refused {
+                reaches_the_wire(target, &observed, &choice).await?;
+            }
+            let list = if is_refused { &mut refused } else { &mut sent };
+            list.extend((operation == Operation::Generate).then_some(word));
+        }
+    }
+    let told = [("sent", sent), ("refused", refused)].into_iter().filter(|(_, words)| !words.is_empty());
+    Ok(Vec::from_iter(told.map(|(verb, words)| format!("{verb}: {}", words.join(", ")))).join("; "))
+}
+
+async fn auto(target: &Target) -> Verdict {
+    for operation in target.offered(TEXT_OPERATIONS) {
+        for choice in [Some(ToolChoice::Auto), None] {
+            choose(target, operation, &ToolChoice::Required).await?;
+            let mut call = offering(operation);
+            call.tool_choice = choice;
+            let observed = target.ask(&call, &ordinary(operation)).await?;
+            if target.reading_wire(operation).reads().is_some_and(|reads| reads.has_tools()) {
+                same_choice(&observed, &call)?;
+            }
+        }
+    }
+    Ok("the model is left free".to_owned())
+}
+
+async fn is_offered(target: &Target, choice: ToolChoice) -> Verdict {
+    let mut parts = Parts::default();
+    for operation in target.offered(TEXT_OPERATIONS) {
+        let observed = choose(target, operation, &choice).await?;
+        let is_on_wire = target.reading_wire(operation).reads().is_some_and(|reads| match choice {
+            ToolChoice::None => reads.choice.none.is_some(),
+            ToolChoice::Required => reads.choice.required.is_some(),
+            _ => !reads.choice.name.is_empty(),
+        });
+        parts.add(match is_turned_down(&observed) {
+            true if is_on_wire => {
+                let detail = format!("the wire has the choice {choice}, but a {operation} call with it fails");
+                Err(observed
+                    .finding(detail, "a request with the choice", described(&observed.result))
+                    .at("ai.generate.tools"))
+            }
+            true => skip("the wire lacks this choice, and it is refused"),
+            false => match reaches_the_wire(target, &observed, &choice).await {
+                Err(Stop::Fail(_)) => skip("it is widened, as tools.choice.never_widened says"),
+                verdict => verdict.map(|()| "the choice is in the request".to_owned()),
+            },
+        })?;
+    }
+    parts.verdict()
+}
