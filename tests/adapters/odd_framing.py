@@ -12,7 +12,7 @@ def sse(odd: str, events: list[Json]) -> bytes:
     field = "data:" if odd == "no-space" else "data: "
     names = [f"event: {event['type']}\n" if "type" in event else "" for event in events]
     text = "".join(f"{comment}{name}{field}{json.dumps(event)}\n\n" for name, event in zip(names, events, strict=True))
-    return (text + ("data: [DONE]\n\n" if "choices" in events[0] and odd != "stop-early" else "")).encode()
+    return (text + ("data: [DONE]\n\n" if "choices" in events[0] and not odd.startswith("stop-") else "")).encode()
 
 
 def ndjson(events: list[Json]) -> bytes:

@@ -14,6 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from odd_bodies import MESSAGE, Json, bodies, error
 from odd_calls import CALLS
 from odd_framing import framed
+from odd_native_calls import with_odd_end
 
 KEY = "the-key"
 
@@ -22,6 +23,7 @@ def reply(odd: str, path: str, request: Json) -> tuple[str, bytes]:
     streamed = bool(request.get("stream")) or "alt=sse" in path or path.endswith("/converse-stream")
     calls = CALLS.get(path.split("/")[-1]) if request.get("tools") else None
     said = calls(odd, streamed) if calls else bodies(odd, path, request, streamed)
+    said = with_odd_end(odd, path, said)
     return framed(odd, path, said) if streamed else ("application/json", json.dumps(said[0]).encode())
 
 
