@@ -79,7 +79,7 @@ fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
     let call = recording.call.clone().map(serde_json::from_value::<Call>).transpose();
     let mut call = call.map_err(|error| unreadable_call(&path, bytes, &error))?;
     call.iter_mut().for_each(|call| call.op = operation);
-    let capability = standard.map_or_else(|| capability_of(call.as_ref(), &recording), StandardCall::capability);
+    let capability = standard.map_or_else(|| capability_of(file, call.as_ref(), &recording), StandardCall::capability);
     Ok(RecordingFile {
         path: file.to_owned(),
         standard,
@@ -92,12 +92,16 @@ fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
     })
 }
 
-fn capability_of(call: Option<&Call>, recording: &Recording) -> Capability {
+fn capability_of(file: &str, call: Option<&Call>, recording: &Recording) -> Capability {
     let expects_calls =
         |expect: &Expect| expect.tool_calls.is_some() || expect.outcome == Some(ExpectedOutcome::ToolCalls);
     match [Capability::Media, Capability::Tools].into_iter().find(|own| call.is_some_and(|call| call.needs(*own))) {
         Some(capability) => capability,
         None if recording.expect.as_ref().is_some_and(expects_calls) => Capability::Tools,
+        // An imported one has no call to tell by.
+        None if recording.format > 1 && call.is_none() => {
+            file.split('/').nth(1).and_then(Capability::named).unwrap_or_default()
+        }
         None => Capability::Ai,
     }
 }

@@ -124,4 +124,4 @@ class ToolFaults(unittest.TestCase):
         # The library encodes the bytes itself, so the fault goes into its encoder.
         encoder = 'ollama._types.b64encode = lambda data: b"data:image/png;base64," + base64.b64encode(data)\n'
         fault = Fault(OLLAMA / "history.py", "import ollama\n", "import ollama\n" + encoder)
-        self.caught(fault, "media.image.bytes", "minimum", "images[0]")
+        self.caught(fault, "media.image.bytes", "minimum", "bare base64")

@@ -124,10 +124,7 @@ mod tests {
 
     #[test]
     fn adjacent_turns_may_be_joined_but_not_glued_changed_or_reordered() {
-        let says = |made: &[&str], sent: &[&str]| {
-            let run = |texts| Run { speaker: Speaker::User, texts };
-            says_the_same(&run(made.to_vec()), &run(sent.to_vec()))
-        };
+        let says = |made: &[&str], sent: &[&str]| says_the_same(made, sent);
         for sent in [&["a", "\nb"][..], &["a\n\nb"], &["a\n\n\nb"], &["a \nb"], &["a", "\n", "b"]] {
             assert!(says(&["a", "\nb"], sent), "{sent:?}");
         }

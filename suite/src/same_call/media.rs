@@ -33,7 +33,11 @@ pub(crate) fn same_media(target: &Target, observed: &Observation, call: &Call, f
         return holds_somewhere(KEY, observed, &Vec::from_iter(sources.map(|source| ("the image or file", source))));
     };
     let [image, file] = [StandardCall::Image, StandardCall::File].map(|standard| usual_form(wire, standard));
-    for read in observed.read_calls() {
+    let rejected = observed
+        .rejection()
+        .zip(observed.requests().last())
+        .and_then(|(_, request)| wire.read_call(wire.endpoint(call.op)?, &request.target, &observed.body));
+    for read in observed.read_calls().iter().chain(&rejected) {
         for ((own, sent), number) in made.iter().zip(read.turns.iter().flat_map(|turn| &turn.media)).zip(1..) {
             let (noun, forms) = if own.is_image() { ("image", [&image, &file]) } else { ("file", [&file, &image]) };
             let fault = difference(own, sent, forms.map(Option::as_ref), reads.url_safe_base64).or_else(|| {

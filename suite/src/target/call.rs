@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wireproof_mapping::{Call, Level, StandardCall};
+use wireproof_mapping::{Call, Level, StandardCall, codes};
 use wireproof_runtime::Notice;
 use wireproof_stand_in::{DecodedReply, Script};
 
@@ -77,7 +77,10 @@ impl Target {
                 if let Some(diagnosis) = diagnosis::unreachable(error, &model, model_worked) {
                     return Err(Stop::Abort(diagnosis));
                 }
-                self.tell(&format!("{name}: failed"));
+                self.tell(&format!(
+                    "{name}: {}",
+                    if error.code == codes::AI_UNSUPPORTED { "not sent" } else { "failed" }
+                ));
             }
         }
         let Some(exchange) = exchange else { return Ok(observed) };

@@ -56,7 +56,8 @@ pub(super) fn is_beyond_model(error: &Error, call: &Call) -> bool {
             "malformed_function_call",
             "malformed_tool_use",
         ]);
-    let of_media = lacks && says(&["image", "vision", "multimodal", "file", "pdf", "document"]);
+    let of_media = (lacks && says(&["image", "vision", "multimodal", "file", "pdf", "document"]))
+        || says(&["unsupported content"]);
     error.code == codes::AI_PROVIDER
         && ((call.needs(Capability::Tools) && of_tools) || (call.needs(Capability::Media) && of_media))
 }

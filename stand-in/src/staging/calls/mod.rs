@@ -47,6 +47,7 @@ pub(super) fn breaks_off(script: &Script, endpoint: &Endpoint) -> bool {
 
 pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
     let Base { file, decoded, call } = pick(wire, endpoint, script)?;
+    let counters = stream::counters(decoded);
     let mut decoded = decoded.clone();
     let mut placed = Placed {
         text: script.pieces.as_ref().map(|pieces| pieces.concat()),
@@ -75,6 +76,7 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
     if breaks_off(script, endpoint) {
         stream::break_off(&mut decoded, endpoint, &call, script);
     }
+    stream::count_again(&mut decoded, &counters);
     Ok(Staged { placed, ..Staged::new(200, decoded) })
 }
 

@@ -229,3 +229,20 @@ pub(super) fn break_off(decoded: &mut DecodedReply, endpoint: &Endpoint, call: &
     }
     decoded.done_line = false;
 }
+
+/// The members that number a stream's events, each with its first number. A client may drop an event that it has seen.
+pub(super) fn counters(recorded: &DecodedReply) -> Vec<(String, u64)> {
+    let members = recorded.values().next().and_then(Value::as_object).filter(|_| recorded.frames.len() > 2);
+    let numbers = members.into_iter().flatten().filter_map(|(name, first)| Some((name.clone(), first.as_u64()?)));
+    let counts_up = |(name, first): &(String, u64)| {
+        recorded.values().zip(*first..u64::MAX).all(|(event, number)| event.get(name).is_some_and(|own| *own == number))
+    };
+    numbers.filter(counts_up).collect()
+}
+
+pub(super) fn count_again(decoded: &mut DecodedReply, counters: &[(String, u64)]) {
+    for (name, first) in counters {
+        let members = decoded.frames.iter_mut().filter_map(|frame| frame.root.get_mut(0)?.get_mut(name));
+        members.zip(*first..u64::MAX).for_each(|(member, number)| *member = number.into());
+    }
+}

@@ -18,7 +18,7 @@ const BY_URL: &str = "pass the URL on, or refuse it with the code `ai.unsupporte
 
 const CHECKS: &[Check] = &[
     Check::new("media.image.bytes", Minimum)
-        .because("A PNG reaches the provider with its bytes and its media type, in the form that the wire takes, whole and streamed. Live, the model sees its colour.")
+        .because("A PNG reaches the provider with its bytes and its media type, in the form that the wire takes, whole and streamed. Live, the model reads a word in one.")
         .mend("write `{data}` and `{media_type}` in `turns.user.image`, as the provider reads them")
         .mend_adapter("send the image's base64 unchanged, with its own media type, in the form that the provider takes")
         .needs(&[Need::Upstream])

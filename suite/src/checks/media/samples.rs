@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use wireproof_mapping::{Media, StandardCall};
+use wireproof_mapping::{Call, Media, StandardCall};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -49,4 +49,15 @@ pub(super) fn sample(media_type: &str, seed: u64, extra: usize) -> Media {
     let media = Media::bytes(media_type, &bytes);
     // A name with a dot and a space, as real ones have.
     if media.is_image() { media } else { media.named(format!("Report {}.pdf", seed % 1000)) }
+}
+
+/// A question about the one word in an image or file, and that word. A blind model may well guess a colour.
+pub(super) fn with_a_word(kind: Kind) -> (Call, &'static str) {
+    let mut call = kind.standard().call();
+    if kind == Kind::File {
+        return (call, "lighthouse");
+    }
+    let image = Media::bytes(kind.media_type(), include_bytes!("word.png"));
+    call.messages = Call::generate("What is the one word in this image?").media(image).messages;
+    (call, "anchor")
 }

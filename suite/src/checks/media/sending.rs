@@ -3,7 +3,7 @@
 use wireproof_mapping::Operation::{self, Generate};
 use wireproof_mapping::{Call, Media, Message, Outcome, Role, codes};
 
-use super::samples::{Kind, sample};
+use super::samples::{Kind, sample, with_a_word};
 use crate::checks::calls::{TEXT_OPERATIONS, ordinary, plain};
 use crate::checks::generated::ground::build_on;
 use crate::finding::{Parts, Verdict, clipped, quoted, skip};
@@ -44,6 +44,10 @@ fn judge(target: &Target, call: &Call, observed: &Observation, follows_text: boo
         let detail = format!("the wire has no place for this, but the {} call is answered as if it had", call.op);
         let stop = observed.finding(detail, "an error", "an answer");
         return Err(stop.remedy("refuse it with the code `ai.unsupported`, before sending"));
+    }
+    // What is wrong with an image says more than that the provider's type rejects it.
+    if observed.rejection().is_some() {
+        same_media(target, observed, call, false)?;
     }
     target.require_sound(observed)?;
     same_history(target, observed, call, false)?;
@@ -123,14 +127,15 @@ pub(super) async fn large(target: &Target) -> Verdict {
 }
 
 pub(super) async fn live(target: &Target, kind: Kind) -> Verdict {
-    let observed = target.run_action(kind.standard()).await?;
+    let (call, word) = with_a_word(kind);
+    let observed = target.run_once(kind.standard(), &call).await?;
     if let Some(words) = refusal(&observed) {
         return skip(format!("it is refused: {}", clipped(words, 200)));
     }
     let reply = observed
         .reply(&format!("the reply to the {}", kind.name()))
         .map_err(|stop| stop.at("ai.generate.turns.user"))?;
-    let word = if kind == Kind::Image { "red" } else { "lighthouse" };
+
     if reply.text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|own| own == word) {
         return Ok(format!("the model says {}", quoted(&reply.text)));
     }

@@ -64,6 +64,9 @@ pub(super) const CHECKS: &[Check] = &[
         .on_dialect(),
 ];
 
+/// Calls as they were observed, each with the name of its reply.
+type Replies = Vec<(String, Arc<Observation>)>;
+
 /// A driver that delivers no call at all would pass every check here, so the same call must first be read whole.
 async fn control(target: &Target, operation: Operation) -> Verdict<()> {
     match expect_calls(target, operation, &one_call(target), "with a whole call").await {
@@ -72,36 +75,49 @@ async fn control(target: &Target, operation: Operation) -> Verdict<()> {
     }
 }
 
-/// Replies in which `script`'s calls end with an outcome, each with its name: staged, or else as they were recorded.
-async fn ended(
-    target: &Target,
-    operation: Operation,
-    script: &Script,
-    outcome: Outcome,
-) -> Verdict<Vec<(String, Arc<Observation>)>> {
+/// Replies in which `script`'s calls end with an outcome: staged, or else as they were recorded.
+async fn ended(target: &Target, operation: Operation, script: &Script, outcome: Outcome) -> Verdict<Replies> {
     control(target, operation).await?;
-    let (endpoint, mut all) = (target.endpoint(operation)?, vec![]);
-    for (position, mark, word) in ways_to_mark(endpoint, outcome) {
-        // Any other mark goes with a finish word that only a recording knows.
-        let is_finish_word = endpoint.finish.as_ref().is_none_or(|finish| finish.at.reaches_same_member(&mark.at));
-        let script = script.clone().outcome(outcome).mark(position, word.clone());
-        if (is_finish_word || target.is_own(operation)) && target.rehearse(operation, &script).is_ok() {
-            let name =
-                format!("a {operation} reply with a call and {} at {}", word.unwrap_or("a value".into()), mark.at);
-            all.push((name, Arc::new(ask(target, &offering(operation), &script).await?)));
-        }
-    }
+    let mut all = staged(target, operation, script, outcome, true).await?;
     let expected = if outcome == Outcome::Refused { ExpectedOutcome::Refused } else { ExpectedOutcome::OverBudget };
     if all.is_empty() {
         for file in recorded_with(target, operation, expected) {
             all.push((file.path.clone(), target.replay(target.wire(operation), file).await?));
         }
     }
+    // No provider may send such a reply, but a mapping reads its own marks wherever they are.
+    if all.is_empty() && target.is_own(operation) {
+        all = staged(target, operation, script, outcome, false).await?;
+    }
     if all.is_empty() {
         skip(format!("no {operation} reply with a call can be made to read {outcome}"))
     } else {
         Ok(all)
     }
+}
+
+/// A mark that isn't the finish word goes with a word, or in a reply, that only a recording knows.
+async fn staged(
+    target: &Target,
+    operation: Operation,
+    script: &Script,
+    outcome: Outcome,
+    only_finish_words: bool,
+) -> Verdict<Replies> {
+    let (endpoint, mut all) = (target.endpoint(operation)?, vec![]);
+    let is_whole = script.calls.iter().all(|call| call.arguments().is_some());
+    let ending = if is_whole { "after a call" } else { "inside a call's arguments" };
+    for (position, mark, word) in ways_to_mark(endpoint, outcome) {
+        let is_finish_word =
+            word.is_some() && endpoint.finish.as_ref().is_none_or(|finish| finish.at.reaches_same_member(&mark.at));
+        let script = script.clone().outcome(outcome).mark(position, word.clone());
+        if (is_finish_word || !only_finish_words) && target.rehearse(operation, &script).is_ok() {
+            let word = word.map_or_else(|| mark.at.to_string(), |word| word.to_string());
+            let name = format!("a {operation} reply that ends with {word} {ending}");
+            all.push((name, Arc::new(ask(target, &offering(operation), &script).await?)));
+        }
+    }
+    Ok(all)
 }
 
 /// Half of a call's arguments. On a wire whose arguments are an object, the provider has closed them itself.
