@@ -9,7 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 play() {
   local said
-  if said=$("$binary" package conform "$1" ai --level strict --rounds "$rounds" --seed "$2" --quiet 2>&1); then
+  if said=$("$binary" package conform "$1" "$3" --level strict --rounds "$rounds" --seed "$2" --quiet 2>&1); then
     echo "seed $2: $said"
   else
     echo "$said" >&2
@@ -20,7 +20,9 @@ export -f play
 
 for seed in 1 2 3; do
   for package in "$root"/packages/*/; do
-    echo "$(basename "$package") $seed"
+    for capability in ai tools media; do
+      echo "$(basename "$package") $seed $capability"
+    done
   done
 done | xargs -L 1 -P "$(getconf _NPROCESSORS_ONLN)" bash -c 'play "$@"' play
 echo "Every bundled package passed $rounds rounds of each generated check on three seeds"

@@ -16,7 +16,9 @@ for _ in $(seq "$(getconf _NPROCESSORS_ONLN)"); do
 done
 
 report() {
-  "$binary" package conform "$package" ai --level strict --json
+  for capability in ai tools media; do
+    "$binary" package conform "$package" "$capability" --level strict --json
+  done
 }
 
 first=$(report)
