@@ -26,6 +26,13 @@ def streamed(odd: str) -> str:
     return "".join(event["contentBlockDelta"]["delta"]["text"] for event in events if "contentBlockDelta" in event)
 
 
+def events_with_tools(odd: str) -> list[str]:
+    tools: Any = [{"toolSpec": {"name": "weather", "inputSchema": {"json": {"type": "object"}}}}]
+    return [
+        kind for event in client(odd).converse_stream(**HI, toolConfig={"tools": tools})["stream"] for kind in event
+    ]
+
+
 def chokes_on_latin_1() -> bool:
     try:
         streamed("latin-1")
@@ -38,5 +45,6 @@ assert streamed("plain") == "Hello there"
 faults = {
     "ai.stream.early_end": streamed("stop-early") == "Hello",
     "ai.errors.generated": chokes_on_latin_1(),
+    "tools.broken_call.early_end": events_with_tools("stop-after-call")[-1] == "contentBlockStop",
 }
 print(json.dumps({"bedrock": faults}))

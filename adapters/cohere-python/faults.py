@@ -5,6 +5,9 @@ import sys
 
 import cohere
 
+MODEL = "command-a-03-2025"
+HI: cohere.ChatMessages = [cohere.UserChatMessageV2(content="Hi")]
+
 
 def client(odd: str) -> cohere.ClientV2:
     return cohere.ClientV2(api_key="the-key", base_url=f"{sys.argv[1]}/{odd}")
@@ -12,10 +15,15 @@ def client(odd: str) -> cohere.ClientV2:
 
 def streamed(odd: str) -> str:
     text = ""
-    for event in client(odd).chat_stream(model="command-a-03-2025", messages=[cohere.UserChatMessageV2(content="Hi")]):
+    for event in client(odd).chat_stream(model=MODEL, messages=HI):
         if event.type == "content-delta" and event.delta and event.delta.message and event.delta.message.content:
             text += event.delta.message.content.text or ""
     return text
+
+
+def events_with_tools(odd: str) -> list[str]:
+    tools = [cohere.ToolV2(function=cohere.ToolV2Function(name="weather", parameters={"type": "object"}))]
+    return [event.type for event in client(odd).chat_stream(model=MODEL, messages=HI, tools=tools)]
 
 
 def vectors(odd: str) -> list[list[float]] | None:
@@ -36,5 +44,6 @@ faults = {
     "ai.stream.early_end": streamed("stop-early") == "Hello",
     "ai.embedding.short_batch": vectors("short") == [[0], [1]],
     "ai.errors.generated": chokes_on_latin_1(),
+    "tools.broken_call.early_end": events_with_tools("stop-after-call")[-1] == "tool-call-end",
 }
 print(json.dumps({"cohere": faults}))

@@ -30,6 +30,15 @@ def streamed(odd: str) -> str:
             return "unreadable"
 
 
+def arguments(odd: str) -> list[object]:
+    config = types.GenerateContentConfig(
+        tools=[types.Tool(function_declarations=[types.FunctionDeclaration(name="weather")])]
+    )
+    with connect(odd) as client:
+        chunks = client.models.generate_content_stream(model=MODEL, contents="Hi", config=config)
+        return [call.args for chunk in chunks for call in chunk.function_calls or []]
+
+
 def vectors(odd: str) -> int:
     contents: list[Any] = [types.Content(parts=[types.Part(text=text)]) for text in "abc"]
     with connect(odd) as client:
@@ -53,5 +62,6 @@ faults = {
     "ai.key.redirect": "the key arrived" in str(whole("redirect")),
     "ai.embedding.short_batch": vectors("short") == 2,
     "ai.errors.generated": chokes_on_latin_1(),
+    "tools.broken_call.early_end": arguments("stop-after-call") == [{"city": "Oslo"}],
 }
 print(json.dumps({"gemini": faults}))
