@@ -64,13 +64,25 @@ fn describe(imported: &Imported) -> Vec<String> {
     lines
 }
 
+fn clipped(text: &str) -> String {
+    let more = if text.chars().nth(SHOWN).is_some() { "…" } else { "" };
+    format!("{}{more}", text.chars().take(SHOWN).collect::<String>())
+}
+
 fn summary(expect: &Expect) -> String {
     let mut parts = Vec::from_iter(expect.outcome.map(|outcome| outcome.name().to_owned()));
     let texts = [&expect.text, &expect.refusal, &expect.message].into_iter().flatten();
-    parts.extend(texts.filter(|text| !text.is_empty()).map(|text| {
-        let more = if text.chars().nth(SHOWN).is_some() { "…" } else { "" };
-        format!("\"{}{more}\"", text.chars().take(SHOWN).collect::<String>())
-    }));
+    parts.extend(texts.filter(|text| !text.is_empty()).map(|text| format!("\"{}\"", clipped(text))));
+    parts.extend(
+        expect
+            .tool_calls
+            .iter()
+            .flatten()
+            .map(|call| format!("{}({})", clipped(&call.name), clipped(&call.arguments.to_string()))),
+    );
+    if !expect.state.is_empty() {
+        parts.push("state to send back".to_owned());
+    }
     parts.extend(expect.usage.map(|usage| match usage {
         Some(usage) => format!("input {}, output {}, cached {}", usage.input, usage.output, usage.cached),
         None => "no usage".to_owned(),

@@ -19,6 +19,12 @@ fn sandbox() -> Sandbox {
     sandbox
 }
 
+fn without_tools() -> Sandbox {
+    let sandbox = sandbox();
+    sandbox.edit(MANIFEST, r#"fills = ["ai", "tools", "media"]"#, r#"fills = ["ai"]"#);
+    sandbox
+}
+
 fn import(sandbox: &Sandbox, exchanges: &[Value], flags: &[&str]) -> Run {
     sandbox.write("My Test[1].yaml", json!({ "interactions": exchanges }).to_string());
     sandbox.run(&[&["package", "import", "packages/acme", "My Test[1].yaml"], flags].concat())
@@ -93,7 +99,7 @@ fn importing_twice_adds_nothing_and_never_overwrites() {
 
 #[test]
 fn what_is_left_out_or_ungraded_is_said_with_the_reason() {
-    let sandbox = sandbox();
+    let sandbox = without_tools();
     let mut listing = exchange("https://acme.test/v1/chat/completions", json!({}), 200, "{}");
     listing["request"]["method"] = json!("GET");
     let mut tool = completion("", "stop");
@@ -117,7 +123,7 @@ fn what_is_left_out_or_ungraded_is_said_with_the_reason() {
         .says("#3: its reply is a redirect")
         .says("#4: the cassette holds no body")
         .says("#5: it has no response")
-        .says("it is a tool call")
+        .says("it is a tool call, and the package doesn't fill `tools`")
         .says("the package can't read it: the answer ended with \"novel_word\"")
         .says("3 imported into packages/acme, 0 there already, 5 left out")
         .never_says("\u{1b}");
@@ -128,7 +134,7 @@ fn what_is_left_out_or_ungraded_is_said_with_the_reason() {
 
 #[test]
 fn a_tool_call_that_was_cut_off_is_graded_as_a_cut_off() {
-    let sandbox = sandbox();
+    let sandbox = without_tools();
     let exchanges = ["length", "tool_calls"].map(|finish| {
         let mut reply = completion("", finish);
         reply["choices"][0]["message"]["tool_calls"] = json!([{ "function": { "name": "f" } }]);
@@ -137,6 +143,47 @@ fn a_tool_call_that_was_cut_off_is_graded_as_a_cut_off() {
     import(&sandbox, &exchanges, &[]).exits(0).says("it is a tool call");
     assert_eq!(imported(&sandbox, 1)["expect"]["outcome"], "over_budget");
     assert_eq!(imported(&sandbox, 2).get("expect"), None);
+}
+
+#[test]
+fn exchanges_with_tools_or_media_go_to_their_capabilitys_folder() {
+    let sandbox = sandbox();
+    let call = |arguments: &str, finish: &str| {
+        let mut reply = completion("", finish);
+        let call = json!({ "id": "c1", "type": "function", "function": { "name": "find", "arguments": arguments } });
+        reply["choices"][0]["message"]["tool_calls"] = json!([call]);
+        exchange(CHAT, json!({}), 200, reply)
+    };
+    let offer = json!({ "tools": [{ "type": "function", "function": { "name": "find", "parameters": {} } }] });
+    let image = json!({ "type": "image_url", "image_url": { "url": "https://acme.test/a.png" } });
+    let exchanges = [
+        call(r#"{"q":1}"#, "tool_calls"),
+        call(r#"{"q":"#, "length"),
+        call(r#"{"q":"#, "tool_calls"),
+        exchange(CHAT, offer, 200, completion("No need.", "stop")),
+        exchange(
+            CHAT,
+            json!({ "messages": [{ "role": "user", "content": [image] }] }),
+            200,
+            completion("Red.", "stop"),
+        ),
+    ];
+    import(&sandbox, &exchanges, &[]).exits(0).says(r#"expect: tool_calls · find({"q":1})"#);
+
+    let calls = json!([{ "id": "c1", "name": "find", "arguments": { "q": 1 } }]);
+    let expected = [("tool_calls", calls), ("over_budget", json!([])), ("error", json!([])), ("answered", json!([]))];
+    for ((outcome, calls), number) in expected.into_iter().zip(1..) {
+        let expect = &recording(&sandbox, &format!("tools/imported_my_test_1_{number}"))["expect"];
+        assert_eq!((&expect["outcome"], &expect["tool_calls"]), (&json!(outcome), &calls));
+    }
+    assert_eq!(recording(&sandbox, "media/imported_my_test_1_1")["expect"]["text"], "Red.");
+    let conform =
+        |capability| sandbox.run(&["package", "conform", "packages/acme", capability, "--level", "minimum", "--json"]);
+    for (capability, count) in [("ai", json!(null)), ("tools", json!(4)), ("media", json!(1))] {
+        assert_eq!(conform(capability).exits(0).json()["evidence"]["imported"], count, "{capability}");
+    }
+    sandbox.edit("packages/acme/recordings/tools/imported_my_test_1_1.json", r#""q": 1"#, r#""q": 2"#);
+    conform("tools").exits(1).says("tools/imported_my_test_1_1.json");
 }
 
 #[test]

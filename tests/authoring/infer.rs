@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 use wireproof_fake_server::FakeServer;
+use wireproof_mapping::{Capability, StandardCall};
 
 use crate::provider::*;
 use crate::support::Sandbox;
@@ -96,17 +97,48 @@ fn nothing_is_written_without_recordings_or_against_the_mapping() {
 }
 
 #[test]
+fn types_catch_mistakes_in_tools_and_media_and_leave_the_callers_own_json_open() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["package", "new", "acme", "--from", "anthropic"]).exits(0);
+    let report = sandbox.run(&["package", "infer", "./acme", "--force", "--json"]).exits(0).json();
+    assert!(report["finish"].as_array().unwrap().iter().all(|finish| finish["unclassified"] == json!([])), "{report}");
+    let types: Value = serde_json::from_str(&sandbox.read("acme/types.json")).unwrap();
+    let request = &types["$defs"][report["types"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(Value::as_str)
+        .find(|name| name.contains("Request"))
+        .unwrap()];
+    assert_eq!(request["properties"]["tools"]["items"]["properties"]["input_schema"], json!({ "type": "object" }));
+    let block = &request["properties"]["messages"]["items"]["properties"]["content"]["items"];
+    assert_eq!(
+        (&block["properties"]["input"], &block["additionalProperties"]),
+        (&json!({ "type": "object" }), &json!(false))
+    );
+    assert!(["signature", "is_error", "source"].iter().all(|name| block["properties"].get(name).is_some()));
+
+    sandbox.edit("acme/package.toml", "arguments = \"@.input\"", "arguments = \"@.imput\"");
+    sandbox.run(&["package", "check", "./acme"]).exits(1).says("did you mean `input`?");
+}
+
+#[test]
 fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
     for name in wireproof::shelf().names() {
         let sandbox = Sandbox::new();
         sandbox.copy_package(name, "acme", &[]);
         sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
-        sandbox.run(&["package", "conform", "./acme", "ai"]).exits(0);
+        for capability in Capability::KNOWN {
+            sandbox.run(&["package", "conform", "./acme", capability.name()]).exits(0);
+        }
 
-        // With only the standard recordings, most marks are in none, and must still be admitted.
+        // With only the standard recordings of `ai`, most marks and every call are in none, and must still be admitted.
+        for capability in ["tools", "media"] {
+            std::fs::remove_dir_all(sandbox.path(&format!("acme/recordings/{capability}"))).unwrap();
+        }
         for (path, _) in sandbox.files().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("recordings"))
         {
-            if wireproof_mapping::StandardCall::ALL.iter().all(|call| path.file_stem().unwrap() != call.name()) {
+            if StandardCall::ALL.iter().all(|call| path.file_stem().unwrap() != call.name()) {
                 std::fs::remove_file(path).unwrap();
             }
         }

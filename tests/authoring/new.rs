@@ -42,7 +42,9 @@ fn a_copy_is_renamed_keeps_its_dialect_and_claims_no_evidence() {
         let origins: Vec<Value> =
             package.files().iter().filter(|(path, _)| path.starts_with("recordings/")).map(origin).collect();
         assert!(origins.len() >= 4 && origins.iter().all(|origin| *origin == json!("inherited")), "{source}");
-        sandbox.run(&["package", "conform", "./acme", "ai"]).exits(0).says("inherited");
+        for capability in ["ai", "tools", "media"] {
+            sandbox.run(&["package", "conform", "./acme", capability]).exits(0).says("inherited");
+        }
     }
 }
 

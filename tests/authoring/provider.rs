@@ -17,7 +17,7 @@ pub fn workshop(server: &FakeServer, options: &str) -> Sandbox {
 
 /// Uncomments the starter's reply half, less the members that this provider never sends.
 pub fn map_replies(sandbox: &Sandbox) {
-    for key in ["answer", "pieces", "done_when", "cut_off_when", "failed_when", "finish", "usage = { at = \"$[*]"] {
+    for key in ["answer", "pieces", "done_when", "cut_off_when", "failed_when", "finish = {", "usage = { at = \"$[*]"] {
         sandbox.edit(MANIFEST, &format!("\n# {key}"), &format!("\n{key}"));
     }
     let usage = r#"usage = { at = "$.usage", input = "@.prompt_tokens", output"#;

@@ -64,7 +64,8 @@ fn a_copy_of_each_bundled_package_records_and_proposes_what_its_authors_expect()
                 let (new, old) = (recording(&sandbox, call), json!(old.expect));
                 assert_eq!((&new["origin"], &new["expect"]["confirmed"]), (&json!("recorded"), &json!(false)));
                 for key in ["outcome", "tool_calls", "state"] {
-                    assert_eq!(new["expect"][key], old[key], "{name} {call} {key}");
+                    let said = |expect: &Value| expect.get(key).filter(|value| **value != json!([])).cloned();
+                    assert_eq!(said(&new["expect"]), said(&old), "{name} {call} {key}");
                 }
             }
         }
@@ -174,4 +175,54 @@ fn what_the_package_lacks_is_refused_or_skipped_before_anything_is_sent() {
 
     server.set_responder(json_reply(200, &json!({ "message": { "content": "Red" }, "done_reason": "stop" })));
     record(&sandbox, &["media"]).exits(0).says("skipped media/file: the package can't send a file");
+}
+
+#[test]
+fn a_copy_takes_over_the_state_in_a_recorded_second_turn() {
+    let server = scripted([signed_call(), candidate(json!({ "text": "It is sunny." }))]);
+    let sandbox = copy_of("gemini", &server);
+    record(&sandbox, &["--only", "tools/second_turn"]).exits(0);
+    sandbox.run(&["package", "new", "other-one", "--from", "acme"]).exits(0);
+    assert!(sandbox.read("packages/other-one/recordings/tools/second_turn.json").contains(r#""package": "OtherOne""#));
+    for package in ["acme", "other-one"] {
+        sandbox.run(&["package", "conform", package, "tools", "--level", "minimum"]).exits(0);
+    }
+}
+
+#[test]
+fn the_starters_comments_are_enough_to_fill_tools_and_media() {
+    let server = FakeServer::start(|request: &Received| {
+        let body = body(request);
+        if body.get("tools").is_none() || body["messages"].as_array().unwrap().len() > 1 {
+            return answer(request);
+        }
+        if body["stream"] != true {
+            return chat_call(r#"{"city":"Paris"}"#, "tool_calls");
+        }
+        let opening = json!({ "index": 0, "id": "call_8", "function": { "name": "get_weather", "arguments": "" } });
+        let pieces =
+            [r#"{"city":"#, r#""Paris"}"#].map(|text| json!({ "index": 0, "function": { "arguments": text } }));
+        let event = |call| {
+            format!(
+                "data: {}\n\n",
+                json!({ "choices": [{ "delta": { "tool_calls": [call] }, "finish_reason": null }] })
+            )
+        };
+        let calls = [opening].into_iter().chain(pieces).map(event);
+        calls.chain(events(&[], "tool_calls")).fold(stream_reply(), HttpReply::send)
+    })
+    .unwrap();
+    let sandbox = workshop(&server, "");
+    map_replies(&sandbox);
+    let text = sandbox.read(MANIFEST);
+    let (start, end) = (text.find("# For tool calls").unwrap(), text.find("# If the provider makes").unwrap());
+    let tables = text[start..end].replace("\n# ", "\n").replace("\nFor ", "\n# For ");
+    sandbox.write(MANIFEST, [&text[..start], &tables].concat().replacen("format = 1", "format = 2", 1));
+    sandbox.edit(MANIFEST, r#"fills = ["ai"]"#, r#"fills = ["ai", "tools", "media"]"#);
+
+    record(&sandbox, &[]).exits(0).says("[9/9] media/file").never_says("warning:");
+    for capability in ["ai", "tools", "media"] {
+        sandbox.run(&["package", "conform", "acme", capability]).exits(0);
+    }
+    sandbox.run(&["package", "check", "acme"]).exits(0);
 }

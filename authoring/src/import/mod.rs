@@ -1,12 +1,13 @@
 //! `package import`: other tools' cassettes as a package's recordings.
 
+mod capability;
 mod convert;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use wireproof_mapping::{Error, Files, Mapping, Operation, Package, Result, codes};
+use wireproof_mapping::{Capability, Error, Files, Mapping, Operation, Package, Result, StandardCall, codes};
 use wireproof_recordings::cassettes::{Cassette, CassetteError, Exchange};
 use wireproof_recordings::{Expect, Recording};
 
@@ -45,6 +46,8 @@ pub struct Imported {
     pub file: String,
     /// The operation that it answers.
     pub operation: Operation,
+    /// The capability that it is evidence for.
+    pub capability: Capability,
     /// How the package reads it today, for the author to confirm.
     pub expect: Option<Expect>,
     /// Why there is no `expect`.
@@ -118,6 +121,7 @@ fn identity(recording: &Recording) -> Identity {
 }
 
 struct Importer<'a> {
+    package: &'a Package,
     mapping: &'a Mapping,
     options: &'a ImportOptions,
     known: HashMap<Identity, String>,
@@ -134,6 +138,7 @@ impl<'a> Importer<'a> {
         let known =
             stored::recordings(package).filter_map(|(path, read)| Some((identity(&read.ok()?), path.to_owned())));
         Ok(Self {
+            package,
             mapping: stored::mapping(package, "import")?,
             options,
             known: known.collect(),
@@ -167,15 +172,24 @@ impl<'a> Importer<'a> {
             return Ok(());
         }
         recording.host.take_if(|_| self.options.hide_host);
-        let proposal = propose::expect(self.mapping, endpoint, &recording, None);
+        let capability = capability::of(self.package.manifest(), self.mapping, endpoint, &recording);
+        // Calls are read only where tools were offered. Which tools makes no difference.
+        let offered = (capability == Capability::Tools).then(|| StandardCall::ToolCall.call());
+        let proposal = propose::expect(self.mapping, endpoint, &recording, offered.as_ref());
         recording.expect = proposal.clone().ok();
+        let mut folder = String::new();
+        if capability != Capability::Ai {
+            // In format 1, a folder's name says nothing of a capability.
+            (folder, recording.format) = (format!("{capability}/"), 2);
+        }
 
         let json = recording.to_json();
         if self.paths.len() >= Files::MOST_FILES || (self.bytes + json.len()) as u64 > Files::MOST_BYTES {
             return Err("the package would pass its limit of 64 MiB or 2,000 files".to_owned());
         }
         Recording::parse(json.as_bytes()).map_err(|error| format!("a recording can't hold it: {}", error.message))?;
-        let mut names = (1..=Files::MOST_FILES).map(|number| stored::file_of(&format!("imported_{stem}_{number}")));
+        let mut names =
+            (1..=Files::MOST_FILES).map(|number| stored::file_of(&format!("{folder}imported_{stem}_{number}")));
         let file = names.find(|file| !self.paths.contains(file)).unwrap_or_default();
         self.bytes += json.len();
         self.files.push((file.clone(), json));
@@ -185,6 +199,7 @@ impl<'a> Importer<'a> {
             source,
             file,
             operation: endpoint.operation,
+            capability,
             expect: recording.expect,
             ungraded: proposal.err(),
             removed: removed.iter().map(ToString::to_string).collect(),

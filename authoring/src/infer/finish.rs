@@ -19,7 +19,7 @@ pub struct FinishWords {
     pub at: String,
     /// The words that the recordings and the mapping have.
     pub words: Vec<String>,
-    /// Those that the mapping calls neither normal, failed, refused nor cut off.
+    /// Those that the mapping calls neither normal, failed, refused, cut off nor the end of a tool call.
     pub unclassified: Vec<String>,
     /// Lines for `package.toml`, where the mapping has no `finish` and the recordings show one.
     pub suggested: Vec<String>,
@@ -40,6 +40,7 @@ pub(super) fn close(endpoint: &Endpoint, pair: Option<(&Value, &Value)>, tree: &
             (at, vec![normal, cut_off])
         }
     };
+    classified.extend(endpoint.calls.iter().flat_map(|calls| calls.finish.clone()));
     let mut words = Vec::new();
     tree.graft(&skeleton(&at, Value::Null)?, &mut |leaf| {
         classified.iter().for_each(|word| leaf.add_word(word));

@@ -1,7 +1,9 @@
 //! `package infer`: a first `types.json` from a package's recordings.
 
+mod calls;
 mod finish;
 mod manifest;
+mod parts;
 mod places;
 mod tree;
 
@@ -11,7 +13,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use wireproof_mapping::{
-    Call, Endpoint, Error, Files, Mapping, Operation, Package, Result, StandardCall, codes, write_whole,
+    Endpoint, Error, Files, Mapping, Message, Operation, Package, Result, StandardCall, codes, write_whole,
 };
 use wireproof_recordings::{Origin, Recording};
 
@@ -78,12 +80,13 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
     let mut manifest = manifest::parse(&files)?;
     let mut inference = Inference::default();
     let examples = wireproof_suite::accepted_requests(&files);
+    let said = messages_in(mapping, &recordings);
     for endpoint in mapping.endpoints() {
         let names = TypeNames::of(&manifest, endpoint.operation);
         let operation = Some(stored::recorded_operation(endpoint.operation));
         let own: Vec<_> = recordings.iter().filter(|(_, recording)| recording.operation == operation).collect();
-        inference.request(mapping, endpoint, &names.request, &own, &examples);
-        inference.reply(endpoint, &names.reply, &own);
+        inference.request(mapping, endpoint, &names.request, &own, &examples, &said);
+        inference.reply(&package, endpoint, &names.reply, &own);
         if let Some(line) = names.write(&mut manifest) {
             inference.report.lines.push(TypesLine { operation: endpoint.operation, line });
         }
@@ -104,6 +107,17 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
     package.with_files(manifest::with(files, &manifest)?).map_err(|error| stands(in_rewritten(error)))?;
     write_whole(&dir.join(TYPES), types.as_bytes())?;
     Ok(report)
+}
+
+/// The messages that the recordings are read as when tools are on offer.
+fn messages_in(mapping: &Mapping, recordings: &[(&str, Recording)]) -> Vec<Message> {
+    let read = |(_, recording): &(&str, Recording)| {
+        let is_stream = recording.operation == Some(stored::recorded_operation(Operation::Stream));
+        let call = if is_stream { StandardCall::StreamToolCall } else { StandardCall::ToolCall }.call();
+        let response = &recording.response;
+        mapping.read(&call, response.status, &response.body(stored::ANY_MODEL).ok()?).ok()?.message
+    };
+    recordings.iter().filter_map(read).collect()
 }
 
 /// The package, without its types if it won't load with them, and its files as they are.
@@ -176,6 +190,7 @@ impl Inference {
         name: &str,
         own: &[&(&str, Recording)],
         examples: &[(String, Value)],
+        said: &[Message],
     ) {
         let mut named = self.take(name, true);
         for (_, body) in
@@ -189,18 +204,17 @@ impl Inference {
         named.tree.count_as_examples();
         let recorded = own.iter().filter(|(_, recording)| recording.origin != Origin::Imported);
         recorded.filter_map(|(_, recording)| recording.request.body.as_ref()).for_each(|body| named.tree.add(body));
-        let embeds = endpoint.operation == Operation::Embed;
-        let bare = if embeds { Call::embed(["text"]) } else { Call::generate("text") };
-        let standard = StandardCall::ALL.into_iter().filter(|call| (call.operation() == Operation::Embed) == embeds);
-        for mut call in standard.map(StandardCall::call).chain([bare]) {
-            call.op = endpoint.operation;
-            mapping.request(&call.model(stored::ANY_MODEL)).iter().for_each(|request| named.tree.add(&request.body));
+        for call in calls::of(endpoint.operation, said) {
+            if let Ok(request) = mapping.request(&call.model(stored::ANY_MODEL)) {
+                named.tree.add(&request.body);
+                named.tree.make_opaque_where(&request.body, calls::is_callers_own);
+            }
         }
         endpoint.schema.iter().flat_map(|slot| &slot.at).for_each(|place| make_opaque(place, &mut named.tree));
         self.types.push(named);
     }
 
-    fn reply(&mut self, endpoint: &Endpoint, name: &str, own: &[&(&str, Recording)]) {
+    fn reply(&mut self, package: &Package, endpoint: &Endpoint, name: &str, own: &[&(&str, Recording)]) {
         let read = |(path, recording): &&(&str, Recording)| {
             Some((path.to_string(), stored::root(endpoint, &recording.response)?))
         };
@@ -213,7 +227,8 @@ impl Inference {
         }
         let tree = if endpoint.operation == Operation::Stream { &mut named.tree } else { named.tree.items_mut() };
         roots.iter().for_each(|root| tree.add(root));
-        for place in places::graft(endpoint, &roots, tree) {
+        let unseen = [places::graft(endpoint, &roots, tree), parts::graft(package, endpoint, &roots, tree)];
+        for place in unseen.into_iter().flatten() {
             if !self.report.unseen.contains(&place) {
                 self.report.unseen.push(place);
             }

@@ -61,7 +61,7 @@ pub(super) fn graft(endpoint: &Endpoint, roots: &[Value], tree: &mut Tree) -> Ve
 }
 
 /// The places of the members that a place's filters test: `$.a[?@.b!=1].c` tests `$.a[*].b`.
-fn tested_members(place: &str) -> Vec<Place> {
+pub(super) fn tested_members(place: &str) -> Vec<Place> {
     let mut tested = Vec::new();
     for (start, _) in place.match_indices("[?") {
         let (list, rest) = place.split_at(start);

@@ -22,7 +22,7 @@ pub(super) struct Tree {
     words: Vec<String>,
     /// Whether its words are all that it may be.
     pub is_enum: bool,
-    /// Whether it holds the caller's own schema, which may have any shape.
+    /// Whether it holds the caller's own schema or a tool's arguments, which may have any shape.
     pub is_opaque: bool,
 }
 
@@ -45,6 +45,18 @@ impl Tree {
             Value::String(word) if self.words.len() < MOST_WORDS && word.len() <= 64 => self.add_word(word),
             Value::Array(items) => items.iter().for_each(|item| self.items_mut().add(item)),
             Value::Object(members) => members.iter().for_each(|(name, member)| self.member(name).add(member)),
+            _ => {}
+        }
+    }
+
+    /// Makes opaque the parts of `value` that pass `test`, once it has been taken in.
+    pub fn make_opaque_where(&mut self, value: &Value, test: fn(&Value) -> bool) {
+        match value {
+            _ if test(value) => self.is_opaque = true,
+            Value::Array(items) => items.iter().for_each(|item| self.items_mut().make_opaque_where(item, test)),
+            Value::Object(members) => {
+                members.iter().for_each(|(name, member)| self.member(name).make_opaque_where(member, test));
+            }
             _ => {}
         }
     }

@@ -13,6 +13,8 @@ use crate::stored;
 const INHERITED: [&str; 5] = ["path", "body", "roles", "default_max_output", "schema"];
 /// Keys that only the suite reads.
 const FOR_CHECKING: [&str; 4] = ["types", "thinking", "echoes", "no_refusal"];
+/// Keys of `tools` and `media`, which the starters don't fill.
+const OF_OTHER_CAPABILITIES: [&str; 5] = ["tools", "turns", "calls", "keep", "blocks"];
 
 /// A language that an adapter can be started in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +91,7 @@ fn wire(dialect: &Package, operations: &[Operation]) -> Result<Value> {
             let inherited = table("/ai/generate").into_iter().filter(|(key, _)| INHERITED.contains(&key.as_str()));
             own = inherited.chain(own).collect();
         }
-        own.retain(|key, _| !FOR_CHECKING.contains(&key.as_str()));
+        own.retain(|key, _| !FOR_CHECKING.iter().chain(&OF_OTHER_CAPABILITIES).any(|unused| unused == key));
         wire.insert(operation.name().to_owned(), own.into());
     }
     Ok(wire.into())

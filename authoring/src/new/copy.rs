@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde_json::Value;
 use toml::de::DeTable;
 use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes};
 use wireproof_recordings::Origin;
@@ -24,9 +25,21 @@ pub(super) fn files(name: &Name, source: &Package, shelf: &Shelf) -> Result<File
         // An imported request is some library's own, and an inherited one with a call would be held against the mapping.
         recording.call.take_if(|_| recording.origin == Origin::Imported);
         recording.origin = Origin::Inherited;
+        recording.call.iter_mut().for_each(|call| adopt_state(call, &source.manifest().name, name));
         files.insert(path, recording.to_json());
     }
     Ok(files)
+}
+
+/// A message's state names the package that read it. Under the source's name the copy would ignore it, and so write
+/// another request than the recorded one.
+fn adopt_state(call: &mut Value, source: &str, name: &Name) {
+    let messages = call.get_mut("messages").and_then(Value::as_array_mut).into_iter().flatten();
+    for owner in messages.filter_map(|message| message.pointer_mut("/state/package")) {
+        if *owner == source {
+            *owner = name.in_code().into();
+        }
+    }
 }
 
 /// Edits the text, so that the source's comments and layout stay.

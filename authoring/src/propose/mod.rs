@@ -50,6 +50,9 @@ pub(crate) fn expect(
         Err(error) if error.cause == Some(Cause::BrokenCall) => of_failure(&error),
         Err(error) => return Err(format!("the package can't read it: {}", error.message)),
     };
+    if offered.is_some() {
+        expect.tool_calls.get_or_insert_default();
+    }
     expect.confirmed = false;
     Ok(expect)
 }
