@@ -33,7 +33,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// No requirement, a minute for each package, and several jobs for each core.
+    /// No requirement, a minute for each of a package's three capabilities, and several jobs for each core.
     pub fn new(dir: impl Into<PathBuf>, out: impl Into<PathBuf>) -> Self {
         // A run spends part of its time in the pauses between chunks.
         const JOBS_PER_CORE: NonZeroUsize = NonZeroUsize::MIN.saturating_add(3);
@@ -44,7 +44,7 @@ impl Options {
             title: "Package registry".to_owned(),
             required: Vec::new(),
             jobs: cores.saturating_mul(JOBS_PER_CORE),
-            timeout: Duration::from_secs(60),
+            timeout: Duration::from_secs(180),
         }
     }
 }

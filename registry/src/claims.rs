@@ -5,7 +5,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Level, Package};
+use wireproof_mapping::{Capability, Level, Package};
 use wireproof_suite::{Against, Report};
 
 use crate::clip::clip;
@@ -37,6 +37,10 @@ pub struct SavedReport {
     pub file: String,
     /// What it is worth now.
     pub standing: Standing,
+    /// The capability that it is a report on, if it can be read and this release knows that.
+    pub capability: Option<Capability>,
+    /// What answered its calls, if it can be read.
+    pub against: Option<Against>,
 }
 
 /// What a saved report is worth now.
@@ -61,25 +65,38 @@ pub fn saved_reports(package: &Package) -> Vec<SavedReport> {
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     paths.sort();
-    let saved = |path: &Path| SavedReport {
-        file: format!("{FOLDER}/{}", path.file_name().unwrap_or_default().display()),
-        standing: standing(package, path).unwrap_or_else(|reason| Standing::Unusable(clip(&reason))),
-    };
-    paths.iter().map(|path| saved(path)).collect()
+    paths.iter().map(|path| saved(package, path)).collect()
 }
 
-fn standing(package: &Package, path: &Path) -> Result<Standing, String> {
+fn saved(package: &Package, path: &Path) -> SavedReport {
+    let report = read(path);
+    let standing = report.as_ref().map_err(String::clone).and_then(|report| standing(package, report));
+    SavedReport {
+        file: format!("{FOLDER}/{}", path.file_name().unwrap_or_default().display()),
+        standing: standing.unwrap_or_else(|reason| Standing::Unusable(clip(&reason))),
+        capability: report.as_ref().ok().and_then(|report| Capability::named(&report.capability)),
+        against: report.ok().map(|report| report.against),
+    }
+}
+
+fn read(path: &Path) -> Result<Report, String> {
     if !fs::symlink_metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES) {
         return Err("it isn't a plain file of at most 8 MiB".to_owned());
     }
     let bytes = fs::read(path).map_err(|error| format!("it can't be read: {error}"))?;
-    let report = Report::parse("it", &bytes).map_err(|error| error.message.clone())?;
+    Report::parse("it", &bytes).map_err(|error| error.message.clone())
+}
+
+fn standing(package: &Package, report: &Report) -> Result<Standing, String> {
     if report.digest != package.digest() {
         return Ok(Standing::Stale);
     }
     // A folder's name is no part of its digest, so a renamed copy keeps the original's reports.
     if report.package != package.plain_name() {
         return Err(format!("it is a report on `{}`", report.package));
+    }
+    if !package.manifest().capabilities().any(|capability| capability.name() == report.capability) {
+        return Err(format!("it is a report on `{}`, which isn't graded for this package", report.capability));
     }
     if report.against != Against::Live {
         return Ok(Standing::Offline);

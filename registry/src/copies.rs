@@ -36,8 +36,7 @@ impl<'a> Originals<'a> {
     }
 }
 
-/// The recordings among a package's files. The suite reports those that can't be read.
-pub(crate) fn recordings(files: &Files) -> impl Iterator<Item = (&str, Recording)> {
+fn recordings(files: &Files) -> impl Iterator<Item = (&str, Recording)> {
     let named = files.iter().filter(|(path, _)| path.starts_with("recordings/") && path.ends_with(".json"));
     named.filter_map(|(path, bytes)| Some((path, Recording::parse(bytes).ok()?)))
 }

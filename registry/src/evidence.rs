@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Operation, Package, Shelf, StandardCall};
+use wireproof_mapping::{Capability, Operation, Package, Shelf, StandardCall};
 use wireproof_recordings::{Origin, Recording};
+use wireproof_stand_in::read_recordings;
 
 use crate::clip::clip;
-use crate::copies::{Originals, recordings};
+use crate::copies::Originals;
 
 const MOST_HOSTS: usize = 10;
 
@@ -63,7 +64,7 @@ impl Basis {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Evidence {
-    /// The weakest kind among the recordings that the six cases are staged from. Null when there are none.
+    /// The weakest kind among the recordings that the cases are staged from. Null when there are none.
     pub basis: Option<Basis>,
     /// How many recordings there are of each kind.
     pub recordings: BTreeMap<Basis, usize>,
@@ -73,47 +74,67 @@ pub struct Evidence {
     pub hosts: BTreeSet<String>,
 }
 
-struct Judged {
-    operation: Option<&'static str>,
-    is_standard: bool,
-    basis: Basis,
+/// The recordings behind all of a package's verdicts, each with its kind.
+pub(crate) struct Sifted<'a> {
+    package: &'a Package,
+    recordings: Vec<Judged>,
 }
 
-impl Evidence {
-    pub(crate) fn of(package: &Package, shelf: &Shelf) -> Self {
+struct Judged {
+    capability: Capability,
+    operation: Operation,
+    standard: Option<StandardCall>,
+    basis: Basis,
+    copied_from: Option<String>,
+    host: Option<String>,
+}
+
+impl<'a> Sifted<'a> {
+    pub fn new(package: &'a Package, shelf: &Shelf) -> Self {
         let dialect = package.manifest().adapter.as_ref().and(package.manifest().dialect.as_ref());
         let dialect = dialect.and_then(|name| shelf.find(name).ok().flatten());
         let holder = dialect.as_ref().unwrap_or(package);
         let originals = (!shelf.is_bundled(holder)).then(|| Originals::new(shelf, holder.files()));
 
-        let mut evidence = Self::default();
-        let mut judged = Vec::new();
-        for (path, recording) in recordings(holder.files()) {
-            let source = originals.as_ref().and_then(|originals| originals.source_of(&recording));
-            let basis = source.map_or_else(|| Basis::claimed_by(&recording), |_| Basis::Copied);
-            *evidence.recordings.entry(basis).or_default() += 1;
-            evidence.copied_from.extend(source.map(str::to_owned));
-            if basis == Basis::Recorded && evidence.hosts.len() < MOST_HOSTS {
-                evidence.hosts.extend(recording.host.as_deref().map(clip));
-            }
-            let is_standard =
-                StandardCall::ALL.iter().any(|standard| path == format!("recordings/{}.json", standard.name()));
-            judged.push(Judged {
-                operation: recording.operation.map(|operation| operation.name()),
-                is_standard,
+        let mut recordings = Vec::new();
+        // The suite reports a recording that can't be read.
+        for file in read_recordings(holder).unwrap_or_default() {
+            let source = originals.as_ref().and_then(|originals| originals.source_of(&file.recording));
+            let basis = source.map_or_else(|| Basis::claimed_by(&file.recording), |_| Basis::Copied);
+            recordings.push(Judged {
+                capability: file.capability,
+                operation: file.operation,
+                standard: file.standard,
                 basis,
+                copied_from: source.map(str::to_owned),
+                host: file.recording.host.as_deref().filter(|_| basis == Basis::Recorded).map(clip),
             });
         }
-        let offered = Operation::ALL.into_iter().filter(|operation| package.offers(*operation));
-        evidence.basis = offered.filter_map(|operation| weakest(&judged, operation)).min();
+        Self { package, recordings }
+    }
+
+    pub fn of(&self, capability: Capability) -> Evidence {
+        let own: Vec<&Judged> = self.recordings.iter().filter(|one| one.capability == capability).collect();
+        let mut evidence = Evidence::default();
+        for one in &own {
+            *evidence.recordings.entry(one.basis).or_default() += 1;
+            evidence.copied_from.extend(one.copied_from.clone());
+            if evidence.hosts.len() < MOST_HOSTS {
+                evidence.hosts.extend(one.host.clone());
+            }
+        }
+        let offered = Operation::ALL.into_iter().filter(|operation| self.package.offers(*operation));
+        evidence.basis = offered.filter_map(|operation| weakest(&own, capability, operation)).min();
         evidence
     }
 }
 
 /// The standard recordings speak for an operation when all of them are there. Otherwise any may be staged from.
-fn weakest(judged: &[Judged], operation: Operation) -> Option<Basis> {
-    let own = || judged.iter().filter(|one| one.operation == Some(operation.name()));
-    let wanted = StandardCall::ALL.iter().filter(|standard| standard.operation() == operation).count();
-    let has_all = own().filter(|one| one.is_standard).count() == wanted;
-    own().filter(|one| one.is_standard || !has_all).map(|one| one.basis).min()
+fn weakest(judged: &[&Judged], capability: Capability, operation: Operation) -> Option<Basis> {
+    let own = || judged.iter().filter(|one| one.operation == operation);
+    // Not every wire takes files.
+    let is_wanted = |standard: &&StandardCall| standard.operation() == operation && **standard != StandardCall::File;
+    let is_there = |standard: &StandardCall| own().any(|one| one.standard == Some(*standard));
+    let has_all = StandardCall::of(capability).iter().filter(is_wanted).all(is_there);
+    own().filter(|one| one.standard.is_some() || !has_all).map(|one| one.basis).min()
 }

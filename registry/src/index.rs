@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::Level;
+use wireproof_mapping::{Capability, Level};
 use wireproof_suite::{Case, Library, State, Summary};
 
-use crate::{Claim, Evidence};
+use crate::{CaseState, Claim, Evidence, LevelState, Status, Verdict};
 
 /// The version of `index.json` that this release writes.
 pub const INDEX_FORMAT: u32 = 1;
@@ -25,6 +25,8 @@ pub struct Index {
 }
 
 /// One folder of a registry. What couldn't be learnt about it is null or empty.
+///
+/// Its own verdict, levels, cases, evidence, claims and report are those of `ai`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Entry {
@@ -34,7 +36,7 @@ pub struct Entry {
     pub status: Status,
     /// Why it doesn't conform, is broken or wasn't run, in a line.
     pub problem: Option<String>,
-    /// The requirements that it misses, each with the reason.
+    /// The requirements that it misses in any capability, each with the reason.
     pub unmet: Vec<String>,
     /// Its version.
     pub version: Option<String>,
@@ -76,56 +78,25 @@ pub struct Entry {
     pub badge: String,
     /// The registry's own report on it, relative to this file.
     pub report: Option<String>,
+    /// The verdict on each capability that it fills, `ai` first. Empty if the package can't be read.
+    #[serde(default)]
+    pub capabilities: Vec<Verdict>,
 }
 
 impl Entry {
+    /// The verdict on one capability, if it fills that.
+    pub fn verdict(&self, capability: Capability) -> Option<&Verdict> {
+        self.capabilities.iter().find(|verdict| verdict.capability == capability)
+    }
+
+    /// The verdicts on its capabilities other than `ai`.
+    pub fn beyond_ai(&self) -> impl Iterator<Item = &Verdict> {
+        self.capabilities.iter().filter(|verdict| verdict.capability != Capability::Ai)
+    }
+
     /// The cases that were skipped.
     pub fn skipped(&self) -> impl Iterator<Item = Case> {
         self.cases.iter().filter(|case| case.state == State::Skipped).map(|case| case.case)
-    }
-}
-
-/// The verdict on a folder.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Status {
-    /// No check failed.
-    Conforms,
-    /// It doesn't conform, and it lists each failure as known.
-    KnownFailures,
-    /// It doesn't conform.
-    Fails,
-    /// It is an adapter and adapters weren't run, or it doesn't fill `ai`.
-    NotRun,
-    /// It couldn't be loaded, or its run crashed or didn't end.
-    #[default]
-    Broken,
-}
-
-impl Status {
-    /// Every verdict, best first.
-    pub const ALL: [Self; 5] = [Self::Conforms, Self::KnownFailures, Self::Fails, Self::NotRun, Self::Broken];
-
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Conforms => "conforms",
-            Self::KnownFailures => "known_failures",
-            Self::Fails => "fails",
-            Self::NotRun => "not_run",
-            Self::Broken => "broken",
-        }
-    }
-
-    /// Its name for people.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::KnownFailures => "known failures",
-            Self::Fails => "doesn't conform",
-            Self::NotRun => "not run",
-            other => other.name(),
-        }
     }
 }
 
@@ -138,24 +109,4 @@ pub enum Kind {
     Mapping,
     /// A program.
     Adapter,
-}
-
-/// How one case ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct CaseState {
-    /// Which case.
-    pub case: Case,
-    /// How it ended.
-    pub state: State,
-}
-
-/// How one level ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct LevelState {
-    /// Which level.
-    pub level: Level,
-    /// `passed` when it is verified.
-    pub state: State,
 }

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Error, Level, Package, Shelf};
-use wireproof_suite::{Report, State, files_to_publish, secrets_in};
+use wireproof_mapping::{Capability, Error, Package, Shelf};
+use wireproof_suite::{Report, files_to_publish, secrets_in};
 
 use crate::claims::{Standing, saved_reports};
 use crate::clip::clip;
-use crate::{CaseState, Entry, Evidence, Kind, LevelState, Status};
+use crate::evidence::Sifted;
+use crate::{Entry, Kind, Status, Verdict};
 
 const MOST_SAVED_REPORTS: usize = 10;
 
@@ -16,7 +17,8 @@ const MOST_SAVED_REPORTS: usize = 10;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Inspection {
     pub(crate) entry: Entry,
-    pub(crate) report: Option<Report>,
+    /// One for each capability that was run.
+    pub(crate) reports: Vec<Report>,
     pub(crate) remedy: Option<String>,
     /// Saved reports that aren't shown, and why.
     pub(crate) ignored: Vec<(String, String)>,
@@ -29,6 +31,7 @@ impl Inspection {
 
     fn ended(mut self, status: Status, problem: &str, remedy: Option<&str>) -> Self {
         (self.entry.status, self.entry.problem, self.remedy) = (status, Some(clip(problem)), remedy.map(clip));
+        self.entry.capabilities.iter_mut().for_each(|verdict| verdict.end(status, problem));
         self
     }
 
@@ -37,7 +40,9 @@ impl Inspection {
     }
 }
 
-/// Loads the package in `folder` and runs the suite on it. An adapter is started only if `run_adapters` is set.
+/// Loads the package in `folder` and runs the suite on each capability that it fills, whichever `suite` names.
+///
+/// An adapter is started only if `run_adapters` is set.
 pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapters: bool) -> Inspection {
     let package = match Package::open(folder) {
         Ok(package) => package,
@@ -47,22 +52,41 @@ pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapte
     if let Some(secret) = secrets_in(package.label(), &files_to_publish(Some(&package), folder)).first() {
         return Inspection::default().failed(secret);
     }
-    let described = describe(&package, &suite.shelf);
-    if !package.manifest().fills.iter().any(|capability| capability == "ai") {
-        return described.ended(Status::NotRun, "it doesn't fill `ai`, the one capability that has a suite", None);
+    let mut described = describe(&package, &suite.shelf);
+    if !package.manifest().is_filling(Capability::Ai) {
+        return described.ended(Status::NotRun, "it doesn't fill `ai`, on which every suite rests", None);
     }
     if package.manifest().adapter.is_some() && !run_adapters {
         let remedy = "read its code, and build the registry with --run-adapters";
         return described.ended(Status::NotRun, "it is an adapter, a program, and adapters were not run", Some(remedy));
     }
-    match wireproof_suite::run(&package, suite).await {
-        Ok(report) => graded(described, report),
-        Err(error) => described.failed(&error),
+    let mut options = suite.clone();
+    for verdict in &mut described.entry.capabilities {
+        options.capability = verdict.capability;
+        match wireproof_suite::run(&package, &options).await {
+            Ok(report) => {
+                verdict.take_from(&report);
+                described.reports.push(report);
+            }
+            // It comes first, and what stops it would stop the others.
+            Err(error) if verdict.capability == Capability::Ai => return described.failed(&error),
+            Err(error) => verdict.end(Status::Broken, &error.to_string()),
+        }
     }
+    described.entry.library = described.reports.first().and_then(|report| report.library.clone());
+    repeat_ai(&mut described.entry);
+    described
 }
 
 fn describe(package: &Package, shelf: &Shelf) -> Inspection {
     let manifest = package.manifest();
+    let evidence = Sifted::new(package, shelf);
+    let verdict = |capability| Verdict {
+        capability,
+        declared_level: manifest.level_of(capability),
+        evidence: evidence.of(capability),
+        ..Verdict::default()
+    };
     let mut entry = Entry {
         version: Some(clip(&manifest.version)),
         description: manifest.description.as_deref().map(clip),
@@ -72,14 +96,18 @@ fn describe(package: &Package, shelf: &Shelf) -> Inspection {
         digest: Some(package.digest().to_owned()),
         bundled: shelf.is_bundled(package),
         dialect: manifest.dialect.as_deref().map(clip),
-        declared_level: Some(manifest.level),
-        evidence: Some(Evidence::of(package, shelf)),
+        declared_level: Some(manifest.level_of(Capability::Ai)),
+        evidence: Some(evidence.of(Capability::Ai)),
+        capabilities: manifest.capabilities().map(verdict).collect(),
         ..Entry::default()
     };
     let mut ignored = Vec::new();
     for saved in saved_reports(package) {
         match saved.standing {
-            Standing::Live(claim) => entry.live_claims.push(claim),
+            Standing::Live(claim) => {
+                let own = entry.capabilities.iter_mut().find(|own| Some(own.capability) == saved.capability);
+                own.into_iter().for_each(|own| own.live_claims.push(claim.clone()));
+            }
             Standing::Offline => {
                 ignored.push((saved.file, "it is an offline report, and the registry makes its own".into()))
             }
@@ -87,30 +115,19 @@ fn describe(package: &Package, shelf: &Shelf) -> Inspection {
             Standing::Unusable(reason) => ignored.push((saved.file, reason)),
         }
     }
-    entry.live_claims.sort_by(|a, b| b.ran_at.cmp(&a.ran_at));
-    entry.live_claims.truncate(MOST_SAVED_REPORTS);
+    for verdict in &mut entry.capabilities {
+        verdict.live_claims.sort_by(|a, b| b.ran_at.cmp(&a.ran_at));
+        verdict.live_claims.truncate(MOST_SAVED_REPORTS);
+    }
+    entry.live_claims = entry.verdict(Capability::Ai).map(|ai| ai.live_claims.clone()).unwrap_or_default();
     ignored.truncate(MOST_SAVED_REPORTS);
     Inspection { entry, ignored, ..Inspection::default() }
 }
 
-fn graded(mut inspection: Inspection, report: Report) -> Inspection {
-    let entry = &mut inspection.entry;
-    let failure = report.failures().min_by_key(|check| check.known_failure.is_some());
-    entry.status = match failure {
-        _ if report.conforms => Status::Conforms,
-        Some(_) if report.is_as_declared() => Status::KnownFailures,
-        _ => Status::Fails,
-    };
-    entry.problem = failure.map(|check| clip(&format!("{}: {}", check.id, check.detail)));
-    entry.library.clone_from(&report.library);
-    (entry.tested_level, entry.verified_level) = (Some(report.tested_level), report.verified_level);
-    entry.cases = report.cases.iter().map(|case| CaseState { case: case.case, state: case.state }).collect();
-    let state = |level| match level {
-        _ if Some(level) <= report.verified_level => State::Passed,
-        _ if level <= report.tested_level => State::Failed,
-        _ => State::Skipped,
-    };
-    entry.levels = Level::ALL.map(|level| LevelState { level, state: state(level) }).into();
-    entry.summary = Some(report.summary);
-    Inspection { report: Some(report), ..inspection }
+/// An entry's own members were released as the verdict on `ai`, and stay that.
+fn repeat_ai(entry: &mut Entry) {
+    let Some(ai) = entry.verdict(Capability::Ai).cloned() else { return };
+    (entry.status, entry.problem, entry.summary) = (ai.status, ai.problem, ai.summary);
+    (entry.tested_level, entry.verified_level) = (ai.tested_level, ai.verified_level);
+    (entry.cases, entry.levels) = (ai.cases, ai.levels);
 }

@@ -1,7 +1,7 @@
 //! A report as JUnit XML.
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use wireproof_mapping::{Error, Result, codes};
+use wireproof_mapping::{Capability, Error, Result, codes};
 use wireproof_suite::{Against, CheckResult, Report, State};
 
 use crate::site::printable;
@@ -10,6 +10,7 @@ use crate::site::printable;
 pub fn junit(report: &Report) -> Result<String> {
     let mut suite = TestSuite::new(text(&format!("{} {}", report.package, report.capability)));
     let properties = [
+        ("capability", Some(report.capability.as_str())),
         ("version", Some(report.version.as_str())),
         ("digest", Some(&report.digest)),
         ("suite_version", Some(&report.suite_version)),
@@ -24,10 +25,13 @@ pub fn junit(report: &Report) -> Result<String> {
     suite.add_properties(
         properties.into_iter().filter_map(|(name, value)| Some(quick_junit::Property::new(name, text(value?)))),
     );
+    // Every capability has checks outside its cases, and CI tools group by class across files.
+    let is_ai = report.capability == Capability::Ai.name();
+    let class = if is_ai { report.package.clone() } else { format!("{}.{}", report.package, report.capability) };
     for check in &report.checks {
         let mut case = TestCase::new(text(&check.id), status(check));
         let group = check.case.map_or("package", |case| case.name());
-        case.set_classname(text(&format!("{}.{group}", report.package)));
+        case.set_classname(text(&format!("{class}.{group}")));
         case.add_property(("level", check.level.name()));
         if check.state == State::Passed {
             case.set_system_out(text(&check.detail));

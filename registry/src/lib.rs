@@ -15,13 +15,15 @@ mod junit;
 mod output;
 mod require;
 mod site;
+mod verdict;
 mod worker;
 
 pub use build::{Options, build};
 pub use claims::{Claim, SavedReport, Standing, saved_reports};
 pub use evidence::{Basis, Evidence};
-pub use index::{CaseState, Entry, INDEX_FORMAT, Index, Kind, LevelState, Status};
+pub use index::{Entry, INDEX_FORMAT, Index, Kind};
 pub use inspect::{Inspection, inspect};
 pub use junit::{junit, junit_error};
 pub use require::Requirement;
+pub use verdict::{CaseState, LevelState, Status, Verdict};
 pub use worker::told_to_stop;

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use wireproof_mapping::{Level, nearest};
+use wireproof_mapping::{Capability, Level, nearest};
 
-use crate::{Basis, Entry, Status};
+use crate::{Basis, Entry, Status, Verdict};
 
-/// One thing that every package must reach. Each also asks that no check failed, known failures aside.
+/// One thing that every package must reach, in every capability that it fills. Each also asks that no check failed, known failures aside.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Requirement {
@@ -30,15 +30,15 @@ impl Requirement {
         }
     }
 
-    fn shortfall(self, entry: &Entry) -> Option<String> {
+    fn shortfall(self, verdict: &Verdict) -> Option<String> {
         match self {
-            Self::Level(wanted) if entry.verified_level >= Some(wanted) => None,
-            Self::Level(wanted) => Some(match (entry.tested_level, entry.verified_level) {
+            Self::Level(wanted) if verdict.verified_level >= Some(wanted) => None,
+            Self::Level(wanted) => Some(match (verdict.tested_level, verdict.verified_level) {
                 (Some(tested), _) if tested < wanted => format!("{wanted} is required, and it was run at {tested}"),
                 (_, Some(verified)) => format!("{wanted} is required, and it verifies {verified}"),
                 _ => format!("{wanted} is required, and it verifies no level"),
             }),
-            Self::Origin(wanted) => match entry.evidence.as_ref().and_then(|evidence| evidence.basis) {
+            Self::Origin(wanted) => match verdict.evidence.basis {
                 Some(basis) if basis >= wanted => None,
                 Some(basis) => Some(format!("{self} evidence is required, and its own is {}", basis.name())),
                 None => Some(format!("{self} evidence is required, and it has none")),
@@ -49,12 +49,32 @@ impl Requirement {
 
 /// Why `entry` doesn't pass the gate. Empty when it does, or when there is none.
 pub(crate) fn unmet(required: &[Requirement], entry: &Entry) -> Vec<String> {
-    match entry.status {
-        _ if required.is_empty() => Vec::new(),
-        Status::Conforms | Status::KnownFailures => required.iter().filter_map(|one| one.shortfall(entry)).collect(),
-        Status::Fails => vec!["it doesn't conform".to_owned()],
-        Status::NotRun => vec!["it was not run".to_owned()],
-        Status::Broken => vec!["it is broken".to_owned()],
+    if required.is_empty() {
+        return Vec::new();
+    }
+    if let Status::NotRun | Status::Broken = entry.status {
+        return Vec::from_iter(bar(entry.status));
+    }
+    let mut unmet = Vec::new();
+    for verdict in &entry.capabilities {
+        let reasons = match bar(verdict.status) {
+            Some(reason) => vec![reason],
+            None => required.iter().filter_map(|one| one.shortfall(verdict)).collect(),
+        };
+        let lead =
+            if verdict.capability == Capability::Ai { String::new() } else { format!("{}: ", verdict.capability) };
+        unmet.extend(reasons.iter().map(|reason| format!("{lead}{reason}")));
+    }
+    unmet
+}
+
+/// Why a verdict meets no requirement at all.
+fn bar(status: Status) -> Option<String> {
+    match status {
+        Status::Conforms | Status::KnownFailures => None,
+        Status::Fails => Some("it doesn't conform".to_owned()),
+        Status::NotRun => Some("it was not run".to_owned()),
+        Status::Broken => Some("it is broken".to_owned()),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::Inspection;
 /// How long a worker has to stop an adapter and remove its scratch app.
 const GRACE: Duration = Duration::from_secs(1);
 const MOST_OUTPUT: u64 = 64 << 20;
-const TRY_ALONE: &str = "run `wireproof package conform <package> ai` on it alone";
+const TRY_ALONE: &str = "run `wireproof package conform <package> <capability>` on it alone";
 
 /// For a worker: resolves once [`build`](crate::build) has given up on it, or has itself ended.
 ///

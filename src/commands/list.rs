@@ -1,6 +1,6 @@
 //! `wireproof package list`.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use wireproof_mapping::{Operation, Package, Result, codes};
 use wireproof_runtime::Held;
 use wireproof_suite::masked;
@@ -21,6 +21,8 @@ pub fn operations(package: &Package) -> Vec<&'static str> {
 /// What `list` and `show` both say of a package.
 pub fn summary(package: &Package, source: &str) -> Value {
     let manifest = package.manifest();
+    let levels =
+        manifest.capabilities().map(|capability| (capability.to_string(), json!(manifest.level_of(capability))));
     json!({
         "package": package.plain_name(),
         "source": source,
@@ -30,6 +32,7 @@ pub fn summary(package: &Package, source: &str) -> Value {
         "kind": if manifest.adapter.is_some() { "adapter" } else { "mapping" },
         "fills": manifest.fills,
         "level": manifest.level,
+        "levels": Map::from_iter(levels),
         "operations": operations(package),
         "digest": package.digest(),
     })
@@ -54,19 +57,24 @@ pub fn run(context: &Context) -> Result<Exit> {
         return Ok(Exit::DONE);
     }
     let rows = all.iter().map(|(name, source, package)| {
-        let [version, level, operations] = match package {
+        let [version, fills, level, operations] = match package {
             Ok(package) => {
                 let manifest = package.manifest();
-                [manifest.version.clone(), manifest.level.to_string(), operations(package).join(", ")]
+                [
+                    manifest.version.clone(),
+                    manifest.fills.join(", "),
+                    manifest.levels_in_words(),
+                    operations(package).join(", "),
+                ]
             }
             Err(error) if error.code == codes::APP_PACKAGE_CHANGED => {
-                ["-", "-", "none: it has changed or is gone"].map(Into::into)
+                ["-", "-", "-", "none: it has changed or is gone"].map(Into::into)
             }
-            Err(_) => ["-", "-", "none: it doesn't load"].map(Into::into),
+            Err(_) => ["-", "-", "-", "none: it doesn't load"].map(Into::into),
         };
-        [name.clone(), version, (*source).to_owned(), level, operations]
+        [name.clone(), version, (*source).to_owned(), fills, level, operations]
     });
-    out.table(["Package", "Version", "Source", "Declares", "Operations"], rows);
+    out.table(["Package", "Version", "Source", "Fills", "Declares", "Operations"], rows);
     for (name, _, package) in &all {
         if let Err(error) = package {
             out.warning(&format!("{error}; see `wireproof package show {name}`"));

@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use wireproof_mapping::{Error, Level, Result};
-use wireproof_registry::{Entry, Index, Options, Requirement, Status};
+use wireproof_mapping::{Capability, Error, Level, Result};
+use wireproof_registry::{Entry, Index, Options, Requirement, Status, Verdict};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -32,7 +32,7 @@ pub struct Build {
     /// The site's folder: new, empty, or an earlier build, which is replaced
     #[arg(long, value_name = "SITE")]
     out: PathBuf,
-    /// Exit 1 unless every package reaches this level (minimum, standard, strict) or origin (authored, imported,
+    /// Exit 1 unless every package reaches, in each capability, this level (minimum, standard, strict) or origin (authored, imported,
     /// recorded). May be repeated
     #[arg(long, value_name = "LEVEL|ORIGIN", value_delimiter = ',')]
     require: Vec<Requirement>,
@@ -44,7 +44,7 @@ pub struct Build {
     /// How many packages to grade at once [default: 4 for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// How long one package may take [default: 60, or 600 with --run-adapters]
+    /// How long one package may take [default: 180, or 1800 with --run-adapters]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
 }
@@ -78,7 +78,7 @@ async fn build(args: Build, out: Output) -> Result<Exit> {
     options.required = args.require;
     options.title = args.title.unwrap_or(options.title);
     options.jobs = args.jobs.unwrap_or(options.jobs);
-    let seconds = args.timeout.or(args.grading.run_adapters.then_some(600));
+    let seconds = args.timeout.or(args.grading.run_adapters.then_some(1800));
     options.timeout = seconds.map_or(options.timeout, |seconds| Duration::from_secs(seconds.into()));
 
     let program = std::env::current_exe().map_err(|error| Error::io("find", "this program".as_ref(), error))?;
@@ -117,21 +117,30 @@ struct Built<'a> {
 }
 
 fn show(index: &Index, out: Output) {
-    let needs_attention = |entry: &&Entry| entry.status != Status::Conforms || !entry.unmet.is_empty();
     if !out.quiet && index.packages.len() <= MOST_ROWS {
-        out.table(["Package", "Verdict", "Verifies", "Evidence", "Skipped"], index.packages.iter().map(row));
+        out.table(
+            ["Package", "Verdict", "Verifies", "Evidence", "Skipped", "Tools", "Media"],
+            index.packages.iter().map(row),
+        );
         out.line("");
     }
-    for entry in index.packages.iter().filter(needs_attention) {
+    for entry in &index.packages {
         let unmet = entry.unmet.iter().filter(|_| matches!(entry.status, Status::Conforms | Status::KnownFailures));
         for reason in unmet.chain(&entry.problem) {
             out.line(safe_line(&format!("{}: {reason}", entry.name)));
         }
+        // Where `ai` wasn't run, the others share its problem.
+        for other in entry.beyond_ai().filter(|_| entry.summary.is_some()) {
+            other.problem.iter().for_each(|problem| out.line(safe_line(&format!("{}: {problem}", entry.name))));
+        }
     }
-    let count = |status| index.packages.iter().filter(|entry| entry.status == status).count();
-    let counts = Status::ALL.into_iter().map(|status| (status, count(status))).filter(|(_, count)| *count > 0);
-    let counts: Vec<_> = counts.map(|(status, count)| format!("{}: {count}", status.title())).collect();
-    out.line(counts.join(" · "));
+    out.line(tally(index.packages.iter().map(|entry| entry.status)));
+    for capability in [Capability::Tools, Capability::Media] {
+        let statuses = index.packages.iter().filter_map(|entry| Some(entry.verdict(capability)?.status));
+        if statuses.clone().next().is_some() {
+            out.line(format!("{capability} · {}", tally(statuses)));
+        }
+    }
     if !index.required.is_empty() {
         let (required, total) = (index.required.join(", "), index.packages.len());
         out.line(match index.packages.iter().filter(|entry| !entry.unmet.is_empty()).count() {
@@ -141,7 +150,14 @@ fn show(index: &Index, out: Output) {
     }
 }
 
-fn row(entry: &Entry) -> [String; 5] {
+fn tally(statuses: impl Iterator<Item = Status> + Clone) -> String {
+    let counts = Status::ALL.map(|status| (status, statuses.clone().filter(|own| *own == status).count()));
+    let counts = counts.iter().filter(|(_, count)| *count > 0);
+    counts.map(|(status, count)| format!("{}: {count}", status.title())).collect::<Vec<_>>().join(" · ")
+}
+
+fn row(entry: &Entry) -> [String; 7] {
+    let other = |capability| entry.verdict(capability).map_or("-".to_owned(), Verdict::in_short);
     let skipped: Vec<_> = entry.skipped().map(|case| case.title()).collect();
     [
         entry.name.clone(),
@@ -149,6 +165,8 @@ fn row(entry: &Entry) -> [String; 5] {
         entry.verified_level.map_or("-", Level::name).to_owned(),
         entry.summary.map_or("-".to_owned(), |_| entry.evidence_in_short()),
         if skipped.is_empty() { "-".to_owned() } else { skipped.join(", ") },
+        other(Capability::Tools),
+        other(Capability::Media),
     ]
 }
 

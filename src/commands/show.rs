@@ -62,7 +62,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         ("Licence", manifest.licence.clone()),
         ("Fills", Some(manifest.fills.join(", "))),
         ("Operations", Some(operations(&package).join(", "))),
-        ("Declares", Some(manifest.level.to_string())),
+        ("Declares", Some(manifest.levels_in_words())),
         ("Dialect", manifest.dialect.clone()),
         ("Runs", command.map(|command| command.join(" "))),
         ("Usual host", provider.suggested_host.clone()),

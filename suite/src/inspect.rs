@@ -1,7 +1,9 @@
 //! `package check`: what can be told of a package without running it.
 
 use serde::Serialize;
-use wireproof_mapping::{Capability, Error, Files, Level, Operation, Package, Result, Shelf, StandardCall};
+use wireproof_mapping::{
+    Capability, Endpoint, Error, Files, Level, Mapping, Operation, Package, Result, Shelf, StandardCall,
+};
 use wireproof_stand_in::{bundled, read_recordings, standard_file};
 
 use crate::checks::examples;
@@ -15,7 +17,7 @@ use crate::subject::Subject;
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Inspected {
-    /// `manifest`, `places`, `recordings` or `secrets`.
+    /// `manifest`, `places`, `recordings` (those of `ai`), `tools`, `media` or `secrets`.
     pub name: &'static str,
     /// How it ended.
     pub state: State,
@@ -44,7 +46,10 @@ pub fn inspect(package: Result<&Package, &Error>, label: &str, files: &Files, sh
             let reason = "the package doesn't fill ai";
             vec![manifest(package, shelf), skipped("places", reason), skipped("recordings", reason)]
         }
-        Ok(package) => vec![manifest(package, shelf), places(package), recordings(package, shelf)],
+        Ok(package) => {
+            let each = package.manifest().capabilities().map(|capability| recordings(package, capability, shelf));
+            [manifest(package, shelf), places(package)].into_iter().chain(each).collect()
+        }
         Err(error) => {
             let reason = "the package doesn't load";
             vec![
@@ -73,7 +78,11 @@ fn manifest(package: &Package, shelf: &Shelf) -> Inspected {
         let error = package.source().error("ai.generate", "the package has no context table");
         problems.push(error.remedy("add a [[ai.models]] row with `name` and `context`"));
     }
-    part("manifest", problems, format!("{} {}, declares {}", manifest.name, manifest.version, manifest.level))
+    part(
+        "manifest",
+        problems,
+        format!("{} {}, declares {}", manifest.name, manifest.version, manifest.levels_in_words()),
+    )
 }
 
 fn places(package: &Package) -> Inspected {
@@ -111,32 +120,23 @@ fn places(package: &Package) -> Inspected {
     part("places", problems, detail)
 }
 
-fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
-    let subject = match check_known_failures(package).and_then(|()| Subject::load(package, Capability::Ai, shelf, None))
-    {
+fn recordings(package: &Package, capability: Capability, shelf: &Shelf) -> Inspected {
+    let name = if capability == Capability::Ai { "recordings" } else { capability.name() };
+    let subject = match check_known_failures(package).and_then(|()| Subject::load(package, capability, shelf, None)) {
         Ok(subject) => subject,
-        Err(_) if read_recordings(package).is_ok() => {
-            return skipped("recordings", "the manifest or the types have a mistake");
-        }
-        Err(error) => return part("recordings", vec![error], String::new()),
+        Err(_) if read_recordings(package).is_ok() => return skipped(name, "the manifest or the types have a mistake"),
+        Err(_) if capability != Capability::Ai => return skipped(name, "a recording can't be read"),
+        Err(error) => return part(name, vec![error], String::new()),
     };
     let recordings = subject.recordings();
-    let mut problems = Vec::from_iter(examples::problem(package.files()));
-    for endpoint in package.mapping().iter().flat_map(|mapping| mapping.endpoints()) {
-        let operation = endpoint.operation;
-        let missing = StandardCall::ALL
-            .into_iter()
-            .filter(|standard| standard.operation() == operation && subject.primary.standard(*standard).is_none());
-        let messages: Vec<String> = match subject.primary.sound_replies(endpoint).next() {
-            None => vec![format!("there is no recording of a whole reply to {operation}")],
-            Some(_) if package.manifest().level < Level::Strict => vec![],
-            Some(_) => missing.map(|standard| format!("the level strict needs {}", standard_file(standard))).collect(),
-        };
-        problems.extend(
-            messages
-                .into_iter()
-                .map(|message| package.source().error(&format!("ai.{operation}"), message).remedy(RECORD)),
-        );
+    let mut problems = Vec::from_iter(examples::problem(package.files()).filter(|_| capability == Capability::Ai));
+    if let Some(mapping) = package.mapping() {
+        problems.extend(unmapped(package, mapping, capability));
+        for endpoint in mapping.endpoints() {
+            let key = format!("ai.{}", endpoint.operation);
+            let missing = missing(&subject, mapping, endpoint).into_iter();
+            problems.extend(missing.map(|message| package.source().error(&key, message).remedy(RECORD)));
+        }
     }
     let unconfirmed =
         recordings.iter().filter(|file| file.recording.expect.as_ref().is_some_and(|expect| !expect.confirmed)).count();
@@ -147,7 +147,59 @@ fn recordings(package: &Package, shelf: &Shelf) -> Inspected {
     } else {
         String::new()
     };
-    part("recordings", problems, format!("{}{whose}{more}", origins.join(", ")))
+    part(name, problems, format!("{}{whose}{more}", origins.join(", ")))
+}
+
+/// Why a mapping can't send a standard call.
+fn refusal(mapping: &Mapping, standard: StandardCall) -> Option<Error> {
+    mapping.request(&standard.call().model("model")).err()
+}
+
+/// The keys that a mapping lacks for `tools` or `media`. Those of `ai` are judged with the places.
+fn unmapped(package: &Package, mapping: &Mapping, capability: Capability) -> Vec<Error> {
+    let mut problems = vec![];
+    let refused = match capability {
+        Capability::Tools => refusal(mapping, StandardCall::SecondTurn),
+        Capability::Media => refusal(mapping, StandardCall::Image),
+        _ => None,
+    };
+    if let Some(refused) = refused {
+        let error = package.source().error("fills", format!("it fills `{capability}`, but {}", refused.message));
+        problems.push(error.remedy(refused.remedy.clone().unwrap_or_default()));
+    }
+    for endpoint in mapping.endpoints().iter().filter(|_| capability == Capability::Tools) {
+        if endpoint.operation != Operation::Embed && endpoint.calls.is_none() {
+            let table = format!("ai.{}", endpoint.operation);
+            let error = package.source().error(&table, format!("[{table}] maps no `calls`"));
+            problems.push(error.remedy("see a reply with `wireproof package record`, then add `calls`"));
+        }
+    }
+    problems
+}
+
+/// The recordings that an operation lacks for the subject's capability, at the level that is declared.
+fn missing(subject: &Subject, mapping: &Mapping, endpoint: &Endpoint) -> Vec<String> {
+    let (capability, operation) = (subject.capability, endpoint.operation);
+    let is_asked = |standard: &StandardCall| {
+        standard.operation() == operation && (*standard != StandardCall::File || refusal(mapping, *standard).is_none())
+    };
+    let standards: Vec<StandardCall> = StandardCall::of(capability).iter().copied().filter(is_asked).collect();
+    let lacks = match capability {
+        Capability::Ai => subject.primary.sound_replies(endpoint).next().is_none().then_some("a whole reply to"),
+        Capability::Tools if !standards.is_empty() => {
+            let has_any = subject.recordings().iter().any(|file| file.operation == operation);
+            (!has_any).then_some("a tool call from")
+        }
+        _ => None,
+    };
+    if let Some(what) = lacks {
+        return vec![format!("there is no recording of {what} {operation}")];
+    }
+    if subject.package.manifest().level_of(capability) < Level::Strict {
+        return vec![];
+    }
+    let missing = standards.into_iter().filter(|standard| subject.primary.standard(*standard).is_none());
+    missing.map(|standard| format!("the level strict needs {}", standard_file(standard))).collect()
 }
 
 fn secrets(label: &str, files: &Files) -> Inspected {

@@ -26,8 +26,16 @@ fn a_healthy_app_passes_and_nothing_is_sent_or_written() {
     let provider = scripted([HttpReply::new(500)]);
     let sandbox = Sandbox::app("openai", &provider.origin(), "");
     let before = sandbox.files();
-    let expected =
-        ["app wireproof.toml", "lock openai", "connection provider", "key provider", "ai provider", "suite openai"];
+    let expected = [
+        "app wireproof.toml",
+        "lock openai",
+        "connection provider",
+        "key provider",
+        "ai provider",
+        "suite openai",
+        "suite openai",
+        "suite openai",
+    ];
     assert_eq!(findings(&sandbox, 0), expected.map(|finding| format!("passed {finding}")));
     sandbox.run(&["doctor", "-vv"]).exits(0).says("no problems · no warnings").never_says(KEY);
     assert!(provider.take_journal().is_empty());
@@ -39,7 +47,7 @@ fn one_fault_hides_no_other() {
     let sandbox = Sandbox::app("openai", HOST, "").env("TEST_KEY", "");
     sandbox.run(&["package", "add", "anthropic"]).exits(0);
     sandbox.write("packages/anthropic/README.md", "changed");
-    sandbox.copy_package("openai", "packages/mine", &[MISREADS_CUT_OFF, ("\"OpenAi\"", "\"Mine\"")]);
+    sandbox.copy_package("openai", "packages/mine", &[MISREADS_CUT_OFF, ONLY_AI, ("\"OpenAi\"", "\"Mine\"")]);
     let wanted = ["failed lock anthropic", "failed connection provider", "failed suite mine", "passed suite openai"];
     assert_finds(&sandbox, 1, &wanted);
     sandbox.run(&["doctor"]).exits(1).says("TEST_KEY").says("has changed since it was pinned").says("3 problems");

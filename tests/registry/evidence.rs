@@ -2,12 +2,12 @@
 
 use wireproof_recordings::{Chunk, Origin, Recording};
 
+use super::support::files_below;
 use super::*;
 
 /// Rewrites each recording as `package record` would have kept it: plain bytes, in other chunks.
 fn disguise(sandbox: &Sandbox, package: &str, mut edit: impl FnMut(Vec<u8>) -> Vec<u8>) {
-    for file in std::fs::read_dir(sandbox.path(package).join("recordings")).unwrap() {
-        let path = file.unwrap().path();
+    for path in files_below(&sandbox.path(package).join("recordings")).into_keys() {
         let mut recording = Recording::parse(&std::fs::read(&path).unwrap()).unwrap();
         let model = recording.call.as_ref().and_then(|call| call["model"].as_str()).unwrap_or("acme-1");
         let body = edit(recording.response.body(model).unwrap());
@@ -37,7 +37,9 @@ fn a_copy_of_any_bundled_package_is_called_one_whatever_it_claims() {
         assert_eq!((&listed["status"], &listed["evidence"]["basis"]), (&json!("conforms"), &json!("copied")), "{name}");
         assert_eq!(listed["evidence"]["recordings"].as_object().unwrap().len(), 1, "{listed}");
         assert!(listed["evidence"]["copied_from"].as_array().unwrap().contains(&json!(name)), "{listed}");
-        assert_eq!(listed["unmet"], json!(["authored evidence is required, and its own is copied"]));
+        let unmet = ["", "tools: ", "media: "]
+            .map(|lead| format!("{lead}authored evidence is required, and its own is copied"));
+        assert_eq!(listed["unmet"], json!(unmet));
         let badge = sandbox.read(&format!("site/badges/my-{name}.svg"));
         assert!(badge.contains("copied from ") && !badge.contains("#1a7f37"), "{badge}");
     }
@@ -68,14 +70,19 @@ fn other_replies_on_the_same_wire_are_no_copies_but_one_copy_among_the_five_show
     let sandbox = Sandbox::new();
     sandbox.copy_package("anthropic", "all/acme", &[]);
     let original = sandbox.read("all/acme/recordings/cut_off.json");
-    for file in std::fs::read_dir(sandbox.path("all/acme/recordings")).unwrap() {
-        let file = format!("all/acme/recordings/{}", file.unwrap().file_name().display());
-        edit_json(&sandbox, &file, |recording| drop(recording.as_object_mut().unwrap().remove("expect")));
+    for path in files_below(&sandbox.path("all/acme/recordings")).into_keys() {
+        edit_json(&sandbox, path.to_str().unwrap(), |recording| {
+            recording["expect"].as_object_mut().and_then(|expect| expect.remove("usage"));
+        });
     }
     disguise(&sandbox, "all/acme", replacing(r#""input_tokens":"#, r#""input_tokens":1"#));
     build(&sandbox, &["--require", "recorded"]).exits(0);
     assert_eq!(entry(&sandbox, "acme")["evidence"]["hosts"], json!(["acme.example"]));
 
     sandbox.write("all/acme/recordings/cut_off.json", original);
-    build(&sandbox, &["--require", "recorded"]).exits(1).says("its own is copied");
+    build(&sandbox, &["--require", "recorded"]).exits(1).says("its own is copied").never_says("tools: recorded");
+
+    let bundled = wireproof::shelf().find("anthropic").unwrap().unwrap();
+    sandbox.write("all/acme/recordings/tools/call.json", bundled.files().get("recordings/tools/call.json").unwrap());
+    build(&sandbox, &["--require", "recorded"]).exits(1).says("tools: recorded").never_says("media: recorded");
 }

@@ -67,7 +67,7 @@ fn the_gate_lets_nothing_through_without_a_verdict() {
     build(&sandbox, &["--require", "recorded"]).exits(1).says("recorded evidence is required, and its own is authored");
     build(&sandbox, &["--require", "strcit"]).exits(2).says("did you mean `strict`?");
 
-    sandbox.copy_package("openai", "all/wrong", &[MISREADS_CUT_OFF]);
+    sandbox.copy_package("openai", "all/wrong", &[MISREADS_CUT_OFF, ONLY_AI]);
     sandbox.write("all/code/package.toml", adapter(&["no-such-program"]));
     sandbox.write("all/garbled/package.toml", "[");
     assert_eq!(build(&sandbox, &["--require", "minimum", "--json"]).exits(1).json()["ok"], false);
@@ -127,7 +127,7 @@ fn an_adapter_starts_only_when_asked_and_one_that_hangs_stops_nothing_else() {
     let noted = sandbox.path("pid");
     let script = format!("echo $$ > '{}'; exec sleep 600", noted.display());
     sandbox.write("all/hangs/package.toml", adapter(&["sh", "-c", &script]));
-    sandbox.copy_package("openai", "all/openai", &[]);
+    sandbox.copy_package("openai", "all/openai", &[ONLY_AI]);
     build(&sandbox, &[]).exits(0).says("adapters were not run");
     assert!(!noted.exists());
 

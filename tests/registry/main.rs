@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod capabilities;
 mod doctor;
 mod evidence;
 mod junit;
@@ -18,6 +19,9 @@ use support::{Run, Sandbox};
 
 /// Edits to `openai` that make it misread a cut-off.
 const MISREADS_CUT_OFF: (&str, &str) = (r#"equals = "length""#, r#"equals = "tool_calls""#);
+/// Edits to `openai` that only `tools` can see.
+const SENDS_NO_RESULT_ID: (&str, &str) = (r#"tool_call_id = "{id}""#, r#"tool_call_id = "{name}""#);
+const ONLY_AI: (&str, &str) = (r#", "tools", "media"]"#, "]");
 const AT_MINIMUM: (&str, &str) = (r#"level = "strict""#, r#"level = "minimum""#);
 const NO_DIALECT: (&str, &str) = ("dialect = \"openai\"\n", "");
 
@@ -49,10 +53,14 @@ fn adapter(command: &[&str]) -> String {
 
 /// Saves what a publisher could: an offline report, dressed up as a live one.
 fn save_live_claim(sandbox: &Sandbox, package: &str) {
-    let mut report = sandbox.run(&["package", "conform", package, "ai", "--level", "minimum", "--json"]).json();
+    save_live_claim_on(sandbox, package, "ai", "live");
+}
+
+fn save_live_claim_on(sandbox: &Sandbox, package: &str, capability: &str, name: &str) {
+    let mut report = sandbox.run(&["package", "conform", package, capability, "--level", "minimum", "--json"]).json();
     report["against"] = json!("live");
     report["host"] = json!("https://acme.example/v1");
     report["ran_at"] = json!("2026-03-04T05:06:07Z");
     report["conforms"] = json!(true);
-    sandbox.write(&format!("{package}/conformance/live.json"), report.to_string());
+    sandbox.write(&format!("{package}/conformance/{name}.json"), report.to_string());
 }

@@ -55,6 +55,43 @@ fn a_secret_split_over_a_recordings_chunks_is_found() {
 }
 
 #[test]
+fn each_capability_is_held_to_its_own_keys_recordings_and_level() {
+    let check = |sandbox: &Sandbox| sandbox.run(&["package", "check", "./acme"]);
+    let sandbox = Sandbox::new();
+    sandbox.copy_package("openai", "acme", &[]);
+    let report = sandbox.run(&["package", "check", "./acme", "--json"]).json();
+    let names: Vec<_> =
+        report["checks"].as_array().unwrap().iter().map(|part| part["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["manifest", "places", "recordings", "tools", "media", "secrets"]);
+
+    for file in ["tools/second_turn", "media/file"] {
+        std::fs::remove_file(sandbox.path(&format!("acme/recordings/{file}.json"))).unwrap();
+    }
+    check(&sandbox).exits(1).says("needs recordings/tools/second_turn.json").says("needs recordings/media/file.json");
+    sandbox.edit(
+        "acme/package.toml",
+        "\nlevel = ",
+        "\nlevels = { tools = \"standard\", media = \"minimum\" }\nlevel = ",
+    );
+    let declared = "ai strict, tools standard, media minimum";
+    check(&sandbox).exits(0).says(declared);
+    sandbox.run(&["package", "show", "./acme"]).says(declared);
+    assert_eq!(sandbox.run(&["package", "show", "./acme", "--json"]).json()["levels"]["tools"], "standard");
+
+    std::fs::remove_dir_all(sandbox.path("acme/recordings/tools")).unwrap();
+    check(&sandbox).exits(1).says("there is no recording of a tool call from stream");
+
+    let sandbox = Sandbox::new();
+    sandbox.run(&["package", "new", "acme"]).exits(0);
+    sandbox.edit("acme/package.toml", "\nfills = [\"ai\"]", "\nfills = [\"ai\", \"tools\", \"media\"]");
+    check(&sandbox)
+        .exits(1)
+        .says("it fills `tools`, but")
+        .says("it fills `media`, but")
+        .says("[ai.stream] maps no `calls`");
+}
+
+#[test]
 fn what_is_missing_or_wrong_is_named() {
     type Break = fn(&Sandbox);
     let breaks: [(Break, &str); 7] = [

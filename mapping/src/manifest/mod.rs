@@ -80,6 +80,16 @@ impl Manifest {
     pub fn level_of(&self, capability: Capability) -> Level {
         self.levels.get(capability.name()).copied().unwrap_or(self.level)
     }
+
+    /// What it declares, for a screen: one level, or each capability's where they differ.
+    #[doc(hidden)]
+    pub fn levels_in_words(&self) -> String {
+        if self.capabilities().all(|capability| self.level_of(capability) == self.level) {
+            return self.level.to_string();
+        }
+        let each = self.capabilities().map(|capability| format!("{capability} {}", self.level_of(capability)));
+        each.collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// How much a verdict covers. Each level includes those below it.

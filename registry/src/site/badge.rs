@@ -1,8 +1,9 @@
-//! A package's badge: the verdict, the kind of evidence, and what was skipped.
+//! A package's badge: the verdict, the kind of evidence, what was skipped, and its other capabilities.
 
 use askama::Template;
 
-use crate::{Entry, Status};
+use super::words::in_short;
+use crate::Entry;
 
 const PADDING: usize = 7;
 const LABEL: &str = "#24292f";
@@ -25,24 +26,17 @@ struct Part {
 
 impl Badge {
     pub fn new(entry: &Entry) -> Self {
-        let verdict = match (entry.status, entry.verified_level) {
-            (Status::Conforms, Some(level)) => level.name().to_owned(),
-            (Status::KnownFailures, Some(level)) => format!("{level}, known failures above"),
-            (status, _) => status.title().to_owned(),
-        };
-        let fill = match entry.tone() {
-            "good" => "#1a7f37",
-            "warn" => "#9a6700",
-            "bad" => "#c62828",
-            _ => "#6b7280",
-        };
-        let mut texts = vec![("wireproof".to_owned(), LABEL), (verdict, fill)];
+        let verdict = in_short(entry.status, entry.verified_level);
+        let mut texts = vec![("wireproof".to_owned(), LABEL), (verdict, fill(entry.tone()))];
         if entry.summary.is_some() {
             texts.push((entry.evidence_in_short(), if entry.is_borrowed() { "#9a6700" } else { DETAIL }));
         }
         let skipped: Vec<_> = entry.skipped().map(|case| case.title()).collect();
         if !skipped.is_empty() {
             texts.push((format!("skipped {}", skipped.join(", ")), LABEL));
+        }
+        for other in entry.beyond_ai().filter(|_| entry.summary.is_some()) {
+            texts.push((format!("{} {}", other.capability, other.in_short()), fill(other.tone())));
         }
 
         let said: Vec<_> = texts.iter().skip(1).map(|(text, _)| text.as_str()).collect();
@@ -54,6 +48,15 @@ impl Badge {
             badge.width += width;
         }
         badge
+    }
+}
+
+fn fill(tone: &str) -> &'static str {
+    match tone {
+        "good" => "#1a7f37",
+        "warn" => "#9a6700",
+        "bad" => "#c62828",
+        _ => "#6b7280",
     }
 }
 

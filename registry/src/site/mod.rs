@@ -8,13 +8,13 @@ use std::{fmt, iter};
 
 use askama::Template;
 use serde::Serialize;
-use wireproof_mapping::{Level, Result};
+use wireproof_mapping::{Capability, Level, Result};
 use wireproof_suite::{Case, CheckResult, Report, State};
 
 use self::badge::Badge;
 pub(crate) use self::words::facts;
 use crate::output::Output;
-use crate::{Basis, Entry, Index, Inspection, Kind, Status};
+use crate::{Basis, Entry, Index, Inspection, Kind, Status, Verdict};
 
 const ASSETS: [(&str, &str); 2] =
     [("site.css", include_str!("../../assets/site.css")), ("filter.js", include_str!("../../assets/filter.js"))];
@@ -40,35 +40,55 @@ struct Page<'a> {
     title: &'a str,
     root: &'a str,
     entry: &'a Entry,
-    report: Option<&'a Report>,
+    reports: &'a [Report],
     remedy: Option<&'a str>,
     ignored: &'a [(String, String)],
 }
 
 impl Page<'_> {
-    fn checks(&self, level: &Level) -> Vec<&CheckResult> {
-        self.report.iter().flat_map(|report| &report.checks).filter(|check| check.level == *level).collect()
+    fn failures(&self) -> Vec<&CheckResult> {
+        self.reports.iter().flat_map(Report::failures).collect()
+    }
+
+    /// Each capability that was run.
+    fn runs(&self) -> Vec<(&Verdict, &Report)> {
+        let with_verdict = |report| Some((verdict_of(self.entry, report)?, report));
+        self.reports.iter().filter_map(with_verdict).collect()
+    }
+
+    fn checks<'a>(&self, report: &'a Report, level: &Level) -> Vec<&'a CheckResult> {
+        report.checks.iter().filter(|check| check.level == *level).collect()
+    }
+
+    fn has_claims(&self) -> bool {
+        self.entry.capabilities.iter().any(|verdict| !verdict.live_claims.is_empty())
     }
 }
 
-/// Writes one package's page, badge and report, and gives its entry with their paths.
+fn verdict_of<'a>(entry: &'a Entry, report: &Report) -> Option<&'a Verdict> {
+    entry.verdict(Capability::named(&report.capability)?)
+}
+
+/// Writes one package's page, badge and reports, and gives its entry with their paths.
 pub(crate) fn write_package(output: &mut Output, title: &str, slug: &str, inspection: Inspection) -> Result<Entry> {
-    let Inspection { mut entry, report, remedy, ignored } = inspection;
+    let Inspection { mut entry, reports, remedy, ignored } = inspection;
     entry.page = format!("packages/{slug}.html");
     entry.badge = format!("badges/{slug}.svg");
-    entry.report = report.as_ref().map(|_| format!("reports/{slug}.json"));
-    if let Some((path, report)) = entry.report.as_ref().zip(report.as_ref()) {
-        output.write(path, |file| write_json(file, report))?;
+    for verdict in &mut entry.capabilities {
+        let Some(report) = reports.iter().find(|report| report.capability == verdict.capability.name()) else {
+            continue;
+        };
+        let path = match verdict.capability {
+            Capability::Ai => format!("reports/{slug}.json"),
+            other => format!("reports-{other}/{slug}.json"),
+        };
+        output.write(&path, |file| write_json(file, report))?;
+        verdict.report = Some(path);
     }
+    entry.report = entry.verdict(Capability::Ai).and_then(|ai| ai.report.clone());
     output.write(&entry.badge, |file| render(file, &Badge::new(&entry)))?;
-    let page = Page {
-        title,
-        root: "../",
-        entry: &entry,
-        report: report.as_ref(),
-        remedy: remedy.as_deref(),
-        ignored: &ignored,
-    };
+    let page =
+        Page { title, root: "../", entry: &entry, reports: &reports, remedy: remedy.as_deref(), ignored: &ignored };
     output.write(&entry.page, |file| render(file, &page))?;
     Ok(entry)
 }

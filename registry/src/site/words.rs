@@ -1,8 +1,9 @@
 //! The wording that the matrix, the pages and the badges share.
 
+use wireproof_mapping::Level;
 use wireproof_suite::{CheckResult, State};
 
-use crate::{Basis, Claim, Entry, Kind, Status};
+use crate::{Basis, Claim, Entry, Kind, Status, Verdict};
 
 impl Entry {
     pub(super) fn basis(&self) -> Option<Basis> {
@@ -22,13 +23,7 @@ impl Entry {
 
     /// The colour of its verdict, as a class.
     pub(super) fn tone(&self) -> &'static str {
-        match self.status {
-            Status::Conforms if self.is_borrowed() => "plain",
-            Status::Conforms => "good",
-            Status::KnownFailures => "warn",
-            Status::Fails | Status::Broken => "bad",
-            Status::NotRun => "plain",
-        }
+        tone(self.status, self.is_borrowed())
     }
 
     /// The kind of its evidence, in a few words.
@@ -51,6 +46,39 @@ impl Entry {
     pub(super) fn verified_levels(&self) -> String {
         let named = self.levels.iter().filter(|level| level.state == State::Passed).map(|level| level.level.name());
         named.collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Verdict {
+    pub(super) fn is_borrowed(&self) -> bool {
+        self.evidence.basis.is_some_and(|basis| !basis.is_own())
+    }
+
+    pub(super) fn tone(&self) -> &'static str {
+        tone(self.status, self.is_borrowed())
+    }
+
+    /// The level that it verifies, or else the verdict.
+    pub fn in_short(&self) -> String {
+        in_short(self.status, self.verified_level)
+    }
+}
+
+pub(super) fn in_short(status: Status, verified: Option<Level>) -> String {
+    match (status, verified) {
+        (Status::Conforms, Some(level)) => level.name().to_owned(),
+        (Status::KnownFailures, Some(level)) => format!("{level}, known failures above"),
+        (status, _) => status.title().to_owned(),
+    }
+}
+
+fn tone(status: Status, is_borrowed: bool) -> &'static str {
+    match status {
+        Status::Conforms if is_borrowed => "plain",
+        Status::Conforms => "good",
+        Status::KnownFailures => "warn",
+        Status::Fails | Status::Broken => "bad",
+        Status::NotRun => "plain",
     }
 }
 

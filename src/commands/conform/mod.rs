@@ -64,9 +64,10 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
-    let (junit, spelling) = (args.junit.clone(), args.package.clone().unwrap_or_default());
+    let (junit, mut class) = (args.junit.clone(), args.package.clone().unwrap_or_default());
+    class.extend(args.capability.iter().filter(|name| *name != Capability::Ai.name()).map(|name| format!(".{name}")));
     conform(args, context).await.inspect_err(|error| {
-        if let Some(Err(lost)) = junit.map(|file| junit::write_error(&file, &spelling, error)) {
+        if let Some(Err(lost)) = junit.map(|file| junit::write_error(&file, &class, error)) {
             context.out.warning(&lost.message);
         }
     })

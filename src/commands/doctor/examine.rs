@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use wireproof_mapping::{Error, Level, Package, Result, codes};
+use wireproof_mapping::{Capability, Error, Level, Package, Result, codes};
 use wireproof_registry::{Standing, saved_reports};
 use wireproof_runtime::{App, Held};
-use wireproof_suite::Report;
+use wireproof_suite::{Against, Report};
 
 use super::findings::{Findings, State};
 use crate::context::Context;
@@ -100,7 +100,7 @@ fn capability(app: &App, findings: &mut Findings) {
 
 async fn suite(spelling: &str, package: &Package, run_adapters: bool, findings: &mut Findings) {
     let name = package.plain_name();
-    if !package.manifest().fills.iter().any(|capability| capability == "ai") {
+    if !package.manifest().is_filling(Capability::Ai) {
         return findings.add(State::Skipped, "suite", name, "it doesn't fill `ai`");
     }
     if package.manifest().adapter.is_some() && !run_adapters {
@@ -108,17 +108,25 @@ async fn suite(spelling: &str, package: &Package, run_adapters: bool, findings: 
     }
     let mut options = wireproof_suite::Options::new(wireproof::shelf(), wireproof::scratch_app_template());
     options.level = Some(Level::Minimum);
-    match wireproof_suite::run(package, &options).await {
-        Ok(report) if report.conforms => findings.add(State::Passed, "suite", name, "conforms at minimum, offline"),
-        Ok(report) => findings.fail("suite", name, first_failure(spelling, &report)),
-        Err(error) => findings.fail("suite", name, error),
+    for capability in package.manifest().capabilities() {
+        options.capability = capability;
+        match wireproof_suite::run(package, &options).await {
+            Ok(report) if report.conforms => {
+                findings.add(State::Passed, "suite", name, format!("{capability} conforms at minimum, offline"));
+            }
+            Ok(report) => findings.fail("suite", name, first_failure(spelling, &report)),
+            // It would only stop the other capabilities too.
+            Err(error) => return findings.fail("suite", name, error),
+        }
     }
 }
 
 fn first_failure(spelling: &str, report: &Report) -> Error {
     let first = report.failures().next();
-    let mut error = Error::new(codes::CONFORM_FAILED, format!("{} doesn't conform at minimum", report.package))
-        .remedy(format!("see every failure with `wireproof package conform {spelling} ai`"));
+    let Report { package, capability, .. } = report;
+    let mut error =
+        Error::new(codes::CONFORM_FAILED, format!("{package} doesn't conform to `{capability}` at minimum"))
+            .remedy(format!("see every failure with `wireproof package conform {spelling} {capability}`"));
     error.notes.extend(first.map(|check| format!("{}: {}", check.id, check.detail)));
     error.location = first.and_then(|check| check.location.clone());
     error
@@ -132,8 +140,9 @@ fn reports(spelling: &str, package: &Package, findings: &mut Findings) {
             }
             Standing::Live(claim) => (State::Warning, format!("the live run at {} didn't conform", claim.ran_at)),
             Standing::Stale => {
-                let live = if saved.file.starts_with("conformance/offline") { "" } else { " --live" };
-                let command = format!("wireproof package conform {spelling} ai{live} --save");
+                let live = if saved.against == Some(Against::Live) { " --live" } else { "" };
+                let capability = saved.capability.unwrap_or_default();
+                let command = format!("wireproof package conform {spelling} {capability}{live} --save");
                 (State::Warning, format!("stale: the package has changed since; remove it, or run `{command}`"))
             }
             Standing::Unusable(reason) => (State::Warning, reason),
