@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod ai;
+mod capability;
 pub mod check;
 pub mod completions;
 pub mod conform;

@@ -1,8 +1,8 @@
 //! `wireproof package mutate`.
 
 use serde_json::json;
-use wireproof_authoring::{Fate, Mistake, mutate};
-use wireproof_mapping::{Level, Result};
+use wireproof_authoring::{Fate, Mistake, mutate, mutate_capability};
+use wireproof_mapping::{Capability, Level, Result};
 use wireproof_suite::{Options, not_loaded};
 
 use crate::context::Context;
@@ -17,6 +17,9 @@ const PROGRESS_EVERY: usize = 100;
 pub struct Args {
     /// A path, or the name of a package that the app holds or that is bundled
     package: String,
+    /// The one capability whose keys to mutate, rather than all that it fills
+    #[arg(value_parser = super::capability::parser())]
+    capability: Option<Capability>,
     /// The level to test each mutant at [default: the declared one]
     #[arg(long)]
     level: Option<Level>,
@@ -32,13 +35,17 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
             out.progress(&format!("Testing mutant {} of {all}", done + 1));
         }
     };
-    let mutation = mutate(&package, &options, progress).await?;
+    options.capability = args.capability.unwrap_or_default();
+    let mutation = match args.capability {
+        Some(_) => mutate_capability(&package, &options, progress).await?,
+        None => mutate(&package, &options, progress).await?,
+    };
     let [refused, killed, survived] =
         [Fate::RefusedAtLoad, Fate::Killed, Fate::Survived].map(|fate| mutation.with_fate(fate).count());
     let (name, version) = (package.plain_name(), &package.manifest().version);
     if out.json {
         out.json_pretty(&json!({
-            "package": name, "version": version, "digest": package.digest(), "level": mutation.level,
+            "package": name, "version": version, "digest": package.digest(), "level": mutation.level, "levels": mutation.levels,
             "summary": { "refused_at_load": refused, "killed": killed, "survived": survived },
             "mutants": mutation.mutants,
         }));
@@ -58,6 +65,8 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let word = if survived == 0 { paint(GOOD.bold(), "no mutant survived") } else { paint(BAD, "mutants survived") };
     let counts = format!("{killed} killed, {survived} survived, {refused} refused at load");
-    out.line(format!("{word} · {} · {} · {counts}", safe_line(&format!("{name} {version}")), mutation.level));
+    let levels =
+        Vec::from_iter(mutation.levels.iter().map(|(capability, level)| format!("{capability} {level}"))).join(", ");
+    out.line(format!("{word} · {} · {levels} · {counts}", safe_line(&format!("{name} {version}"))));
     Ok(Exit::verdict(survived == 0))
 }

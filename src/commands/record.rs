@@ -14,7 +14,7 @@ pub struct Args {
     /// A package of your own: its name in the app, or its path
     package: String,
     /// The one capability to record, rather than all that it fills
-    #[arg(value_parser = capability())]
+    #[arg(value_parser = super::capability::parser())]
     capability: Option<Capability>,
     /// Record only these calls
     #[arg(long, value_name = "CALL", value_delimiter = ',', value_parser = standard_call())]
@@ -22,11 +22,6 @@ pub struct Args {
     /// Leave the host's name out of the recordings
     #[arg(long)]
     hide_host: bool,
-}
-
-fn capability() -> impl TypedValueParser<Value = Capability> {
-    PossibleValuesParser::new(Capability::KNOWN.iter().map(|capability| capability.name()))
-        .try_map(|name| Capability::named(&name).ok_or("no such capability"))
 }
 
 fn standard_call() -> impl TypedValueParser<Value = StandardCall> {

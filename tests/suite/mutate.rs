@@ -1,7 +1,8 @@
 //! `package mutate`.
 
 use wireproof::Level;
-use wireproof_authoring::{Fate, MistakeKind, Mutation, mutate};
+use wireproof_authoring::{Fate, Mistake, MistakeKind, Mutation, mutate_capability};
+use wireproof_mapping::Capability;
 
 use crate::copy::{Copy, options};
 use crate::support::Sandbox;
@@ -9,7 +10,7 @@ use crate::support::Sandbox;
 async fn mutated(copy: Copy) -> Mutation {
     let mut options = options();
     options.level = Some(Level::Minimum);
-    mutate(&copy.set("ai.stream", "").set("ai.embed", "").package(), &options, |_, _| ()).await.unwrap()
+    mutate_capability(&copy.set("ai.stream", "").set("ai.embed", "").package(), &options, |_, _| ()).await.unwrap()
 }
 
 #[tokio::test]
@@ -52,6 +53,41 @@ async fn a_lone_refusal_mark_that_no_recording_has_survives() {
     assert!(
         mutated(made_up).await.with_fate(Fate::Survived).any(|mistake| mistake.description.contains("no refusal mark"))
     );
+}
+
+#[tokio::test]
+async fn a_mutant_of_tools_is_judged_by_their_checks_and_recordings() {
+    let mut options = options();
+    (options.level, options.capability) = (Some(Level::Minimum), Capability::Tools);
+    let copy = Copy::of("ollama").set("ai.stream", "").set("ai.embed", "");
+    let find = |mutation: &Mutation, key: &str| {
+        let is_it = |mistake: &&Mistake| mistake.key == key && mistake.description.starts_with("drop");
+        mutation.mutants.iter().find(is_it).unwrap_or_else(|| panic!("no mutant of {key}")).clone()
+    };
+    let vouched = mutate_capability(&copy.package(), &options, |_, _| ()).await.unwrap();
+    assert!(vouched.mutants.iter().all(|mistake| mistake.capability == Capability::Tools));
+    for key in ["calls.id", "tools.with.tools", "turns.assistant.as.thinking", "turns.results.result.tool_name"] {
+        let killed_by = find(&vouched, &format!("ai.generate.{key}")).killed_by;
+        assert!(killed_by.as_ref().is_some_and(|id| id.starts_with("tools.")), "{key}: {killed_by:?}");
+    }
+    assert_eq!(find(&vouched, "wire.reads.results.name").fate, Fate::Killed);
+
+    let copy = copy.recordings(|_, recording| !recording.to_string().contains("thinking"));
+    let unvouched = mutate_capability(&copy.package(), &options, |_, _| ()).await.unwrap();
+    let survivor = find(&unvouched, "ai.generate.turns.assistant.as.thinking");
+    assert!(survivor.would_kill.unwrap().contains("text, calls and state"));
+}
+
+#[test]
+fn the_command_mutates_one_capability_when_asked() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.run(&["package", "mutate", "ollama", "media", "--level", "minimum", "--json"]).json();
+    assert_eq!(report["levels"], serde_json::json!({ "media": "minimum" }));
+    let mutants = report["mutants"].as_array().unwrap();
+    assert!(mutants.iter().all(|mutant| mutant["capability"] == "media"));
+    assert!(mutants.iter().any(|mutant| mutant["killed_by"].as_str().is_some_and(|id| id.starts_with("media."))));
+    sandbox.copy_package("ollama", "acme", &[(r#", "media"]"#, "]")]);
+    sandbox.run(&["package", "mutate", "./acme", "media"]).exits(2).says("doesn't fill `media`");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_mapping::{Capability, Error, Package, Result, codes};
 
 /// A kind of mistake.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -24,6 +24,8 @@ pub enum MistakeKind {
 #[derive(Debug, Clone)]
 pub(super) struct Mutant {
     pub kind: MistakeKind,
+    /// The capability that its key belongs to.
+    pub capability: Capability,
     pub key: String,
     pub description: String,
     pub would_kill: String,
@@ -101,13 +103,21 @@ impl Manifest {
 pub(super) struct Maker<'a> {
     pub manifest: &'a Manifest,
     pub made: &'a mut Vec<Mutant>,
+    pub capability: Capability,
     pub would_kill: String,
 }
 
 impl Maker<'_> {
     pub fn add(&mut self, kind: MistakeKind, key: &str, description: String, manifest: Option<Manifest>) {
         let key = self.manifest.written(key).unwrap_or(key).to_owned();
-        let mutant = |manifest| Mutant { kind, key, description, would_kill: self.would_kill.clone(), manifest };
+        let mutant = |manifest| Mutant {
+            kind,
+            capability: self.capability,
+            key,
+            description,
+            would_kill: self.would_kill.clone(),
+            manifest,
+        };
         self.made.extend(manifest.map(mutant));
     }
 

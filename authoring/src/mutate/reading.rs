@@ -1,29 +1,25 @@
 //! Mistakes in how a mapping reads replies.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 use wireproof_framing::Framing;
-use wireproof_mapping::{Endpoint, Mapping, Mark, Operation, Package, Place, UsagePlaces};
+use wireproof_mapping::{Capability, Endpoint, Mapping, Mark, Operation, Package, UsagePlaces};
 use wireproof_recordings::Recording;
 
-use super::mutant::{Maker, Manifest, MistakeKind, Mutant, near_miss};
+use super::mutant::{Manifest, MistakeKind, Mutant, near_miss};
+use super::parts;
+use super::places::Mutator;
 use crate::stored;
-
-struct Mutator<'a> {
-    manifest: &'a Manifest,
-    made: Vec<Mutant>,
-    /// What the places at hand are read from in the recordings, for a package without types.
-    roots: Vec<Value>,
-}
 
 pub(super) fn mutants(manifest: &Manifest, package: &Package, mapping: &Mapping) -> Vec<Mutant> {
     let recordings: Vec<Recording> = stored::recordings(package).filter_map(|(_, recording)| recording.ok()).collect();
-    let mut mutator = Mutator { manifest, made: vec![], roots: vec![] };
+    let mut mutator = Mutator { manifest, made: vec![], capability: Capability::Ai, roots: vec![] };
     for endpoint in mapping.endpoints() {
         let is_own =
             |recording: &&Recording| recording.operation == Some(stored::recorded_operation(endpoint.operation));
         mutator.roots = recordings.iter().filter(is_own).flat_map(|recording| roots(recording, endpoint)).collect();
+        mutator.capability = Capability::Tools;
+        parts::mutate(&mut mutator, endpoint);
+        mutator.capability = Capability::Ai;
         mutator.endpoint(endpoint);
     }
     let errors = recordings.iter().filter(|recording| recording.response.status >= 400);
@@ -51,38 +47,6 @@ fn roots(recording: &Recording, endpoint: &Endpoint) -> Vec<Value> {
 }
 
 impl Mutator<'_> {
-    fn killed_by(&mut self, would_kill: String) -> Maker<'_> {
-        Maker { manifest: self.manifest, made: &mut self.made, would_kill }
-    }
-
-    /// The place pointed at each other member of its object: by the types, or else by the recordings.
-    fn siblings(&self, place: &Place) -> Vec<String> {
-        let typed = place.siblings();
-        let text = place.to_string();
-        let Some((stem, own)) = text.rsplit_once('.').filter(|_| typed.is_empty()) else { return typed };
-        let Ok(parent) = stem.replacen('@', "$", usize::from(stem.starts_with('@'))).parse::<Place>() else {
-            return vec![];
-        };
-        let objects = self.roots.iter().flat_map(|root| parent.select(root)).filter_map(Value::as_object);
-        let names: BTreeSet<&String> =
-            objects.filter(|members| members.contains_key(own)).flat_map(|members| members.keys()).collect();
-        names.into_iter().filter(|name| *name != own).map(|name| format!("{stem}.{name}")).collect()
-    }
-
-    fn point_elsewhere(&mut self, place: &Place, would_kill: String) -> Maker<'_> {
-        let siblings = self.siblings(place);
-        let mut maker = self.killed_by(would_kill);
-        for sibling in siblings {
-            let mutated = maker.manifest.with(place.key(), sibling.as_str().into());
-            maker.add(MistakeKind::Sibling, place.key(), format!("point {place} at {sibling}"), mutated);
-        }
-        maker
-    }
-
-    fn place(&mut self, place: &Place, would_kill: String) {
-        self.point_elsewhere(place, would_kill).drop(place.key(), &place.to_string());
-    }
-
     fn endpoint(&mut self, endpoint: &Endpoint) {
         let operation = endpoint.operation;
         let table = format!("ai.{operation}");

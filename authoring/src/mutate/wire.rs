@@ -1,8 +1,26 @@
 //! Mistakes in how a package says that its provider reads and rejects requests.
 
 use serde_json::Value;
+use wireproof_mapping::Capability;
 
 use super::mutant::{Maker, Manifest, Mutant, near_miss};
+
+/// The keys of the two tables that are about tools, and about media. The rest are of `ai`.
+const OF_TOOLS: [&str; 12] = [
+    "tools",
+    "choice",
+    "calls",
+    "results",
+    "state",
+    "url_safe_base64",
+    "refers_to_stored",
+    "unpaired_calls",
+    "late_results",
+    "split_results",
+    "blank_results",
+    "requests",
+];
+const OF_MEDIA: [&str; 1] = ["media"];
 
 pub(super) fn mutants(manifest: &Manifest) -> Vec<Mutant> {
     let mut made = vec![];
@@ -10,7 +28,15 @@ pub(super) fn mutants(manifest: &Manifest) -> Vec<Mutant> {
         ("wire.reads", "a request in requests.json that uses this spelling, with its `call`"),
         ("wire.rejects", "a request in requests.json that only this rule decides, with `rejected` or its `call`"),
     ] {
-        below(&mut Maker { manifest, made: &mut made, would_kill: would_kill.to_owned() }, table);
+        let would_kill = would_kill.to_owned();
+        below(&mut Maker { manifest, made: &mut made, capability: Capability::Ai, would_kill }, table);
+    }
+    for mutant in &mut made {
+        mutant.capability = match mutant.key.split('.').nth(2).unwrap_or_default() {
+            name if OF_TOOLS.contains(&name) => Capability::Tools,
+            name if OF_MEDIA.contains(&name) => Capability::Media,
+            _ => Capability::Ai,
+        };
     }
     made
 }
@@ -29,7 +55,8 @@ fn below(maker: &mut Maker<'_>, key: &str) {
         Some(value) => return near_miss(value).into_iter().for_each(|other| maker.change(key, other)),
         None => return,
     };
-    for (name, what) in parts {
+    // Another wording of a reason is no mistake.
+    for (name, what) in parts.into_iter().filter(|(name, _)| name != "because") {
         let part = format!("{key}.{name}");
         maker.drop(&part, &what);
         below(maker, &part);

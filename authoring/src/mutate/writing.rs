@@ -1,7 +1,7 @@
 //! Mistakes in how a mapping writes requests.
 
 use serde_json::Value;
-use wireproof_mapping::Operation;
+use wireproof_mapping::{Capability, Operation};
 
 use super::mutant::{Maker, Manifest, MistakeKind, Mutant, misspelt, near_miss};
 
@@ -10,6 +10,7 @@ pub(super) fn mutants(manifest: &Manifest) -> Vec<Mutant> {
     let mut maker = Maker {
         manifest,
         made: &mut made,
+        capability: Capability::Ai,
         would_kill: "a recording with its `call` and its request's headers".to_owned(),
     };
     members(&mut maker, "provider.headers");
@@ -44,7 +45,7 @@ fn change_to_near_miss(maker: &mut Maker<'_>, key: &str) {
 }
 
 /// Drops and renames each member below `key`, changes each fixed value, and swaps neighbouring values of the call.
-fn members(maker: &mut Maker<'_>, key: &str) {
+pub(super) fn members(maker: &mut Maker<'_>, key: &str) {
     let is_of_call = |value: &Value| value.as_str().is_some_and(|text| text.contains('{'));
     match maker.manifest.get(key) {
         Some(Value::Object(table)) if table.contains_key("as") && table.len() == 2 => {
