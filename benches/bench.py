@@ -1,5 +1,6 @@
 """What every measurement shares."""
 
+import resource
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -43,6 +44,12 @@ def output(command: list[str], cwd: Path, env: dict[str, str] | None = None) -> 
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     require(done.returncode == 0, f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
+
+
+def cpu_milliseconds() -> float:
+    """The time that all finished children have run for. Other work on the machine changes it little."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (used.ru_utime + used.ru_stime) * 1000
 
 
 def mebibytes(pid: int, file: str, name: str) -> float:

@@ -8,11 +8,12 @@ from statistics import median
 
 import install
 import servers
-from bench import Bench, output, require
+from bench import ROOT, Bench, cpu_milliseconds, output, require
 
 CHAT = ["invoke", "stream", "usage_metadata", "usage_metadata_streaming"]
 TYPED = ["structured_output", "structured_output_optional_param"]
 EMBEDDINGS = ["embed_query", "embed_documents"]
+CAPABILITIES = ["ai", "tools", "media"]
 JOKE = json.dumps({"setup": "Why do cats sleep?", "punchline": "They can."})
 
 
@@ -72,3 +73,19 @@ def measure(bench: Bench) -> None:
     share = minimum / node
     bench.target("`conform` at `minimum`", "under 0.5x the time of `node -e 0`", f"{share:.2f}x", share < 0.5)
     bench.target("`conform` at `strict`", "at most 3x `node -e 0`", f"{strict / node:.2f}x", strict <= 3 * node)
+
+
+def measure_capabilities(bench: Bench) -> None:
+    def milliseconds(package: str, capability: str) -> float:
+        command = [bench.binary, "package", "conform", package, capability, "--level", "strict", "--json", "--quiet"]
+        started = cpu_milliseconds()
+        report = json.loads(output(command, bench.work))
+        require(report["verified_level"] == "strict", f"{package} doesn't verify strict on {capability}")
+        return cpu_milliseconds() - started
+
+    def row(package: str) -> list[str]:
+        rounds = [[milliseconds(package, capability) for capability in CAPABILITIES] for _ in bench.rounds(5)]
+        return [f"`{package}`", *(f"{median(times):,.0f}" for times in zip(*rounds, strict=True))]
+
+    packages = sorted(manifest.parent.name for manifest in ROOT.glob("packages/*/package.toml"))
+    bench.table(["`conform` at `strict`, CPU ms", *(f"`{name}`" for name in CAPABILITIES)], map(row, packages))

@@ -3,54 +3,17 @@
 import json
 import os
 import subprocess
-import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from collections.abc import Iterable
 from itertools import chain, repeat
 from statistics import median
 from typing import Any
 
 from bench import Bench, output, require
+from provider import Provider, serving
 
 MIB = 1 << 20
 FILLER = b"x" * (64 << 10)
-
-
-@dataclass
-class Provider:
-    """What the server sends next."""
-
-    content_type: str = ""
-    chunks: Iterable[bytes] = ()
-    length: int | None = None
-
-
-@contextmanager
-def serving(provider: Provider) -> Iterator[int]:
-    class Handler(BaseHTTPRequestHandler):
-        disable_nagle_algorithm = True
-
-        def do_POST(self) -> None:
-            self.rfile.read(int(self.headers["content-length"]))
-            self.send_response_only(200)
-            self.send_header("content-type", provider.content_type)
-            if provider.length:
-                self.send_header("content-length", str(provider.length))
-            self.end_headers()
-            # The client hangs up on an endless reply.
-            with suppress(ConnectionError):
-                for chunk in provider.chunks:
-                    self.wfile.write(chunk)
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield server.server_port
-        finally:
-            server.shutdown()
 
 
 def event(delta: dict[str, str], finish: str | None = None) -> bytes:

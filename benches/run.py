@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures wireproof beside its peers, on loopback, and prints the tables of docs/performance.md.
 
-Needs Linux, Rust, Python 3.11, Node.js 20 with npm, and Debian's wrk, nginx and hyperfine. The pinned peers are
+Needs Linux, Rust, Python 3.11, Node.js 20 with npm, and Debian's wrk, nginx, hyperfine and time. The pinned peers are
 installed once into ~/.cache/wireproof/peers. Only ratios from one run on a quiet machine mean anything.
 """
 
@@ -17,6 +17,7 @@ from pathlib import Path
 
 import conform
 import listing
+import loads
 import reading
 import serving
 from bench import ROOT, Bench
@@ -27,8 +28,15 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "replay": serving.measure_replay,
     "registry": listing.measure,
     "reading": reading.measure,
+    "loads": loads.measure,
+    "capabilities": conform.measure_capabilities,
 }
-NEEDS = {"conform": ["hyperfine", "node", "npm"], "serve": ["wrk", "nginx", "node", "npm", "cargo"], "replay": ["wrk"]}
+NEEDS = {
+    "conform": ["hyperfine", "node", "npm"],
+    "serve": ["wrk", "nginx", "node", "npm", "cargo"],
+    "replay": ["wrk"],
+    "loads": ["time"],
+}
 
 
 def arguments() -> argparse.Namespace:
