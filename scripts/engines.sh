@@ -6,12 +6,13 @@
 #
 # The command finds the engines in these variables. Ports are chosen per run, so runs may overlap.
 #
-#   ENGINE_OLLAMA       Ollama: the models `smol` (chat) and `minilm` (embeddings); takes any key
+#   ENGINE_OLLAMA       Ollama: the models `smol` (chat), `caller` (tool calls) and `minilm` (embeddings); takes any key
 #   ENGINE_LLAMA_CHAT   llama-server with `smol`
+#   ENGINE_LLAMA_TOOLS  llama-server with `caller`
 #   ENGINE_LLAMA_EMBED  llama-server with `minilm`
-#   ENGINE_LLAMA_KEY    the key that both llama-servers require
+#   ENGINE_LLAMA_KEY    the key that every llama-server requires
 #
-# The install takes about 2 GB in wireproof/engines under $XDG_CACHE_HOME (default: ~/.cache).
+# The install takes about 2.5 GB in wireproof/engines under $XDG_CACHE_HOME (default: ~/.cache).
 set -euo pipefail
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -21,6 +22,7 @@ source "$scripts/engines-install.sh"
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/wireproof/engines
 mkdir -p "$cache"
 cache=$(cd "$cache" && pwd)
+store=$cache/store
 logs=$(mktemp -d)
 servers=()
 
@@ -55,7 +57,7 @@ await() {
 
 run_ollama() {
   # Without NOPRUNE, a starting server deletes blobs that another run may be using.
-  HOME=$cache/home OLLAMA_HOST=$ENGINE_OLLAMA OLLAMA_MODELS=$cache/store OLLAMA_NO_CLOUD=1 OLLAMA_NOPRUNE=1 \
+  HOME=$cache/home OLLAMA_HOST=$ENGINE_OLLAMA OLLAMA_MODELS=$store OLLAMA_NO_CLOUD=1 OLLAMA_NOPRUNE=1 \
     exec "$cache/ollama/bin/ollama" "$@"
 }
 
@@ -88,8 +90,10 @@ install_once
 ENGINE_LLAMA_KEY=engine-key-for-local-tests
 start_ollama
 start_llama ENGINE_LLAMA_CHAT smol --ctx-size 2048 --temp 0
+start_llama ENGINE_LLAMA_TOOLS caller --ctx-size 2048 --temp 0 --n-predict 256 \
+  --jinja --chat-template-file "$scripts/engines-tools.jinja"
 start_llama ENGINE_LLAMA_EMBED minilm --embeddings
-export ENGINE_OLLAMA ENGINE_LLAMA_CHAT ENGINE_LLAMA_EMBED ENGINE_LLAMA_KEY
+export ENGINE_OLLAMA ENGINE_LLAMA_CHAT ENGINE_LLAMA_TOOLS ENGINE_LLAMA_EMBED ENGINE_LLAMA_KEY
 
 if (($# == 0)); then
   set -- cargo test --manifest-path "$scripts/../Cargo.toml" --test live -- --ignored --test-threads 1

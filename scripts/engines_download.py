@@ -1,6 +1,6 @@
-"""Downloads the two models for engines.sh, in the layout that `ollama create` reads.
+"""Downloads the models for engines.sh, in the layout that `ollama create` reads.
 
-Usage: engines_download.py CHAT_MODEL FOLDER EMBEDDING_MODEL FOLDER
+Usage: engines_download.py MODEL FOLDER [MODEL FOLDER]...
 """
 
 import json
@@ -26,11 +26,12 @@ def flatten(folder: Path) -> None:
             shutil.rmtree(entry)
 
 
-def main(chat_model: str, chat_folder: str, embedding_model: str, embedding_folder: str) -> None:
-    download(chat_model, Path(chat_folder))
-    download(embedding_model, Path(embedding_folder))
-    flatten(Path(embedding_folder))
+def main(arguments: list[str]) -> None:
+    for model, folder in zip(arguments[::2], map(Path, arguments[1::2]), strict=True):
+        download(model, folder)
+        if (folder / "1_Pooling").is_dir():
+            flatten(folder)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1:])
