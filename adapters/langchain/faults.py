@@ -19,6 +19,8 @@ WITH_MAP: dict[str, Any] = {
     "required": ["map"],
 }
 
+WEATHER: dict[str, Any] = {"name": "weather", "description": "The weather.", "parameters": {"type": "object"}}
+
 
 def target(model: str, odd: str) -> dict[str, Any]:
     return {"model": model, "base_url": f"{sys.argv[1]}/{odd}", "api_key": "the-key"}
@@ -54,11 +56,19 @@ def vectors(odd: str) -> list[list[float]]:
     return OpenAIEmbeddings(**target("m", odd), check_embedding_ctx_length=False).embed_documents(["a", "b", "c"])
 
 
+def streamed_arguments(model: BaseChatModel) -> list[Any]:
+    chunks: list[Any] = list(model.bind_tools([WEATHER]).stream("Hi"))
+    return [made["args"] for made in sum(chunks[1:], chunks[0]).tool_calls]
+
+
+assert streamed_arguments(gpt("plain")) == [{"city": "Oslo"}, {"city": "Rome"}]
 on_openai = {
     "ai.refusal.wording": "Hello" not in repr(list(gpt("refusal").stream("Hi"))),
     "ai.dialect.recordings": streamed_input(gpt("plain")) == 12 < streamed_input(gpt("running-usage")),
     "ai.embedding.shuffled": vectors("shuffled") == [[2], [0], [1]],
     "ai.embedding.short_batch": vectors("short") == [[0], [1]],
+    "tools.broken_call.malformed": streamed_arguments(gpt("malformed")) == [{"city": "Os"}],
+    "tools.streamed.shared_key": streamed_arguments(gpt("shared-index")) == [{"city": "Oslo"}, {}],
 }
 loses_input = (streamed_input(claude("plain")), streamed_input(claude("input-once"))) == (12, 0)
 on_anthropic = {
@@ -66,5 +76,6 @@ on_anthropic = {
     "ai.usage.streamed": loses_input,
     "ai.dialect.recordings": loses_input,
     "ai.errors.in_body": "NoneType" in error("error-in-200"),
+    "tools.broken_call.malformed": streamed_arguments(claude("malformed")) == [{"city": "Os"}],
 }
 print(json.dumps({"openai": on_openai, "anthropic": on_anthropic}))

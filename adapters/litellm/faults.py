@@ -10,10 +10,11 @@ import openai
 from offline import litellm
 
 OPENAI, ANTHROPIC = "openai/gpt-5.4-mini", "anthropic/claude-haiku-4-5"
+TOOLS = [{"type": "function", "function": {"name": "weather", "parameters": {"type": "object"}}}]
 
 
-def complete(model: str, odd: str, **options: Any) -> Any:
-    messages = [{"role": "user", "content": "Hi"}]
+def complete(model: str, odd: str, *later: Any, **options: Any) -> Any:
+    messages = [{"role": "user", "content": "Hi"}, *later]
     return litellm.completion(model, messages, api_base=f"{sys.argv[1]}/{odd}", api_key="the-key", **options)
 
 
@@ -60,6 +61,20 @@ def takes_unknown_word_for_stop(model: str) -> bool:
     return whole == "stop" and streamed(model, "unknown-finish") == ("Hello there", "stop")
 
 
+def streamed_arguments(odd: str) -> list[str]:
+    whole: Any = litellm.stream_chunk_builder(list(complete(OPENAI, odd, tools=TOOLS, stream=True)))
+    return [made.function.arguments for made in whole.choices[0].message.tool_calls]
+
+
+def sent_failure() -> Any:
+    asked = complete(ANTHROPIC, "no-arguments", tools=TOOLS).choices[0].message
+    failure = {"role": "tool", "tool_call_id": "call_a", "content": "No such city.", "is_error": True}
+    complete(ANTHROPIC, "plain", asked, failure, tools=TOOLS)
+    with urlopen(sys.argv[1]) as latest:
+        return json.load(latest)["messages"][-1]["content"][0]
+
+
+apart = streamed_arguments("plain")
 loses_refusal = streamed(OPENAI, "refusal") == ("", "stop")
 tree = sent_tree()
 on_openai = {
@@ -70,11 +85,13 @@ on_openai = {
     "ai.finish.unknown_word": takes_unknown_word_for_stop(OPENAI),
     "ai.embedding.shuffled": vectors("shuffled") == [[2], [0], [1]],
     "ai.embedding.short_batch": vectors("short") == [[0], [1]],
+    "tools.streamed.shared_key": len(apart) == 2 and streamed_arguments("shared-index") == ["".join(apart)],
 }
 on_anthropic = {
     "ai.errors.generated": status(ANTHROPIC, "too-large") == 400,
     "ai.typed_answer.generated": '"$ref"' in tree and '"$defs"' not in tree,
     "ai.key.redirect": "the key arrived" in error(ANTHROPIC, "redirect"),
     "ai.finish.unknown_word": takes_unknown_word_for_stop(ANTHROPIC),
+    "tools.second_turn.failure": sent_failure().keys() == {"type", "tool_use_id", "content"},
 }
 print(json.dumps({"openai": on_openai, "anthropic": on_anthropic}))

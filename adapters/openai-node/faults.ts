@@ -9,6 +9,17 @@ async function vectors(odd: string): Promise<string> {
   return JSON.stringify(data.map((item) => item.embedding));
 }
 
+async function streamedArguments(odd: string): Promise<string[]> {
+  const stream = client(odd).chat.completions.stream({
+    model: "gpt-5.4-mini",
+    messages: [{ role: "user", content: "Hi" }],
+    tools: [{ type: "function", function: { name: "weather" } }],
+  });
+  const calls = (await stream.finalMessage()).tool_calls ?? [];
+  return calls.flatMap((made) => (made.type === "function" ? made.function.arguments : []));
+}
+
+const [apart, shared] = [await streamedArguments("plain"), await streamedArguments("shared-index")];
 const failed = await client("error-in-200").chat.completions.create({
   model: "gpt-5.4-mini",
   messages: [{ role: "user", content: "Hi" }],
@@ -18,5 +29,6 @@ const faults = {
   "ai.embedding.shuffled": (await vectors("shuffled")) === "[[2],[0],[1]]",
   "ai.embedding.short_batch": (await vectors("short")) === "[[0],[1]]",
   "ai.embedding.encoding": (await vectors("numbers")) === "[[],[],[]]",
+  "tools.streamed.shared_key": apart.length === 2 && shared.length === 1 && shared[0] === apart.join(""),
 };
 console.log(JSON.stringify({ openai: faults }));

@@ -8,7 +8,16 @@ from contextlib import suppress
 from typing import Any
 from urllib.request import urlopen
 
-from pydantic_ai import Agent, Embedder, NativeOutput, StructuredDict, exceptions
+from pydantic_ai import (
+    Agent,
+    DeferredToolRequests,
+    Embedder,
+    ExternalToolset,
+    NativeOutput,
+    StructuredDict,
+    ToolDefinition,
+    exceptions,
+)
 from pydantic_ai.embeddings.openai import OpenAIEmbeddingModel
 from pydantic_ai.models import Model
 from pydantic_ai.models.anthropic import AnthropicModel
@@ -73,9 +82,15 @@ def of_agent(dialect: str) -> dict[str, bool]:
     }
 
 
+def sent_parameters() -> Any:
+    tools = ExternalToolset([ToolDefinition(name="weather", parameters_json_schema=WITH_MAP)])
+    return sent("openai", toolsets=[tools], output_type=[str, DeferredToolRequests])["tools"][0]["parameters"]
+
+
 on_openai = of_agent("openai") | {
     "ai.embedding.shuffled": vectors("shuffled") == [[2], [0], [1]],
     "ai.embedding.short_batch": vectors("short") == [[0], [1]],
+    "tools.definition.generated": sent_parameters()["properties"]["map"]["additionalProperties"] is False,
 }
 on_anthropic = of_agent("anthropic")
 on_anthropic["ai.dialect.recordings"] = on_anthropic["ai.stream.generated"]

@@ -2,7 +2,7 @@
 
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
-import { embedMany, generateText } from "ai";
+import { embedMany, generateText, jsonSchema, tool } from "ai";
 
 const target = (odd: string) => ({ baseURL: `${process.argv[2]}/${odd}`, apiKey: "the-key" });
 
@@ -12,10 +12,17 @@ async function vectors(odd: string): Promise<string> {
 }
 
 const unknown = await generateText({ model: createOpenAI(target("unknown-finish"))("gpt-5.4-mini"), prompt: "Hi" });
+const reasoned = await generateText({
+  model: createOpenAI(target("reasoning-text"))("gpt-oss-120b"),
+  prompt: "Hi",
+  tools: { weather: tool({ inputSchema: jsonSchema({ type: "object" }) }) },
+});
+const thinks = (value: unknown) => JSON.stringify(value).includes("Look it up.");
 const openai = {
   "ai.finish.unknown_word": unknown.finishReason === "stop" && unknown.rawFinishReason === undefined,
   "ai.embedding.shuffled": (await vectors("shuffled")) === "[[2],[0],[1]]",
   "ai.embedding.short_batch": (await vectors("short")) === "[[0],[1]]",
+  "tools.second_turn.state": thinks(reasoned.response.body) && !thinks(reasoned.response.messages),
 };
 const redirected = generateText({ model: createAnthropic(target("redirect"))("claude-haiku-4-5"), prompt: "Hi" });
 const anthropic = { "ai.key.redirect": String(await redirected.catch(String)).includes("the key arrived") };

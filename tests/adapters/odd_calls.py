@@ -41,6 +41,9 @@ def chat_calls(odd: str, streamed: bool) -> list[Json]:
 def responses_calls(odd: str, streamed: bool) -> list[Json]:
     created, *_, completed = responses(odd, streamed=True)
     events, items = [created], []
+    if odd == "reasoning-text" and not streamed:
+        thought = [{"type": "reasoning_text", "text": "".join(THOUGHT)}]
+        items.append({"type": "reasoning", "id": "rs_0", "summary": [], "content": thought})
     for index, (call_id, pieces) in enumerate(calls(odd).items()):
         item = {"type": "function_call", "id": f"fc_{index}", "call_id": call_id, "name": "weather", "arguments": ""}
         items.append(item | {"arguments": "".join(pieces), "status": "completed"})

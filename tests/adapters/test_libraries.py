@@ -11,6 +11,8 @@ from libraries_page import PAGE, rewritten
 from odd_provider import odd_provider
 from support import failures, run
 
+LEVELS = [None, "minimum", "standard", "strict"]
+
 
 def confirmed(folder: Path, origin: str) -> set[tuple[str, str]]:
     """The dialects and check ids of the faults that the library shows without adapter or suite."""
@@ -40,6 +42,15 @@ class Libraries(unittest.TestCase):
                 self.assertEqual(set(failed), set(each.reasons), json.dumps(unexpected, indent=2))
                 self.assertEqual(each.code, 0 if each.level else 1)
                 self.assertEqual(each.report["capability"], each.capability)
+
+    def test_a_level_in_a_manifest_is_the_lowest_that_its_dialects_verify(self) -> None:
+        for folder in sorted({each.folder for each in self.grades}):
+            for capability, declared in manifest(folder)["levels"].items():
+                verified = [
+                    each.level for each in self.grades if (each.folder, each.capability) == (folder, capability)
+                ]
+                with self.subTest(folder.name, capability=capability):
+                    self.assertEqual(declared, min(verified, key=LEVELS.index))
 
     def test_each_failure_shows_with_the_library_alone(self) -> None:
         with odd_provider() as origin:
