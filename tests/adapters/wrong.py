@@ -1,4 +1,4 @@
-"""Adapters that must pass no case. Usage: wrong.py KIND, beside a copy of right/adapter.py.
+"""Adapters whose results are wrong. Usage: wrong.py KIND, beside a copy of right/adapter.py.
 
 All but `canned` send the right request, so that the journal alone can't give them away.
 """
