@@ -22,15 +22,15 @@ use crate::{Error, Result, codes};
 pub struct Media {
     /// One of [`Media::TYPES`].
     pub media_type: String,
+    /// A file's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Its bytes in base64.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<Arc<str>>,
     /// Where the provider fetches it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    /// A file's name.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
 }
 
 impl Media {

@@ -69,6 +69,7 @@ pub struct Tools {
 pub struct Choice {
     pub none: Option<Mark>,
     pub required: Option<Mark>,
+    pub one_call: Option<Mark>,
     pub name: Vec<Place>,
 }
 

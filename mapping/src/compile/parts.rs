@@ -20,11 +20,10 @@ pub(super) fn calls(calls: &manifest::ReplyCalls, finish: Option<&Finish>, reply
             return Err(scope.error(key, format!("`{key}` has no place")).remedy("give it one that starts with `@`"));
         }
     }
-    for (index, word) in calls.finish.iter().enumerate() {
-        let finish = finish.ok_or_else(|| {
-            scope.error("finish", "no finish word is mapped").remedy("add `finish` beside `calls`, or remove this")
-        })?;
-        scope.check_value(&format!("finish.{index}"), &finish.at, &word.as_str().into())?;
+    if let Some(finish) = finish {
+        for (index, word) in calls.finish.iter().enumerate() {
+            scope.check_value(&format!("finish.{index}"), &finish.at, &word.as_str().into())?;
+        }
     }
     let echoes = calls.echoes.as_ref();
     Ok(CallPlaces {

@@ -108,6 +108,7 @@ fn choice(choice: &manifest::Choice, scope: &Scope<'_>) -> Result<Choice> {
     Ok(Choice {
         none: mark(scope, "none", &choice.none)?,
         required: mark(scope, "required", &choice.required)?,
+        one_call: mark(scope, "one_call", &choice.one_call)?,
         name: scope.places("name", &choice.name, &[])?,
     })
 }

@@ -103,6 +103,8 @@ pub struct Choice {
     pub required: Option<Mark>,
     /// The one tool that must be called.
     pub name: Places,
+    /// The mark of a request that allows one call at most.
+    pub one_call: Option<Mark>,
 }
 
 /// Where a turn's tool calls are. All start with `@`.

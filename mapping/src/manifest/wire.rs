@@ -58,6 +58,8 @@ pub enum CallStream {
     SharedKey,
     /// A call's later fragments have an empty id.
     EmptyIds,
+    /// Several whole calls are in one event.
+    OneEvent,
 }
 
 /// A way to sign a request with a key.

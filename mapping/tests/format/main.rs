@@ -5,6 +5,7 @@ mod files;
 mod loading;
 mod reading;
 mod schemas;
+mod tools;
 mod writing;
 
 use serde_json::json;

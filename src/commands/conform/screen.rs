@@ -113,7 +113,13 @@ fn rows<'a>(report: &'a Report, verbose: bool) -> Vec<Row> {
     let mut rows: Vec<Row> =
         report.cases.iter().map(|case| Row::new(case.state, case.case.title(), &case.detail)).collect();
     let is_listed = |check: &&CheckResult| {
-        verbose || check.known_failure.is_some() || (check.state == State::Failed && check.case.is_none())
+        // A run of a few checks may have left out those that speak for their cases.
+        let is_only_sign = check.state == State::Passed
+            && report.cases.iter().any(|case| Some(case.case) == check.case && case.state == State::Skipped);
+        verbose
+            || (report.narrowed && is_only_sign)
+            || check.known_failure.is_some()
+            || (check.state == State::Failed && check.case.is_none())
     };
     if !verbose {
         let others = || report.checks.iter().filter(|check| check.case.is_none());

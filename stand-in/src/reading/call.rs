@@ -25,6 +25,8 @@ pub struct ReadCall {
     /// Each is `{name, description, parameters}`.
     pub tools: Vec<Value>,
     pub tool_choice: Option<Value>,
+    /// Whether it allows one call at most.
+    pub is_for_one_call: bool,
     /// Whether it refers to turns that the provider has stored, in place of repeating them.
     pub refers_to_stored: bool,
 }
@@ -51,6 +53,7 @@ impl RecordedWire {
             max_output: all(&reads.limit, body).into_iter().find_map(whole_number),
             tools: all(&reads.tools.at, body).into_iter().map(|tool| read_tool(reads, tool)).collect(),
             tool_choice: read_choice(reads, body),
+            is_for_one_call: reads.choice.one_call.as_ref().is_some_and(|mark| mark.is_set(body)),
             refers_to_stored: reads.refers_to_stored.as_ref().is_some_and(|mark| mark.is_set(body)),
             ..call
         })
@@ -72,6 +75,9 @@ impl ReadCall {
             "dimensions": self.dimensions,
             "tools": self.tools,
             "tool_choice": self.tool_choice,
+            "one_call": self.is_for_one_call.then_some(true),
+            "state": Vec::from_iter(self.turns.iter().flat_map(|turn| &turn.state).map(|state| &state.text)),
+            "refers_to_stored": self.refers_to_stored.then_some(true),
         }))
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use wireproof_fake_server::Received;
 use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::{Endpoint, Error, Files, codes};
-use wireproof_stand_in::RecordedWire;
+use wireproof_stand_in::{ReadCall, RecordedWire};
 
 use super::difference::json_difference;
 use crate::check::{Check, Need};
@@ -19,8 +19,23 @@ use crate::target::Target;
 
 const FILE: &str = "requests.json";
 const FORMAT: u64 = 1;
-const CALL_MEMBERS: [&str; 10] =
-    ["op", "model", "instructions", "messages", "schema", "max_output", "texts", "dimensions", "tools", "tool_choice"];
+const CALL_MEMBERS: [&str; 13] = [
+    "op",
+    "model",
+    "instructions",
+    "messages",
+    "schema",
+    "max_output",
+    "texts",
+    "dimensions",
+    "tools",
+    "tool_choice",
+    "one_call",
+    "state",
+    "refers_to_stored",
+];
+/// These are compared only where an example gives them.
+const OPTIONAL_MEMBERS: [&str; 3] = ["one_call", "state", "refers_to_stored"];
 
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.request.examples", Minimum)
     .because("Each request in requests.json is read as the call that it gives, or rejected as it says. They vouch for the spellings that the mapping itself never sends.")
@@ -149,13 +164,25 @@ fn is_read_as_it_says(wire: &RecordedWire, endpoint: &Endpoint, example: &Exampl
         (None, Some(rejection)) => {
             Err(of_rejects(finding(format!("{name} is rejected: {}", rejection.reason), "a call", "none")))
         }
-        (None, None) => match json_difference("$", example.call.as_ref(), call.map(|call| call.to_json()).as_ref()) {
-            Some((place, wanted, read)) => {
-                Err(finding(format!("{name} is read as another call, at {place}"), wanted, read).at("wire.reads"))
+        (None, None) => {
+            match json_difference("$", example.call.as_ref(), call.map(|call| as_far_as_given(&call, example)).as_ref())
+            {
+                Some((place, wanted, read)) => {
+                    Err(finding(format!("{name} is read as another call, at {place}"), wanted, read).at("wire.reads"))
+                }
+                None => Ok(()),
             }
-            None => Ok(()),
-        },
+        }
     }
+}
+
+fn as_far_as_given(call: &ReadCall, example: &Example) -> Value {
+    let is_given = |name: &str| example.call.as_ref().is_some_and(|call| call.get(name).is_some());
+    let mut read = call.to_json();
+    if let Value::Object(members) = &mut read {
+        members.retain(|name, _| is_given(name) || !OPTIONAL_MEMBERS.contains(&name.as_str()));
+    }
+    read
 }
 
 fn request_of(wire: &RecordedWire, example: &Example) -> Received {

@@ -53,10 +53,11 @@ pub(crate) async fn play<S: Strategy<Value = Round>>(
     };
     let thread = std::thread::Builder::new().spawn(generate).map_err(|error| no_verdict(id, &error.to_string()))?;
 
-    let (mut number, mut passed, mut skipped) = (0, 0, None);
+    let (mut number, mut passed, mut shrinks, mut skipped) = (0, 0, 0, None);
     let mut smallest: Option<(Round, Stop)> = None;
     while let Some(round) = rounds.recv().await {
         number += u32::from(smallest.is_none());
+        shrinks += u32::from(smallest.is_some());
         let has_passed = match judge(target, &round).await {
             Ok(()) => {
                 passed += 1;
@@ -73,7 +74,7 @@ pub(crate) async fn play<S: Strategy<Value = Round>>(
             }
         };
         // Each step of shrinking a hang would wait out a deadline.
-        if target.is_hanging() || send_verdict.send(has_passed).is_err() {
+        if target.is_hanging() || shrinks >= MOST_SHRINKS || send_verdict.send(has_passed).is_err() {
             break;
         }
     }
@@ -101,7 +102,8 @@ pub(crate) async fn play<S: Strategy<Value = Round>>(
 fn runner(count: u32, seed: u64, id: &str) -> TestRunner {
     let config = Config {
         cases: count,
-        max_shrink_iters: MOST_SHRINKS,
+        // At a limit of its own, it would say so on stderr.
+        max_shrink_iters: u32::MAX - 1,
         max_shrink_time: 0,
         max_global_rejects: 0,
         max_local_rejects: u32::MAX,

@@ -125,12 +125,20 @@ pub(crate) fn same_history(target: &Target, observed: &Observation, call: &Call,
         if let Some(difference) = difference {
             let detail = format!("in the {} request, {difference}", observed.operation);
             let read = read.to_json().get("messages").cloned().unwrap_or_default();
-            let mut made = call.messages.clone();
-            made.iter_mut().for_each(|message| (message.state, message.written_by) = (None, None));
-            return Err(differs_at(KEY, observed, detail, &json!(made), &read));
+            return Err(differs_at(KEY, observed, detail, &in_short(json!(call.messages)), &in_short(read)));
         }
     }
     Ok(())
+}
+
+/// Messages without their state and their media's bytes, which would fill a line.
+fn in_short(mut messages: Value) -> Value {
+    for message in messages.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+        message.retain(|name, _| name != "state" && name != "written_by");
+        let media = message.get_mut("media").and_then(Value::as_array_mut).into_iter().flatten();
+        media.filter_map(Value::as_object_mut).for_each(|media| media.retain(|name, _| name != "data"));
+    }
+    messages
 }
 
 struct Rules {
@@ -244,7 +252,9 @@ fn holds_text(result: &ReadResult, text: &str, is_failure: bool) -> bool {
     let is_it = |sent: &str| sent == text || (is_failure && (sent.contains(text) || sent.contains(&escaped)));
     let decoded = serde_json::from_str::<Value>(text).ok();
     let mut members = result.content.iter().filter(|part| part.is_object()).flat_map(descendants);
-    is_it(&result.text())
+    // A library may put words of its own in place of an empty result, which some providers reject.
+    text.is_empty()
+        || is_it(&result.text())
         || members
             .any(|value| value.as_str().is_some_and(is_it) || decoded.as_ref().is_some_and(|own| are_equal(own, value)))
 }

@@ -38,14 +38,20 @@ pub(crate) fn same_media(target: &Target, observed: &Observation, call: &Call, f
         .zip(observed.requests().last())
         .and_then(|(_, request)| wire.read_call(wire.endpoint(call.op)?, &request.target, &observed.body));
     for read in observed.read_calls().iter().chain(&rejected) {
-        for ((own, sent), number) in made.iter().zip(read.turns.iter().flat_map(|turn| &turn.media)).zip(1..) {
+        let sent = Vec::from_iter(read.turns.iter().flat_map(|turn| &turn.media));
+        if sent.len() != made.len() && observed.rejection().is_none() {
+            let detail =
+                format!("the {} request has {} of the call's {} images and files", call.op, sent.len(), made.len());
+            return Err(differs_at(KEY, observed, detail, &json!(made.len()), &json!(sent.len())));
+        }
+        for ((own, sent), number) in made.iter().zip(sent).zip(1..) {
             let (noun, forms) = if own.is_image() { ("image", [&image, &file]) } else { ("file", [&file, &image]) };
             let fault = difference(own, sent, forms.map(Option::as_ref), reads.url_safe_base64).or_else(|| {
                 (follows_text && sent.is_before_text).then(|| "comes before its message's text".to_owned())
             });
             if let Some(fault) = fault {
                 let made = json!({ "media_type": own.media_type, "url": own.url, "length": own.data.as_ref().map(|data| data.len()) });
-                let read = json!({ "media_type": sent.media_type, "url": sent.url, "length": sent.data.as_ref().map(String::len) });
+                let read = json!({ "media_type": sent.media_type.as_ref().or(own.url.as_ref().map(|_| &own.media_type)), "url": sent.url, "length": sent.data.as_ref().map(String::len) });
                 return Err(differs_at(
                     KEY,
                     observed,

@@ -105,9 +105,20 @@ pub(crate) fn same_calls(observed: &Observation, what: &str, wanted: &[ExpectedC
         let detail = format!("{what} reads as {}, and not {}", several(got.len(), "call"), wanted.len());
         return wrong(detail, "", json!(wanted), json!(got));
     }
+    let is_same =
+        |wanted: &ExpectedCall, got: &ToolCall| wanted.name == got.name && are_equal(&wanted.arguments, &got.arguments);
+    if !wanted.iter().zip(got).all(|(wanted, got)| is_same(wanted, got))
+        && wanted.iter().all(|own| got.iter().any(|other| is_same(own, other)))
+    {
+        return wrong(format!("the calls of {what} are read in another order"), "", json!(wanted), json!(got));
+    }
     for ((wanted, got), number) in wanted.iter().zip(got).zip(1..) {
         if wanted.name != got.name {
-            let detail = format!("call {number} of {what} reads as one of {}", quoted(&got.name));
+            let detail = format!(
+                "call {number} of {what} is read with the name {}, and not {}",
+                quoted(&got.name),
+                quoted(&wanted.name)
+            );
             return wrong(detail, ".name", json!(wanted.name), json!(got.name));
         }
         if !are_equal(&wanted.arguments, &got.arguments) {

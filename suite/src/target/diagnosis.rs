@@ -45,19 +45,19 @@ pub(super) fn unreachable(error: &Error, model: &str, model_worked: bool) -> Opt
 pub(super) fn is_beyond_model(error: &Error, call: &Call) -> bool {
     let message = error.message.to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
-    // Without the model in it, "not supported" is as likely said of a member that a wrong mapping sends.
-    let lacks = says(&["support", "missing data", "only allowed"]) && says(&["model", "input is not supported"]);
-    let of_tools = (lacks && says(&["tool", "function"]))
-        || says(&[
-            "tool_use_failed",
-            "failed to call a function",
-            "parse tool call",
-            "parsing tool call",
-            "malformed_function_call",
-            "malformed_tool_use",
-        ]);
-    let of_media = (lacks && says(&["image", "vision", "multimodal", "file", "pdf", "document"]))
-        || says(&["unsupported content"]);
+    // "Unsupported parameter" is said of a member that a wrong mapping sends.
+    let lacks =
+        says(&["support", "missing data", "only allowed"]) && !says(&["parameter", "field", "argument", "value"]);
+    let wrote_a_bad_call = says(&[
+        "tool_use_failed",
+        "failed to call a function",
+        "parse tool call",
+        "parsing tool call",
+        "malformed_function_call",
+        "malformed_tool_use",
+    ]);
+    let of_tools = wrote_a_bad_call || (lacks && says(&["tool", "function"]));
+    let of_media = lacks && says(&["image", "vision", "multimodal", "file", "pdf", "document", "content"]);
     error.code == codes::AI_PROVIDER
         && ((call.needs(Capability::Tools) && of_tools) || (call.needs(Capability::Media) && of_media))
 }

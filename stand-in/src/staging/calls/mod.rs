@@ -135,7 +135,7 @@ fn require_call_stream(wire: &RecordedWire, script: &Script, call: &RecordedCall
     if !wire.package.manifest().wire.call_streams.contains(&way) {
         return Err(Unstaged::not_here("no host of the wire is known to stream calls so, by `wire.call_streams`"));
     }
-    if !call.is_in_pieces || (way != CallStream::Interleaved && call.id.is_none()) {
+    if way != CallStream::OneEvent && (!call.is_in_pieces || (way != CallStream::Interleaved && call.id.is_none())) {
         return Err(Unstaged::not_here("no recording streams a call with an id, in pieces"));
     }
     Ok(())

@@ -78,10 +78,16 @@ pub(super) fn place(
     let mut each = vec![];
     for (number, scripted) in script.calls.iter().enumerate() {
         let own = events.of(scripted, number, script.call_stream)?;
-        let is_last = number + 1 == script.calls.len();
+        let is_last = number + 1 == script.calls.len() || script.call_stream == Some(CallStream::OneEvent);
         each.push(if is_last { own } else { own.iter().map(|frame| without_ending(frame, endpoint)).collect() });
     }
-    let made = if script.call_stream == Some(CallStream::Interleaved) { in_turns(each) } else { each.concat() };
+    let made = match script.call_stream {
+        Some(CallStream::Interleaved) => in_turns(each),
+        Some(CallStream::OneEvent) => {
+            in_one_event(each, call).ok_or_else(|| Unstaged::not_here("an event has no list of calls"))?
+        }
+        _ => each.concat(),
+    };
     for (_, later) in others.iter_mut().skip(start) {
         events.key.iter().for_each(|key| key.shift(later, script.calls.len().saturating_sub(1)));
         if has_echoes {
@@ -99,6 +105,19 @@ fn in_turns(mut each: Vec<Vec<Frame>>) -> Vec<Frame> {
     let longest = each.iter().map(Vec::len).max().unwrap_or_default();
     let turn = |step: usize| Vec::from_iter(each.iter().filter_map(|own| own.get(step)).cloned());
     (0..longest).flat_map(turn).chain(last).collect()
+}
+
+/// The first call's events, with every other call beside it in the first of them.
+fn in_one_event(each: Vec<Vec<Frame>>, call: &RecordedCall<'_>) -> Option<Vec<Frame>> {
+    let mut each = each.into_iter();
+    let mut first = each.next()?;
+    let opening = &mut first.first_mut()?.root;
+    let (list, ..) = item_around(opening, &call.pointer).filter(|(list, ..)| !list.is_empty())?;
+    for other in each {
+        let own = other.first()?.root.pointer(list)?.as_array()?.last()?;
+        opening.pointer_mut(list)?.as_array_mut()?.push(own.clone());
+    }
+    Some(first)
 }
 
 /// An event that lists the whole reply again lists each call.
@@ -133,13 +152,21 @@ impl Events<'_> {
         let has_piece =
             |(position, frame): &&(usize, Frame)| *position != call.frame && piece_in(call, frame).is_some();
         let last_piece = self.frames.iter().rfind(has_piece);
-        let mut pieces = &scripted.pieces[..];
+        let (is_whole, whole) = (way == Some(CallStream::OneEvent), [scripted.pieces.concat()]);
+        let mut pieces = if is_whole { &whole[..] } else { &scripted.pieces[..] };
         let mut made = vec![];
         for recorded in &self.frames {
             let (position, mut frame) = recorded.clone();
             call.rename(&mut frame.root, scripted);
             if position == call.frame {
-                self.open(&mut frame, scripted, number, &mut pieces)?;
+                // The opening has the first piece if the recorded one has, or if no other event is to follow.
+                let first = call.piece_in(&frame).filter(|at| is_whole || frame.root.pointer(at).is_some_and(is_text));
+                if let Some(pointer) = first.filter(|_| call.is_in_pieces) {
+                    frame.set(&pointer, pieces.split_off_first().map_or("", String::as_str));
+                }
+                if let Some(fragment) = frame.root.pointer_mut(&call.pointer) {
+                    call.fill(fragment, scripted, number)?;
+                }
                 made.push(if number == 0 { frame } else { self.alone(frame, last_piece, scripted) });
             } else if last_piece.is_some_and(|(last, _)| *last == position) {
                 made.extend(self.pieces(frame, pieces, way));
@@ -151,22 +178,6 @@ impl Events<'_> {
             made.iter_mut().for_each(|frame| key.shift(frame, number));
         }
         Ok(made)
-    }
-
-    /// Takes the first of `pieces` if the recorded opening has one too.
-    fn open(
-        &self,
-        frame: &mut Frame,
-        scripted: &ScriptedCall,
-        number: usize,
-        pieces: &mut &[String],
-    ) -> Result<(), Unstaged> {
-        let call = self.call;
-        let first = call.piece_in(frame).filter(|pointer| frame.root.pointer(pointer).is_some_and(is_text));
-        if let Some(pointer) = first.filter(|_| call.is_in_pieces) {
-            frame.set(&pointer, pieces.split_off_first().map_or("", String::as_str));
-        }
-        frame.root.pointer_mut(&call.pointer).map_or(Ok(()), |fragment| call.fill(fragment, scripted, number))
     }
 
     /// A later call's opening event, without what only the first event of an answer has: its role, text or reasoning.

@@ -37,7 +37,13 @@ const CHECKS: &[Check] = &[
         .mend_adapter(AFTER_TEXT)
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(sending::place(target, Image))),
-    Check::new("media.image.url", Standard)
+    Check::new("media.image.beside", Standard)
+.because("An image is still sent when the call also has a schema, or offers tools. Libraries often build those requests by another path.")
+.mend(IN_ORDER)
+.mend_adapter("send a message's media whatever else the call has")
+.needs(&[Need::Upstream])
+.runs(|target| Box::pin(sending::beside(target))),
+Check::new("media.image.url", Standard)
         .because("An image by URL reaches the provider as that URL, or is refused. It is never dropped, nor sent as if it were bytes.")
         .mend("write `{url}` in `turns.user.image_url`, or remove that so that it is refused")
         .mend_adapter(BY_URL)

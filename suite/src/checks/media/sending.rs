@@ -1,10 +1,10 @@
 //! Sends images and files, and judges what the provider would read.
 
 use wireproof_mapping::Operation::{self, Generate};
-use wireproof_mapping::{Call, Media, Message, Outcome, Role, codes};
+use wireproof_mapping::{Call, Capability, Media, Message, Outcome, Role, StandardCall, codes};
 
 use super::samples::{Kind, sample, with_a_word};
-use crate::checks::calls::{TEXT_OPERATIONS, ordinary, plain};
+use crate::checks::calls::{TEXT_OPERATIONS, ordinary, plain, typed_script};
 use crate::checks::generated::ground::build_on;
 use crate::finding::{Parts, Verdict, clipped, quoted, skip};
 use crate::observation::Observation;
@@ -105,6 +105,31 @@ pub(super) async fn place(target: &Target, kind: Kind) -> Verdict {
         send(target, &call, true).await?;
     }
     Ok(format!("each {} is in its place", kind.name()))
+}
+
+pub(super) async fn beside(target: &Target) -> Verdict {
+    build_on(target, &Kind::Image.first_check()).await?;
+    let image = sample(Kind::Image.media_type(), target.random().u64(..), SOME_BYTES);
+    let mut calls = vec![(StandardCall::TypedAnswer, typed_script())];
+    let fills_tools = target.subject.package.manifest().is_filling(Capability::Tools);
+    calls.extend(fills_tools.then(|| (StandardCall::ToolCall, ordinary(Generate))));
+    let mut parts = Parts::default();
+    for (standard, script) in calls {
+        // Whether such a call can be made at all is a matter for its own capability.
+        if target.ask(&target.action(standard), &script).await.is_ok() {
+            let call = target.action(standard).media(image.clone());
+            let observed = target.attempt(&call, &script).await?;
+            if refusal(&observed).is_none() {
+                target.require_sound(&observed)?;
+                let other =
+                    if call.tools.is_empty() { "the call also has a schema" } else { "the call also offers a tool" };
+                same_media(target, &observed, &call, false).map_err(|stop| stop.note(other))?;
+                parts.add(Ok("an image is sent beside whatever else a call has".to_owned()))?;
+            }
+        }
+    }
+    parts.add(skip("no call with a schema or tools takes an image"))?;
+    parts.verdict()
 }
 
 pub(super) async fn url(target: &Target, kind: Kind) -> Verdict {

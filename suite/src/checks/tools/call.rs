@@ -8,9 +8,12 @@ use wireproof_recordings::ExpectedOutcome;
 use wireproof_stand_in::{DecodedReply, RecordingFile, Script, call_bases};
 
 use super::live;
-use super::steps::{CLOCK, ask, calling, expect_calls, gives_no_call, offering, one_call, reads_calls, recorded_with};
+use super::steps::{
+    CLOCK, ask, calling, expect_calls, gives_no_call, odd_values, offering, one_call, reads_calls, recorded_with,
+};
 use crate::check::{Check, Need};
 use crate::checks::calls::{PIECES, TEXT_OPERATIONS, counts_cached, nonce, ordinary, replay_standard};
+use crate::checks::generated::ground::build_on;
 use crate::finding::{Parts, Verdict, several, shown, skip};
 use crate::target::Target;
 
@@ -51,7 +54,13 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(no_arguments(target)))
         .on_dialect(),
-    Check::new("tools.call.normal_finish", Standard)
+    Check::new("tools.call.values", Standard)
+.because("Each argument keeps its type. A string that holds JSON, a number or a date stays that string, and null, false, zero and empty values stay.")
+.mend("point `calls.arguments` at all of the arguments")
+.mend_adapter("decode the arguments once, and change no value in them")
+.needs(&[Need::Upstream])
+.runs(|target| Box::pin(values(target))),
+Check::new("tools.call.normal_finish", Standard)
         .because("Where a recording shows a call that ends with the word of an ordinary answer, that is a call too.")
         .mend("map `calls` in the same way whatever the finish word")
         .mend_adapter("tell tool calls by their presence, and not by the finish word")
@@ -64,7 +73,13 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_adapter("print `usage` with tool calls too")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(usage(target))),
-    Check::new("tools.call.provider_tools", Strict)
+    Check::new("tools.call.large_numbers", Strict)
+.because("Where arguments come as text, a whole number of 19 digits keeps them all. Many ids are such numbers, and a tool must not act on a neighbour's.")
+.mend("point `calls.arguments` at the arguments' text")
+.mend_adapter("decode whole numbers exactly, and not as floating point")
+.needs(&[Need::Upstream])
+.runs(|target| Box::pin(large_numbers(target))),
+Check::new("tools.call.provider_tools", Strict)
         .because("No recorded answer gains a call when tools are offered. The provider's own tools, such as a search, look much like calls, but the caller must not run them.")
         .mend("narrow `calls.at` with a filter that leaves the provider's own tools out")
         .mend_adapter("print only calls of the caller's tools")
@@ -141,6 +156,37 @@ async fn no_arguments(target: &Target) -> Verdict {
             expect_calls(target, operation, &calling(target, [(CLOCK, ["{}"])]), "with a call that has no arguments")
                 .await,
         )?;
+    }
+    parts.verdict()
+}
+
+async fn values(target: &Target) -> Verdict {
+    build_on(target, "tools.call.exact").await?;
+    let mut parts = Parts::default();
+    for operation in target.offered(TEXT_OPERATIONS) {
+        let script = calling(target, [(CLOCK, [odd_values().to_string()])]);
+        parts.add(expect_calls(target, operation, &script, "with arguments that look like other types").await)?;
+    }
+    parts.verdict()
+}
+
+async fn large_numbers(target: &Target) -> Verdict {
+    build_on(target, "tools.call.exact").await?;
+    let mut parts = Parts::default();
+    for operation in target.offered(TEXT_OPERATIONS) {
+        // A provider that decodes the arguments itself may hold numbers as floating point.
+        parts.add(match target.rehearse(operation, &calling(target, [(CLOCK, ["{"])])) {
+            Ok(_) => {
+                expect_calls(
+                    target,
+                    operation,
+                    &calling(target, [(CLOCK, [r#"{"id": 1234567890123456789}"#])]),
+                    "with a large number",
+                )
+                .await
+            }
+            Err(_) => skip("the wire's arguments are an object"),
+        })?;
     }
     parts.verdict()
 }

@@ -25,7 +25,7 @@ pub(super) const CHECKS: &[Check] = &[
         .without_upstream(|target| Box::pin(live::calls_the_tool(target, StandardCall::ToolCall)))
         .decides_case(),
     Check::new("tools.definition.nested", Standard)
-        .because("Parameters with nested objects, a list, an enum, bounds and an optional member keep their meaning.")
+        .because("Parameters with nested objects, a list, an enum, bounds and an optional member keep their meaning, and a long description all its words.")
         .mend("send `{parameters}` whole; if the provider takes only a subset of JSON Schema, set `tools.rewrite`")
         .mend_adapter(PASS_ON)
         .needs(&[Need::Upstream])
@@ -74,7 +74,8 @@ async fn nested(target: &Target) -> Verdict {
     let stop = object(json!({ "harbour": { "type": "string" }, "nights": nights }), &["harbour"]);
     let ship = object(json!({ "rigging": { "type": "string", "enum": ["sloop", "ketch"] } }), &["rigging"]);
     let voyage = object(json!({ "ship": ship, "stops": { "type": "array", "items": stop } }), &["ship", "stops"]);
-    offer(target, vec![Tool::new("plan_voyage", "Plans a voyage.", voyage)]).await?;
+    let description = String::from_iter((1..=150).map(|step| format!("Step {step} of planning. "))) + "The end.";
+    offer(target, vec![Tool::new("plan_voyage", description, voyage)]).await?;
     Ok("a nested schema reaches the wire whole".to_owned())
 }
 

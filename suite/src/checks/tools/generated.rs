@@ -119,6 +119,7 @@ impl Ground {
             (CallStream::Interleaved, "tools.streamed.interleaved"),
             (CallStream::SharedKey, "tools.streamed.shared_key"),
             (CallStream::EmptyIds, "tools.streamed.empty_ids"),
+            (CallStream::OneEvent, "tools.streamed.one_event"),
         ];
         for (way, id) in odd.into_iter().filter(|_| operation == Stream) {
             ways.extend(holds(target, id).await?.then_some(Some(way)));

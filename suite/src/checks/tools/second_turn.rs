@@ -30,7 +30,13 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_adapter("send a result whose `failed` is true with the provider's mark of an error")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(for_each_operation(target, Step::Failure))),
-    Check::new("tools.second_turn.state", Standard)
+    Check::new("tools.second_turn.empty_result", Standard)
+.because("A tool that gives nothing still answers its call. Where the provider rejects an empty result, the caller must give it words.")
+.mend("write `{text}` in `turns.results.result`")
+.mend_adapter("send a result even when its `content` is empty")
+.needs(&[Need::Upstream])
+.runs(|target| Box::pin(for_each_operation(target, Step::EmptyResult))),
+Check::new("tools.second_turn.state", Standard)
         .because("Signatures, signed thinking and encrypted reasoning go back unchanged, each in its place. Providers reject a turn without them, or the model loses its thread.")
         .mend("read it with `blocks` or `keep`, and write it in `turns.assistant`")
         .mend_adapter("keep the library's whole message in `state`, and send that back")
@@ -54,6 +60,7 @@ pub(super) const CHECKS: &[Check] = &[
 enum Step {
     Results,
     Failure,
+    EmptyResult,
     Loop,
     Written,
 }
@@ -67,6 +74,7 @@ async fn for_each_operation(target: &Target, step: Step) -> Verdict {
         parts.add(match step {
             Step::Results => results(target, operation).await,
             Step::Failure => failure(target, operation).await,
+            Step::EmptyResult => empty_result(target, operation).await,
             Step::Loop => two_rounds(target, operation).await,
             Step::Written => written(target, operation).await,
         })?;
@@ -103,6 +111,17 @@ async fn failure(target: &Target, operation: Operation) -> Verdict {
     let can_mark = target.reading_wire(operation).reads().is_some_and(|reads| reads.results.failed.is_some());
     Ok(if can_mark { "a failure is marked" } else { "a failure keeps its text; the wire has no mark for it" }
         .to_owned())
+}
+
+async fn empty_result(target: &Target, operation: Operation) -> Verdict {
+    if target.rejects(operation).blank_results {
+        return skip("the provider rejects an empty result");
+    }
+    let mut results = some_results(target, 3);
+    results.iter_mut().take(1).for_each(|result| result.content.clear());
+    sends_history(target, &after_calls(target, &offering(operation), &three_calls(target), results).await?, false)
+        .await?;
+    Ok("an empty result answers its call".to_owned())
 }
 
 async fn two_rounds(target: &Target, operation: Operation) -> Verdict {

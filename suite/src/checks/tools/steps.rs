@@ -53,6 +53,14 @@ pub(super) fn one_call(target: &Target) -> Script {
     calling(target, [(FORECAST, [r#"{"ci"#, r#"ty": "Lis"#, r#"bon", "days": 3}"#])])
 }
 
+/// Arguments that a careless reader takes for other types, or for nothing.
+pub(super) fn odd_values() -> Value {
+    json!({
+    "texts": [r#"{"a": 1}"#, "[1]", "007", "true", "null", "2026-01-31T00:00:00Z"], "json": r#"{"a": 1}"#,
+    "none": null, "no": false, "zero": 0, "blank": "", "list": [], "object": {},
+    })
+}
+
 /// Two calls of one tool, and between them one of another.
 pub(super) fn three_calls(target: &Target) -> Script {
     let calls = [

@@ -52,7 +52,14 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_adapter("take an empty id for none")
         .needs(NEEDS)
         .runs(|target| Box::pin(streamed_so(target, CallStream::EmptyIds, "whose later fragments have an empty id")))
-        .on_dialect(),
+.on_dialect(),
+Check::new("tools.streamed.one_event", Strict)
+.because("Where a host streams several whole calls in one event, each is read.")
+.mend("let `calls.at` match every call of an event, with `[*]` or a filter")
+.mend_adapter("read every call of an event, and not only its first")
+.needs(NEEDS)
+.runs(|target| Box::pin(streamed_so(target, CallStream::OneEvent, "with three calls in one event")))
+.on_dialect(),
 ];
 
 async fn fragments(target: &Target) -> Verdict {
