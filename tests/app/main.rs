@@ -13,9 +13,13 @@ mod keychain;
 #[cfg(feature = "ledger")]
 mod ledger;
 mod library;
+mod media;
 mod packages;
 mod provider;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
 mod tls;
+mod tools;
+#[cfg(unix)]
+mod tools_adapter;

@@ -7,7 +7,12 @@ use crate::support::Sandbox;
 
 #[track_caller]
 pub fn assert_strict(sandbox: &Sandbox, package: &str) -> Value {
-    let run = sandbox.run(&["package", "conform", package, "ai", "--json"]);
+    assert_strict_in(sandbox, package, "ai")
+}
+
+#[track_caller]
+fn assert_strict_in(sandbox: &Sandbox, package: &str, capability: &str) -> Value {
+    let run = sandbox.run(&["package", "conform", package, capability, "--json"]);
     let report = run.json();
     let checks = report["checks"].as_array().unwrap_or_else(|| panic!("{package}: {}", run.text()));
     let failed: Vec<_> = checks.iter().filter(|check| check["state"] == "failed").collect();
@@ -34,6 +39,20 @@ fn every_package_verifies_strict_and_skips_only_what_its_wire_lacks() {
             _ => &[],
         };
         assert_eq!(json!(skipped), json!(lacking), "{name}");
+    }
+}
+
+#[test]
+fn every_package_verifies_strict_in_tools_and_media_and_takes_nothing_on_trust() {
+    let sandbox = Sandbox::new();
+    for (name, capability) in NAMES.into_iter().flat_map(|name| [(name, "tools"), (name, "media")]) {
+        let report = assert_strict_in(&sandbox, name, capability);
+        let lacks_files = capability == "media" && ["cohere", "ollama"].contains(&name);
+        assert_eq!(
+            (&report["summary"]["skipped"], &report["notes"]),
+            (&json!(u8::from(lacks_files)), &json!([])),
+            "{name} {capability}"
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wireproof::{Error, Level, Outcome, Reply};
+use wireproof::{Capability, Error, Level, Outcome, Reply};
 use wireproof_runtime::Exchange;
 use wireproof_suite::{State, catalogue};
 
@@ -21,7 +21,7 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
     let dialect = || Copy::with_dialect("openai");
     let content = "$.choices[0].message.content";
     let generate_only = |copy: Copy| copy.set("ai.stream", "");
-    vec![
+    let mut all = vec![
         ("ai.typed_answer.decodes", "has text at", bare().edit(content, "$.choices[0].message.text")),
         (
             "ai.typed_answer.recorded",
@@ -139,7 +139,9 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             openai().set("ai.generate.failed_when", "").set("ai.generate.finish", ""),
         ),
         ("ai.cut_off.control", "reads as", bare().set("ai.generate.finish.normal", "[\"done\"]")),
-    ]
+    ];
+    all.extend(crate::broken_tools::broken_packages());
+    all
 }
 
 fn fail_if(broken: bool, result: &mut Read) {
@@ -266,11 +268,19 @@ fn broken_drivers() -> Vec<(&'static str, &'static str, Fault)> {
 /// Tripped in `live.rs`, since they run only against a provider.
 const LIVE_ONLY: [&str; 1] = ["ai.drift.types"];
 
+/// Passed and tripped in `tests/app/tools_adapter.rs`.
+const ADAPTERS_ONLY: [&str; 1] = ["media.package.complete"];
+
 #[test]
 fn every_check_has_something_that_trips_it() {
     let packages = broken_packages().into_iter().map(|(id, ..)| id);
-    let tripped: BTreeSet<&str> =
-        packages.chain(broken_drivers().into_iter().map(|(id, ..)| id)).chain(LIVE_ONLY).collect();
+    let of_tools = crate::broken_tools::broken_drivers().into_iter().map(|(id, ..)| id);
+    let tripped: BTreeSet<&str> = packages
+        .chain(broken_drivers().into_iter().map(|(id, ..)| id))
+        .chain(of_tools)
+        .chain(LIVE_ONLY)
+        .chain(ADAPTERS_ONLY)
+        .collect();
     assert_eq!(tripped, catalogue().map(|check| check.id).collect());
     assert_eq!(catalogue().filter(|check| !check.runs_offline()).map(|check| check.id).collect::<Vec<_>>(), LIVE_ONLY);
 }
@@ -278,7 +288,7 @@ fn every_check_has_something_that_trips_it() {
 #[tokio::test]
 async fn each_broken_package_trips_its_check() {
     for (id, says, copy) in broken_packages() {
-        let report = copy.run_with(|options| options.only = vec![id.to_owned()]).await;
+        let report = copy.run_only(id, None).await;
         let check = failure(&report, id, says);
         assert!(check.expected.is_some() && check.actual.is_some() && check.remedy.is_some(), "{id}");
     }
@@ -300,9 +310,12 @@ async fn each_broken_driver_trips_its_check() {
 #[tokio::test]
 async fn the_same_driver_without_a_fault_trips_nothing() {
     let copy = Copy::with_dialect("openai");
-    let report = copy.run_with(|options| options.driver = Some(driver(&copy.package(), Fault::None))).await;
-    assert_eq!(failed(&report), []);
-    assert_eq!(report.verified_level, Some(Level::Strict));
+    for capability in Capability::KNOWN {
+        let driver = Some(driver(&copy.package(), Fault::None));
+        let report = copy.run_with(|options| (options.capability, options.driver) = (*capability, driver)).await;
+        assert_eq!(failed(&report), []);
+        assert_eq!(report.verified_level, Some(Level::Strict));
+    }
 }
 
 #[tokio::test]
@@ -312,7 +325,9 @@ async fn no_check_fires_on_a_copy_of_a_right_package_and_each_passes_on_one() {
     let encoding = asks_for_base64.run_with(|options| options.only = vec!["ai.embedding.encoding".to_owned()]).await;
     let mut reports = vec![encoding];
     for name in wireproof::shelf().names() {
-        reports.push(Copy::with_dialect(name).run(Level::Strict).await);
+        for capability in Capability::KNOWN {
+            reports.push(Copy::with_dialect(name).run_with(|options| options.capability = *capability).await);
+        }
     }
     for report in reports {
         assert_eq!(failed(&report), [], "{:?}", report.dialect);
@@ -320,7 +335,7 @@ async fn no_check_fires_on_a_copy_of_a_right_package_and_each_passes_on_one() {
     }
     let never: Vec<_> =
         catalogue().filter(|check| check.runs_offline() && !passed.contains(check.id)).map(|check| check.id).collect();
-    assert_eq!(never, [""; 0]);
+    assert_eq!(never, ADAPTERS_ONLY);
 }
 
 #[test]
@@ -328,7 +343,8 @@ fn every_entry_is_whole_and_its_id_well_formed() {
     for check in catalogue() {
         let parts: Vec<&str> = check.id.split('.').collect();
         assert!(
-            matches!(parts[..], ["ai", _, _]) && check.id.chars().all(|c| c.is_ascii_lowercase() || "._".contains(c))
+            matches!(parts[..], ["ai" | "tools" | "media", _, _])
+                && check.id.chars().all(|c| c.is_ascii_lowercase() || "._".contains(c))
         );
         assert!(check.reason.ends_with('.') && !check.remedy.is_empty(), "{}", check.id);
         assert!(check.runs_offline() || check.runs_live(), "{}", check.id);

@@ -45,7 +45,7 @@ impl Copy {
         let last = names.pop().unwrap();
         let table = names.iter().fold(&mut manifest, |table, name| table[*name].as_table_mut().unwrap());
         match value {
-            "" => drop(table.remove(last).unwrap()),
+            "" => drop(table.remove(last).unwrap_or_else(|| panic!("there is no {key}"))),
             _ => drop(table.insert(last.to_owned(), value.parse().unwrap())),
         }
         self.0.insert("package.toml", manifest.to_string());
@@ -77,7 +77,11 @@ impl Copy {
 
     /// In format 1, which doesn't say how a request is read.
     pub fn unread(self) -> Self {
-        self.set("wire.reads", "").set("wire.rejects", "").set("format", "1")
+        let keys =
+            ["generate.tools", "generate.turns", "generate.calls", "stream.calls"].map(|key| format!("ai.{key}"));
+        let copy =
+            keys.iter().fold(self, |copy, key| copy.set(key, "")).set("fills", "[\"ai\"]").set("wire.call_streams", "");
+        copy.set("wire.reads", "").set("wire.rejects", "").set("format", "1").recordings(|name, _| !name.contains('/'))
     }
 
     /// What an author has after `package record` alone: the standard five, and no `expect`.
@@ -94,6 +98,15 @@ impl Copy {
 
     pub async fn run(&self, level: Level) -> Report {
         self.run_with(|options| options.level = Some(level)).await
+    }
+
+    /// Runs one check, of any capability.
+    pub async fn run_only(&self, id: &str, driver: Option<std::sync::Arc<dyn wireproof_runtime::Driver>>) -> Report {
+        let capability = wireproof_suite::find_checks(id).unwrap()[0].capability();
+        self.run_with(|options| {
+            (options.capability, options.only, options.driver) = (capability, vec![id.to_owned()], driver)
+        })
+        .await
     }
 
     pub async fn run_with(&self, set: impl FnOnce(&mut Options)) -> Report {

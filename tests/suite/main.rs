@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod broken_driver;
+mod broken_tools;
 mod cases;
 mod catalogue;
 mod check;
@@ -10,6 +11,7 @@ mod copy;
 mod evidence;
 mod levels;
 mod live;
+mod live_tools;
 mod mutate;
 mod properties;
 mod reading;

@@ -1,19 +1,21 @@
 //! docs/checks.md is made from the catalogue. `WIREPROOF_BLESS=1` writes it again.
 
-use wireproof::Level;
+use wireproof::{Capability, Level};
 use wireproof_suite::catalogue;
 
 const HEAD: &str = "# Checks
 
-Every check of [the suite](suite.md), by level. `wireproof package conform --explain ID` prints the same. This page is made \
+Every check of [the suite](suite.md), by capability and level. `wireproof package conform --explain ID` prints the same. This page is made \
 from the catalogue in `suite/src/checks/`: to write it again, run `WIREPROOF_BLESS=1 cargo test --test suite reference_page`.
 ";
 
 fn page() -> String {
     let mut page = HEAD.to_owned();
-    for level in Level::ALL {
-        page += &format!("\n## `{level}`\n\n| Id | Runs | What holds, and why | To mend it |\n|---|---|---|---|\n");
-        for check in catalogue().filter(|check| check.level == level) {
+    for (capability, level) in Capability::KNOWN.iter().flat_map(|own| Level::ALL.map(|level| (*own, level))) {
+        page += &format!(
+            "\n## `{capability}` at `{level}`\n\n| Id | Runs | What holds, and why | To mend it |\n|---|---|---|---|\n"
+        );
+        for check in catalogue().filter(|check| check.capability() == capability && check.level == level) {
             let runs = [(check.runs_offline(), "offline"), (check.runs_live(), "live")];
             let runs: Vec<&str> = runs.into_iter().filter_map(|(does, name)| does.then_some(name)).collect();
             let in_adapter =
