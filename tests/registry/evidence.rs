@@ -72,7 +72,11 @@ fn other_replies_on_the_same_wire_are_no_copies_but_one_copy_among_the_five_show
     let original = sandbox.read("all/acme/recordings/cut_off.json");
     for path in files_below(&sandbox.path("all/acme/recordings")).into_keys() {
         edit_json(&sandbox, path.to_str().unwrap(), |recording| {
-            recording["expect"].as_object_mut().and_then(|expect| expect.remove("usage"));
+            // Calls are staged by their `expect`, so that of a recording with tools must stay.
+            match recording["format"] == 1 {
+                true => recording.as_object_mut().unwrap().remove("expect"),
+                false => recording["expect"].as_object_mut().and_then(|expect| expect.remove("usage")),
+            };
         });
     }
     disguise(&sandbox, "all/acme", replacing(r#""input_tokens":"#, r#""input_tokens":1"#));
