@@ -66,14 +66,16 @@ def streamed_arguments(odd: str) -> list[str]:
     return [made.function.arguments for made in whole.choices[0].message.tool_calls]
 
 
-def sent_failure() -> Any:
-    asked = complete(ANTHROPIC, "no-arguments", tools=TOOLS).choices[0].message
-    failure = {"role": "tool", "tool_call_id": "call_a", "content": "No such city.", "is_error": True}
-    complete(ANTHROPIC, "plain", asked, failure, tools=TOOLS)
+def second_turn() -> list[Any]:
+    """The content of the calls' message and of the results', as sent to Anthropic. Both calls have failed."""
+    asked = complete(ANTHROPIC, "thinking-between", tools=TOOLS).choices[0].message
+    failure = {"role": "tool", "content": "No such city.", "is_error": True}
+    complete(ANTHROPIC, "plain", asked, *(failure | {"tool_call_id": c.id} for c in asked.tool_calls), tools=TOOLS)
     with urlopen(sys.argv[1]) as latest:
-        return json.load(latest)["messages"][-1]["content"][0]
+        return [message["content"] for message in json.load(latest)["messages"][1:]]
 
 
+blocks, results = second_turn()
 apart = streamed_arguments("plain")
 loses_refusal = streamed(OPENAI, "refusal") == ("", "stop")
 tree = sent_tree()
@@ -92,6 +94,7 @@ on_anthropic = {
     "ai.typed_answer.generated": '"$ref"' in tree and '"$defs"' not in tree,
     "ai.key.redirect": "the key arrived" in error(ANTHROPIC, "redirect"),
     "ai.finish.unknown_word": takes_unknown_word_for_stop(ANTHROPIC),
-    "tools.second_turn.failure": sent_failure().keys() == {"type", "tool_use_id", "content"},
+    "tools.second_turn.failure": results[0].keys() == {"type", "tool_use_id", "content"},
+    "tools.second_turn.state": [block["type"] for block in blocks] == ["thinking", "thinking", "tool_use", "tool_use"],
 }
 print(json.dumps({"openai": on_openai, "anthropic": on_anthropic}))

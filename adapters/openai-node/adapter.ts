@@ -29,7 +29,7 @@ function request({ model, instructions, messages, schema, max_output, tools, too
 
 function readCall(made: OpenAI.ChatCompletionMessageToolCall) {
   if (made.type === "custom") throw new Error("the answer calls a custom tool");
-  return { id: made.id, name: made.function.name, arguments: JSON.parse(made.function.arguments || "{}") };
+  return { id: made.id, name: made.function.name, text: made.function.arguments };
 }
 
 function read(call: Call, { choices, usage }: OpenAI.ChatCompletion): Result {

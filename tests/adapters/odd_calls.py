@@ -12,6 +12,8 @@ def calls(odd: str) -> dict[str, list[str]]:
     """The pieces of each call's arguments, by its id."""
     if odd == "malformed":
         return {"call_a": ['{"city":', '"Os']}
+    if odd == "large-number":
+        return {"call_a": ['{"id":', "1234567890123456789}"]}
     if odd == "no-arguments":
         return {"call_a": [""]}
     return {"call_a": ['{"city":', '"Oslo"}'], "call_b": ['{"city":', '"Rome"}']}
@@ -63,6 +65,8 @@ def messages_calls(odd: str, streamed: bool) -> list[Json]:
     if not streamed:
         content = [use | {"input": json.loads("".join(calls(odd)[use["id"]]) or "{}")} for use in uses]
         thinking = {"type": "thinking", "thinking": "".join(THOUGHT), "signature": SIGNATURE}
+        if odd == "thinking-between":
+            content.insert(1, thinking | {"thinking": "And the other.", "signature": SIGNATURE[::-1]})
         return [messages(odd, streamed)[0] | finish | {"content": [thinking, *content]}]
     thought = [{"type": "thinking_delta", "thinking": text} for text in THOUGHT]
     blocks: list[tuple[Json, list[Json]]] = [

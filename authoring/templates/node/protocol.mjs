@@ -1,6 +1,7 @@
 // @ts-check
 // The adapter protocol. A package folder must stand alone, so each has the same copy of this file.
 
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
@@ -50,6 +51,15 @@ import { createInterface } from "node:readline";
  */
 
 /**
+ * A tool call as the library hands it over, with either `arguments` or their JSON `text`.
+ * @typedef {object} Requested
+ * @property {string | null} [id] absent where wire and library give none
+ * @property {string} name
+ * @property {unknown} [arguments]
+ * @property {string} [text]
+ */
+
+/**
  * What a library's exception says besides its message.
  * @typedef {object} Failure
  * @property {"ai.network" | "ai.unsupported"} [code]
@@ -77,18 +87,17 @@ export class UnsupportedError extends Error {
  * Adds the calls and the assistant's message to a result. A reply that was refused or cut off has neither.
  * @param {Call} call
  * @param {Result} result
- * @param {() => { id?: string | null, name: string, arguments: unknown }[]} readCalls with decoded arguments, and
- *   without an id where wire and library give none
+ * @param {() => Requested[]} readCalls
  * @param {unknown} state the library's own message
  * @returns {Result}
  */
 export function withCalls(call, result, readCalls, state) {
   if (result.outcome === "refused" || result.outcome === "over_budget") return result;
   const earlier = callsIn(call.messages ?? []).length;
-  const calls = (call.tools?.length ? readCalls() : []).map(({ id, name, arguments: given }, index) => ({
+  const calls = (call.tools?.length ? readCalls() : []).map(({ id, name, arguments: given, text }, index) => ({
     id: id ?? `call${String(earlier + index + 1).padStart(5, "0")}`,
     name,
-    arguments: asObject(given ?? {}),
+    arguments: text ? decoded(text) : asObject(given ?? {}),
   }));
   if (!calls.length && result.outcome === "tool_calls") {
     throw new Error("the answer ended for a tool call, but has none of a tool that was offered");
@@ -110,6 +119,21 @@ function asObject(value) {
   return { ...value };
 }
 
+/**
+ * Arguments are printed as they came, since decoding rounds whole numbers above 2^53.
+ * @type {WeakMap<object, string>}
+ */
+const sources = new WeakMap();
+
+/** @type {(text: string) => Record<string, unknown>} */
+function decoded(text) {
+  const value = JSON.parse(text);
+  const object = asObject(value ?? {});
+  // In valid JSON a line break can only be white space.
+  if (value) sources.set(object, text.replace(/[\r\n]/g, " "));
+  return object;
+}
+
 /** @param {string} text */
 export function piece(text) {
   if (text) say({ piece: text });
@@ -117,7 +141,15 @@ export function piece(text) {
 
 /** @param {object} line */
 function say(line) {
-  process.stdout.write(`${JSON.stringify(line)}\n`);
+  const mark = randomUUID();
+  /** @type {string[]} */
+  const texts = [];
+  const marked = JSON.stringify(line, (_name, value) => {
+    const text = sources.get(value);
+    if (text) texts.push(text);
+    return text ? mark : value;
+  });
+  process.stdout.write(`${marked.replaceAll(`"${mark}"`, () => String(texts.shift()))}\n`);
 }
 
 /** @type {(library: string) => string} */
