@@ -14,11 +14,11 @@ ADAPTER = "openai-node"
 
 
 class Live(unittest.TestCase):
-    def connect(self, origin: str, *flags: str, key: str | None = None) -> None:
+    def connect(self, origin: str, *flags: str, model: str = "smol", key: str | None = None) -> None:
         self.app = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.enterContext(mock.patch.dict(os.environ, APP_KEY=key or os.environ["ENGINE_LLAMA_KEY"]))
         connection = ["--package", str(ADAPTERS / ADAPTER), "--host", f"{origin}/v1", "--key-env", "APP_KEY"]
-        made = wireproof("init", *connection, "--model", "smol", *flags, cwd=self.app)
+        made = wireproof("init", *connection, "--model", model, *flags, cwd=self.app)
         self.assertEqual(made.returncode, 0, made.stderr)
         installed = run(ROOT / "scripts/install-pins.sh", self.app / "packages" / ADAPTER)
         self.assertEqual(installed.returncode, 0, installed.stderr)
@@ -40,6 +40,25 @@ class Live(unittest.TestCase):
 
         [embedded] = self.ai("embed", "A harbour.", "A storm.", "--dimensions", "64")
         self.assertEqual([len(vector) for vector in embedded["vectors"]], [64, 64])
+
+    def turn(self, verb: str, *messages: Json) -> Json:
+        (self.app / "messages.json").write_text(json.dumps(messages))
+        return self.ai(verb, "--messages", "messages.json", "--tools", "tools.json")[-1]
+
+    def test_a_tool_is_called_and_its_result_used(self) -> None:
+        self.connect(os.environ["ENGINE_LLAMA_TOOLS"], model="caller")
+        recorded = json.loads((ROOT / "packages/openai/recordings/tools/call.json").read_text(encoding="utf-8"))["call"]
+        (self.app / "tools.json").write_text(json.dumps(recorded["tools"]))
+        for verb in ["generate", "stream"]:
+            with self.subTest(verb):
+                first = self.turn(verb, *recorded["messages"])
+                self.assertEqual(first.get("outcome"), "tool_calls", first)
+                [made] = first["tool_calls"]
+                self.assertEqual((made["name"], made["arguments"]), ("get_weather", {"city": "Paris"}))
+                # No prompt has this number, so the answer can only have it from the result.
+                result = {"role": "tool", "id": made["id"], "content": "Foggy, 13 degrees."}
+                second = self.turn(verb, *recorded["messages"], first["message"], result)
+                self.assertIn("13", second.get("text", ""), second)
 
     def test_it_conforms_live(self) -> None:
         self.connect(os.environ["ENGINE_LLAMA_CHAT"])
