@@ -1,28 +1,62 @@
 //! The mistakes that the bundled recordings let through.
 
-use serde_json::json;
+use std::collections::BTreeMap;
 
 use crate::bundled::NAMES;
 use crate::support::Sandbox;
 
+/// A package, a key, and how many of its mutants survive.
+type Survivors = (&'static str, &'static str, usize);
+
 /// No real reply tells these from the mapping. docs/providers.md says why.
-const EXPLAINED: [(&str, &str); 3] = [
-    ("bedrock", "drop $.*.message"),
-    ("openai", "point @.prompt_tokens at @.total_tokens"),
-    ("openai-compatible", "point @.prompt_tokens at @.total_tokens"),
+const HARMLESS: &[Survivors] = &[
+    ("anthropic", "ai.stream.blocks.0.key", 1),
+    ("anthropic", "ai.stream.calls.arguments.0", 5),
+    ("bedrock", "ai.stream.blocks.0.at", 1),
+    ("bedrock", "provider.error.message.2", 1),
+    ("cohere", "ai.stream.calls.key", 1),
+    ("openai", "ai.embed.usage.input", 1),
+    ("openai", "ai.generate.calls.at", 1),
+    ("openai-compatible", "ai.embed.usage.input", 1),
+    ("openai-compatible", "ai.generate.calls.at", 1),
+    ("openai-compatible", "ai.stream.blocks.1.at", 1),
+];
+
+/// These change behaviour, and no check or recording sees it. docs/providers.md says what is missing.
+const UNCAUGHT: &[Survivors] = &[
+    ("anthropic", "ai.generate.blocks.0.at", 1),
+    ("anthropic", "ai.stream.blocks.0.as", 1),
+    ("anthropic", "ai.stream.blocks.0.as.type", 1),
+    ("anthropic", "ai.stream.calls.key", 5),
+    ("bedrock", "ai.stream.calls.key", 2),
+    ("gemini", "ai.generate.blocks.0.at", 2),
+    ("gemini", "ai.stream.blocks.0.at", 2),
+    ("gemini", "wire.reads.url_safe_base64", 2),
+    ("openai-compatible", "ai.stream.blocks.1.key.0", 6),
+    ("openai-responses", "ai.generate.blocks.0.as", 1),
+    ("openai-responses", "ai.generate.blocks.0.as.type", 2),
+    ("openai-responses", "ai.generate.blocks.1.at", 2),
+    ("openai-responses", "ai.stream.blocks.0.as", 1),
+    ("openai-responses", "ai.stream.blocks.0.as.type", 2),
 ];
 
 #[test]
-#[ignore = "runs the suite on some 2,750 mutants"]
-fn only_the_explained_mutants_survive() {
+#[ignore = "runs the suite on some 4,500 mutants"]
+fn only_the_listed_mutants_survive() {
     let sandbox = Sandbox::new();
     for name in NAMES {
         let report = sandbox.run(&["package", "mutate", name, "--json"]).json();
         let mutants = report["mutants"].as_array().unwrap_or_else(|| panic!("{name}: {report}"));
-        let survivors = mutants.iter().filter(|mutant| mutant["fate"] == "survived");
-        let survivors: Vec<_> = survivors.map(|mutant| &mutant["description"]).collect();
-        let explained: Vec<_> = EXPLAINED.iter().filter(|(own, _)| *own == name).map(|(_, mutant)| mutant).collect();
-        assert_eq!(json!(survivors), json!(explained), "{name}");
-        assert!(mutants.iter().any(|mutant| mutant["fate"] == "killed"), "{name}");
+        let mut survivors = BTreeMap::new();
+        for mutant in mutants.iter().filter(|mutant| mutant["fate"] == "survived") {
+            *survivors.entry(mutant["key"].as_str().unwrap()).or_insert(0) += 1;
+        }
+        let listed = HARMLESS.iter().chain(UNCAUGHT).filter(|(own, ..)| *own == name);
+        assert_eq!(survivors, BTreeMap::from_iter(listed.map(|(_, key, count)| (*key, *count))), "{name}");
+        for capability in ["ai", "tools", "media"] {
+            let is_killed =
+                |mutant: &serde_json::Value| mutant["fate"] == "killed" && mutant["capability"] == capability;
+            assert!(mutants.iter().any(is_killed), "{name} {capability}");
+        }
     }
 }
