@@ -127,6 +127,10 @@ fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
     for name in wireproof::shelf().names() {
         let sandbox = Sandbox::new();
         sandbox.copy_package(name, "acme", &[]);
+        // Some are rejected by a rule of the hand-written types, which no recording shows.
+        let mut examples: Value = serde_json::from_str(&sandbox.read("acme/requests.json")).unwrap();
+        examples["requests"].as_array_mut().unwrap().retain(|example| example.get("rejected").is_none());
+        sandbox.write("acme/requests.json", examples.to_string());
         sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
         for capability in Capability::KNOWN {
             sandbox.run(&["package", "conform", "./acme", capability.name()]).exits(0);

@@ -58,7 +58,7 @@ async fn a_lone_refusal_mark_that_no_recording_has_survives() {
 #[tokio::test]
 async fn a_mutant_of_tools_is_judged_by_their_checks_and_recordings() {
     let mut options = options();
-    (options.level, options.capability) = (Some(Level::Minimum), Capability::Tools);
+    (options.level, options.capability) = (Some(Level::Standard), Capability::Tools);
     let copy = Copy::of("ollama").set("ai.stream", "").set("ai.embed", "");
     let find = |mutation: &Mutation, key: &str| {
         let is_it = |mistake: &&Mistake| mistake.key == key && mistake.description.starts_with("drop");
