@@ -58,7 +58,7 @@ async fn a_lone_refusal_mark_that_no_recording_has_survives() {
 #[tokio::test]
 async fn a_mutant_of_tools_is_judged_by_their_checks_and_recordings() {
     let mut options = options();
-    (options.level, options.capability) = (Some(Level::Standard), Capability::Tools);
+    (options.level, options.capability) = (Some(Level::Minimum), Capability::Tools);
     let copy = Copy::of("ollama").set("ai.stream", "").set("ai.embed", "");
     let find = |mutation: &Mutation, key: &str| {
         let is_it = |mistake: &&Mistake| mistake.key == key && mistake.description.starts_with("drop");
@@ -66,15 +66,14 @@ async fn a_mutant_of_tools_is_judged_by_their_checks_and_recordings() {
     };
     let vouched = mutate_capability(&copy.package(), &options, |_, _| ()).await.unwrap();
     assert!(vouched.mutants.iter().all(|mistake| mistake.capability == Capability::Tools));
-    for key in ["calls.id", "tools.with.tools", "turns.assistant.as.thinking", "turns.results.result.tool_name"] {
+    for key in ["calls.id", "tools.with.tools", "turns.results.result.tool_name"] {
         let killed_by = find(&vouched, &format!("ai.generate.{key}")).killed_by;
         assert!(killed_by.as_ref().is_some_and(|id| id.starts_with("tools.")), "{key}: {killed_by:?}");
     }
     assert_eq!(find(&vouched, "wire.reads.results.name").fate, Fate::Killed);
 
-    let copy = copy.recordings(|_, recording| !recording.to_string().contains("thinking"));
-    let unvouched = mutate_capability(&copy.package(), &options, |_, _| ()).await.unwrap();
-    let survivor = find(&unvouched, "ai.generate.turns.assistant.as.thinking");
+    // State is first checked at `standard`.
+    let survivor = find(&vouched, "ai.generate.turns.assistant.as.thinking");
     assert!(survivor.would_kill.unwrap().contains("text, calls and state"));
 }
 
