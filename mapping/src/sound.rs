@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde_json::{Map, Value};
+
 use crate::nearest::suggest;
 use crate::{Call, Error, Message, Result, Role, ToolChoice, codes};
 
@@ -40,7 +42,16 @@ impl Call {
             if !names.insert(name) {
                 return Err(bad_call(format!("two tools are named `{name}`"), "give each tool a name of its own"));
             }
-            if !tool.parameters.is_object() || tool.parameters.get("type").is_some_and(|kind| kind != "object") {
+            // A table of members, without the schema around it, would be a schema of anything.
+            let is_schema = |members: &Map<String, Value>| {
+                members.is_empty()
+                    || ["type", "properties", "$ref", "allOf", "anyOf", "oneOf"]
+                        .iter()
+                        .any(|word| members.contains_key(*word))
+            };
+            if !tool.parameters.as_object().is_some_and(is_schema)
+                || tool.parameters.get("type").is_some_and(|kind| kind != "object")
+            {
                 let message = format!("the parameters of `{name}` aren't the schema of an object");
                 return Err(bad_call(message, r#"write them as {"type": "object", "properties": {…}}"#));
             }
@@ -50,7 +61,8 @@ impl Call {
                 Err(bad_call(format!("the choice {choice} needs tools, and none is offered"), "offer a tool"))
             }
             Some(ToolChoice::Named(name)) if !names.contains(name) => {
-                let offered: Vec<&str> = self.tools.iter().map(|tool| tool.name.as_str()).collect();
+                let offered: Vec<&str> =
+                    self.tools.iter().map(|tool| tool.name.as_str()).chain(["auto", "none", "required"]).collect();
                 Err(bad_call(format!("the chosen tool `{name}` isn't offered"), suggest(name, &offered)))
             }
             _ => Ok(()),

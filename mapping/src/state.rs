@@ -71,6 +71,13 @@ impl State {
 }
 
 impl Message {
+    /// The blocks in a mapping's state.
+    #[doc(hidden)]
+    pub fn blocks(&self) -> Vec<&Value> {
+        let parts = self.state.as_ref().and_then(|state| state.get("parts")?.as_array());
+        parts.into_iter().flatten().filter_map(|part| part.get("block")).collect()
+    }
+
     /// The name of the mapping that wrote its state, if one did.
     #[doc(hidden)]
     pub fn mapping_state_owner(&self) -> Option<&str> {

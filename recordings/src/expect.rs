@@ -35,6 +35,9 @@ pub struct Expect {
     /// Format 2: strings of the reply that must be in the next request, such as signatures.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub state: Vec<String>,
+    /// Format 2: the blocks that the mapping keeps of the reply, each whole and in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocks: Option<Vec<serde_json::Value>>,
     /// False for one that `package import` proposed and nobody has reviewed.
     #[serde(skip_serializing_if = "bool::clone")]
     pub confirmed: bool,
@@ -43,8 +46,8 @@ pub struct Expect {
 impl Default for Expect {
     /// Checks nothing, and counts as confirmed.
     fn default() -> Self {
-        let (outcome, text, refusal, usage, message, code, vectors, tool_calls, state) = Default::default();
-        Self { outcome, text, refusal, usage, message, code, vectors, tool_calls, state, confirmed: true }
+        let (outcome, text, refusal, usage, message, code, vectors, tool_calls, state, blocks) = Default::default();
+        Self { outcome, text, refusal, usage, message, code, vectors, tool_calls, state, blocks, confirmed: true }
     }
 }
 

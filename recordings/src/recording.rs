@@ -73,6 +73,7 @@ impl Recording {
         };
         let is_newer_expect = |expect: &Expect| {
             expect.tool_calls.is_some()
+                || expect.blocks.is_some()
                 || !expect.state.is_empty()
                 || expect.outcome == Some(ExpectedOutcome::ToolCalls)
         };

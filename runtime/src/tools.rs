@@ -13,7 +13,7 @@ pub(crate) fn check_parameters(call: &Call) -> Result<()> {
                 codes::AI_BAD_CALL,
                 format!("the parameters of `{}` aren't valid at {place}: {error}", tool.name),
             )
-            .remedy("give a JSON Schema that refers only to itself")
+            .remedy("give a JSON Schema, whose types are string, integer, number, boolean, array and object, and that refers only to itself")
         })?;
     }
     Ok(())

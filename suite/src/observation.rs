@@ -17,8 +17,8 @@ const LONGEST_PART: usize = 16 << 10;
 #[derive(Debug)]
 pub(crate) struct Observation {
     pub operation: Operation,
-    /// Whether the call's conversation has media or tool results.
-    pub has_turns_of_more_than_text: bool,
+    /// Whether the call's conversation has tool results.
+    pub has_results: bool,
     /// The result as the driver gave it. From a real host, the key is taken out of it.
     pub result: Result<Reply>,
     /// The result as the app's caller got it: validated, and redacted.
@@ -246,6 +246,7 @@ pub(crate) fn unread(error: &Error, operation: Operation, what: &str, expected: 
     let stop = finding(format!("{what} reads as {actual}"), expected, actual);
     match error.code {
         _ if error.finish_word().is_some() => stop.at(format!("ai.{operation}.finish")),
+        codes::AI_UNSUPPORTED => error.remedy.iter().fold(stop.at(format!("ai.{operation}")), Stop::remedy),
         codes::AI_INCOMPLETE => {
             stop.at(format!("ai.{operation}.done_when")).remedy("map the event that ends the stream under `done_when`")
         }

@@ -21,6 +21,15 @@ pub(crate) fn taken_on_trust(own: &RecordedWire, capability: Capability) -> Vec<
             reads each value where the mapping sends it";
         notes.push(note.to_owned());
     }
+    let is_proposed = |file: &&RecordingFile| file.recording.expect.as_ref().is_some_and(|expect| !expect.confirmed);
+    let proposed =
+        Vec::from_iter(own.recordings_of(capability).iter().filter(is_proposed).map(|file| file.path.as_str()));
+    if capability == Capability::Tools && !proposed.is_empty() {
+        notes.push(format!(
+            "taken on trust until its `expect` is confirmed, since the mapping proposed it: {}",
+            proposed.join(", ")
+        ));
+    }
     if !missing.is_empty() {
         notes.push(format!("less evidence was checked for want of {}; {RECORD}", missing.join(", ")));
     }

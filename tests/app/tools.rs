@@ -103,6 +103,7 @@ fn what_no_provider_would_take_is_refused_by_name_before_anything_is_sent() {
         app.run(&["ai", "generate", "--messages", "messages.json"]).exits(2).says("ai.bad_call").says(says);
     }
     let tools = [
+        (r#"[{"name":"a","parameters":{"city":{"type":"string"}}}]"#, "aren't the schema of an object"),
         (r#"[{"name":"a"},{"name":"a"}]"#, "two tools are named `a`"),
         (r#"[{"name":"a","parameters":{"type":"string"}}]"#, "aren't the schema of an object"),
         (

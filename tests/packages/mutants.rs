@@ -22,24 +22,6 @@ const HARMLESS: &[Survivors] = &[
     ("openai-compatible", "ai.stream.blocks.1.at", 1),
 ];
 
-/// These change behaviour, and no check or recording sees it. docs/providers.md says what is missing.
-const UNCAUGHT: &[Survivors] = &[
-    ("anthropic", "ai.generate.blocks.0.at", 1),
-    ("anthropic", "ai.stream.blocks.0.as", 1),
-    ("anthropic", "ai.stream.blocks.0.as.type", 1),
-    ("anthropic", "ai.stream.calls.key", 5),
-    ("bedrock", "ai.stream.calls.key", 2),
-    ("gemini", "ai.generate.blocks.0.at", 2),
-    ("gemini", "ai.stream.blocks.0.at", 2),
-    ("gemini", "wire.reads.url_safe_base64", 2),
-    ("openai-compatible", "ai.stream.blocks.1.key.0", 6),
-    ("openai-responses", "ai.generate.blocks.0.as", 1),
-    ("openai-responses", "ai.generate.blocks.0.as.type", 2),
-    ("openai-responses", "ai.generate.blocks.1.at", 2),
-    ("openai-responses", "ai.stream.blocks.0.as", 1),
-    ("openai-responses", "ai.stream.blocks.0.as.type", 2),
-];
-
 #[test]
 #[ignore = "runs the suite on some 4,500 mutants"]
 fn only_the_listed_mutants_survive() {
@@ -51,7 +33,7 @@ fn only_the_listed_mutants_survive() {
         for mutant in mutants.iter().filter(|mutant| mutant["fate"] == "survived") {
             *survivors.entry(mutant["key"].as_str().unwrap()).or_insert(0) += 1;
         }
-        let listed = HARMLESS.iter().chain(UNCAUGHT).filter(|(own, ..)| *own == name);
+        let listed = HARMLESS.iter().filter(|(own, ..)| *own == name);
         assert_eq!(survivors, BTreeMap::from_iter(listed.map(|(_, key, count)| (*key, *count))), "{name}");
         for capability in ["ai", "tools", "media"] {
             let is_killed =

@@ -37,21 +37,29 @@ fn every_authored_recording_is_written_and_read_as_it_says() {
                 assert_eq!(Some(request.body), recording.request.body, "{name}/{path}");
             }
             let body = recording.response.body("some-model").unwrap();
-            let read = match mapping.read(&call, recording.response.status, &body) {
+            let mut read = match mapping.read(&call, recording.response.status, &body) {
                 Ok(reply) => json!({
                     "outcome": reply.outcome.name(),
                     "text": reply.text,
                     "refusal": reply.refusal,
                     "vectors": reply.vectors,
                     "usage": reply.usage,
+                    "tool_calls": reply.tool_calls,
+                    "blocks": reply.message.as_ref().map(|message| message.blocks()),
                 }),
                 Err(error) => {
                     let detail = |name: &str| error.details.get(name).cloned().unwrap_or(Value::Null);
-                    json!({ "outcome": "error", "message": detail("provider_message"), "code": detail("provider_code") })
+                    json!({ "outcome": "error", "message": detail("provider_message"), "code": detail("provider_code"), "tool_calls": [] })
                 }
             };
             let expect = json!(recording.expect.expect("an authored recording says what it means"));
-            for (member, expected) in expect.as_object().unwrap() {
+            // An id that the wire doesn't give is made, and `state` is about the next request.
+            for (position, call) in expect["tool_calls"].as_array().into_iter().flatten().enumerate() {
+                if call.get("id").is_none() {
+                    read["tool_calls"][position].as_object_mut().unwrap().remove("id");
+                }
+            }
+            for (member, expected) in expect.as_object().unwrap().iter().filter(|(member, _)| *member != "state") {
                 assert_eq!(&read[member], expected, "{name}/{path}: {member}");
             }
         }

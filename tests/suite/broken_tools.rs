@@ -41,7 +41,11 @@ pub fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             "1 call, and not 3",
             openai().edit("message.tool_calls[?@.function]", "message.tool_calls[0]"),
         ),
-        ("tools.streamed.fragments", "has no name", openai().set("ai.stream.calls.key", "")),
+        (
+            "tools.streamed.fragments",
+            "one tool call with arguments",
+            openai().set("ai.stream.calls.arguments", "\"@.function.name\""),
+        ),
         ("tools.streamed.interleaved", "an error", openai().set("ai.stream.calls.key", "\"@.id\"")),
         ("tools.streamed.one_event", "1 call, and not 3", openai().edit("delta.tool_calls[*]", "delta.tool_calls[0]")),
         (
@@ -345,6 +349,38 @@ async fn a_choice_that_is_dropped_later_or_a_limit_of_one_call_is_caught() {
 }
 
 #[tokio::test]
+async fn mistakes_that_a_fresh_recording_would_hide_are_caught() {
+    let without_expectations =
+        |copy: Copy| copy.recordings(|_, recording| recording.as_object_mut().unwrap().remove("expect").is_some());
+    let gemini = || Copy::of("gemini").without_types();
+    let mistakes = [
+        (
+            "tools.second_turn.state",
+            "from a stream reply",
+            without_expectations(gemini().set("ai.stream.calls.keep", "")),
+        ),
+        (
+            "tools.recordings.expect",
+            "other blocks",
+            Copy::of("anthropic").edit("as = { type = \"thinking\"", "as = { type = \"thought\""),
+        ),
+        (
+            "tools.second_turn.results",
+            "in place of the results",
+            gemini().set("ai.generate.turns.results.as.role", "\"model\""),
+        ),
+        (
+            "tools.choice.never_widened",
+            "would be read as \"none\"",
+            Copy::of("anthropic").without_types().set("ai.generate.tools.named.tool_choice.type", "\"none\""),
+        ),
+    ];
+    for (id, says, copy) in mistakes {
+        failure(&copy.run_only(id, None).await, id, says);
+    }
+}
+
+#[tokio::test]
 async fn results_that_change_places_are_caught() {
     let copy = Copy::of("gemini");
     let swaps = Fault::Sends(|_, call| {
@@ -366,6 +402,7 @@ async fn a_mapping_that_says_nothing_of_requests_is_searched_and_verifies_only_m
         assert_eq!(report.verified_level, Some(wireproof::Level::Minimum));
     }
     let id = "tools.second_turn.results";
-    let loses_results = copy.without_types().set("ai.generate.turns.results.result.content", "");
+    let loses_results =
+        Copy::of("openai").without_types().set("wire.reads", "").set("ai.generate.turns.results.result.content", "");
     failure(&loses_results.run_only(id, None).await, id, "didn't reach");
 }

@@ -71,6 +71,8 @@ impl Copy {
         let manifest = self.text("package.toml");
         let lines = manifest.lines().filter(|line| !line.starts_with("types = "));
         self.0.insert("package.toml", lines.collect::<Vec<_>>().join("\n").replace("type = \"ErrorBody\", ", ""));
+        // Some of its requests are rejected by their type.
+        self.0.remove("requests.json");
         self.0.remove("types.json");
         self
     }

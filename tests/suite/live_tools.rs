@@ -32,7 +32,9 @@ fn has_result(request: &Value) -> bool {
     request["messages"][2]["tool_call_id"] == "call_7"
 }
 
-fn live(capability: &str, answer: fn(&Value) -> HttpReply) -> (Run, usize) {
+type Answer = fn(&Value) -> HttpReply;
+
+fn live(capability: &str, answer: Answer) -> (Run, usize) {
     let server =
         FakeServer::start(move |request: &Received| answer(&serde_json::from_slice(&request.body).unwrap())).unwrap();
     let run = Sandbox::app("openai", &server.origin(), "")
@@ -59,7 +61,7 @@ fn a_model_that_calls_its_tool_verifies_minimum_in_three_requests() {
 
 #[test]
 fn what_is_beyond_the_model_is_skipped_and_verifies_nothing() {
-    let unskilled: [(&str, fn(&Value) -> HttpReply); 7] = [
+    let unskilled: [(&str, Answer); 7] = [
         ("tools", |request| says(request, "I have no idea.")),
         ("tools", |request| calls(request, r#"{"city": Paris"#)),
         ("tools", |_| error(400, "smol:latest does not support tools")),
@@ -104,4 +106,20 @@ fn a_call_that_only_the_dialect_reads_is_a_failure() {
     app.copy_package("openai", "packages/mine", &[("message.tool_calls[?@.function]", "message.tool_calls[1]")]);
     app.write("wireproof.toml", crate::support::app_toml("mine", &server.origin(), ""));
     app.run(&["package", "conform", "mine", "tools", "--live"]).exits(1).says("the dialect reads 1 call");
+}
+
+#[test]
+fn arguments_that_the_mapping_loses_are_not_blamed_on_the_model() {
+    let server = FakeServer::start(|request: &Received| {
+        calls(&serde_json::from_slice(&request.body).unwrap(), r#"{"city":"Paris"}"#)
+    })
+    .unwrap();
+    let app = Sandbox::new().env("TEST_KEY", KEY);
+    app.copy_package(
+        "openai",
+        "packages/mine",
+        &[("arguments = \"@.function.arguments\"\nfinish", "arguments = \"@..none\"\nfinish")],
+    );
+    app.write("wireproof.toml", crate::support::app_toml("mine", &server.origin(), ""));
+    app.run(&["package", "conform", "mine", "tools", "--live"]).exits(1).says("is read without any");
 }

@@ -37,7 +37,8 @@ impl<'a> Node<'a> {
         let parts: Vec<&Value> = target.into_iter().chain(parts).collect();
         if DESCRIBING.iter().any(|keyword| schema.get(keyword).is_some()) {
             self.variants.push(schema);
-        } else if parts.is_empty() {
+        } else if parts.is_empty() && schema.get("if").is_none() {
+            // It says nothing, and is no condition on the schemas beside it either.
             self.open = true;
         }
         if depth < DEEPEST {

@@ -9,7 +9,7 @@ use wireproof_mapping::{
     Call, Error, Location, Media, Message, Operation, REPLY_LIMIT, Result, Role, ToolChoice, codes,
 };
 
-const MESSAGES: &str = r#"[{"role": "user", "content": …}], with earlier `message`s and {"role": "tool", "id": …, "content": …}; give a system message as --instructions"#;
+const MESSAGES: &str = r#"[{"role": "user", "content": …}], with earlier `message`s and {"role": "tool", "id": …, "content": …}; `content` is text, so give JSON as a string, and a system message as --instructions"#;
 
 #[derive(clap::Args)]
 pub struct Prompt {
@@ -127,6 +127,10 @@ fn read_json<T: DeserializeOwned>(file: &Path, what: &str, shape: &str) -> Resul
 }
 
 fn read_media(path: &Path, must_be_image: bool) -> Result<Media> {
+    if path.to_string_lossy().contains("://") {
+        return Err(Error::new(codes::AI_BAD_CALL, format!("{} is a URL, and no file", path.display()))
+            .remedy(r#"download it, or give it in --messages as "media": [{"media_type": …, "url": …}]"#));
+    }
     let media = Media::read(path)?;
     if must_be_image && !media.is_image() {
         let message = format!("{} is {}, and no image", path.display(), media.media_type);

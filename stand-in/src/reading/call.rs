@@ -94,10 +94,10 @@ fn read_tool(reads: &Reads, tool: &Value) -> Value {
 fn read_choice(reads: &Reads, body: &Value) -> Option<Value> {
     let choice = &reads.choice;
     let marks = [("none", &choice.none), ("required", &choice.required)];
-    let word = || marks.into_iter().find(|(_, mark)| mark.as_ref().is_some_and(|mark| mark.is_set(body)));
+    let word = || marks.iter().copied().find(|(_, mark)| mark.as_ref().is_some_and(|mark| mark.is_set(body)));
     // A list of several allowed tools names no one of them.
     match &strings(&choice.name, body)[..] {
-        [name] => Some(json!({ "name": name })),
+        [name] if word().is_none_or(|(word, _)| word != "none") => Some(json!({ "name": name })),
         _ => word().map(|(word, _)| word.into()),
     }
 }

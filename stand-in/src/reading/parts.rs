@@ -104,7 +104,9 @@ impl ReadMedia {
         };
         Self {
             media_type: media_type.or_else(|| first_string(&places.media_type, media)),
-            data: data.map(str::to_owned),
+            data: data.map(|data| {
+                if reads.url_safe_base64 { data.replace('-', "+").replace('_', "/") } else { data.to_owned() }
+            }),
             url: url.map(str::to_owned),
             name: first_string(&places.name, media),
             is_data_url: in_url.is_some(),

@@ -42,7 +42,8 @@ pub(super) fn first_difference(
         let key = match file.capability {
             Capability::Ai => format!("{table}.body"),
             Capability::Tools if is_of_tools => "ai.generate.tools".to_owned(),
-            _ => "ai.generate.turns".to_owned(),
+            Capability::Tools => "ai.generate.turns".to_owned(),
+            _ => "ai.generate.turns.user".to_owned(),
         };
         return Some(Difference { part, key, recorded, sent });
     }

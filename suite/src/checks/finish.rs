@@ -75,6 +75,8 @@ fn classified(mapping: &Mapping) -> Verdict {
         // The reader takes an empty word for none.
         for word in finish.at.words().filter(|word| !word.is_empty()) {
             match &classes(endpoint, &finish.at, word)[..] {
+                // Without a call, such a word is a failure.
+                [] if endpoint.calls.iter().flat_map(|calls| &calls.finish).any(|own| own == word) => count += 1,
                 [] => {
                     let detail = format!(
                         "the types allow \"{word}\" at {}, but [ai.{}] doesn't classify it",

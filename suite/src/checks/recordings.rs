@@ -1,15 +1,16 @@
 //! What recordings say that they should be read as.
 
+use serde_json::json;
 use wireproof_mapping::Level::Minimum;
-use wireproof_mapping::{Capability, Error, Operation, Outcome, Reply, Usage};
+use wireproof_mapping::{Capability, Error, Message, Operation, Outcome, Reply, Usage};
 use wireproof_recordings::{Expect, ExpectedOutcome};
 use wireproof_stand_in::{RecordedWire, RecordingFile};
 
 use super::embedding::{are_same, sketch};
 use crate::check::{Check, Need};
-use crate::finding::{Stop, Verdict, counted, quoted, several, skip};
+use crate::finding::{Stop, Verdict, counted, quoted, several, shown_apart, skip};
 use crate::observation::Observation;
-use crate::same_call::same_calls;
+use crate::same_call::{are_equal, same_calls};
 use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum)
@@ -63,6 +64,14 @@ fn meets(observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdi
         observed.reads(outcome, &file.path).map_err(|stop| stop.at(format!("ai.{}.{marks}", file.operation)))?;
     if let Some(calls) = &expect.tool_calls {
         same_calls(observed, &file.path, calls, &reply.tool_calls)?;
+    }
+    if let Some(wanted) = &expect.blocks {
+        let [wanted, kept] = [json!(wanted), json!(reply.message.as_ref().map(Message::blocks).unwrap_or_default())];
+        if !are_equal(&wanted, &kept) {
+            let [wanted, kept] = shown_apart(&wanted, &kept);
+            let stop = observed.finding(format!("other blocks are kept of {}", file.path), wanted, kept);
+            return Err(stop.at(format!("ai.{}.blocks", file.operation)));
+        }
     }
     if outcome == Outcome::ToolCalls {
         observed.delivers(&file.path)?;
@@ -131,6 +140,8 @@ fn error_meets(observed: &Observation, file: &str, error: &Error, expect: &Expec
 /// Replays a recording of a wire, and requires what its `expect` says of any driver.
 pub(super) async fn replays_as_expected(target: &Target, wire: &RecordedWire, file: &RecordingFile) -> Verdict<()> {
     let mut expect = file.recording.expect.clone().unwrap_or_default();
+    // Another driver keeps state in a shape of its own.
+    expect.blocks.take_if(|_| !target.is_own(file.operation));
     let observed = target.replay(wire, file).await?;
     if target.is_adapter() {
         excuse_library(&mut expect, &observed);

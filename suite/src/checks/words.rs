@@ -21,6 +21,7 @@ pub(super) struct Words {
     pub total: List,
     pub cached: List,
     pub index: List,
+    pub signature: List,
 }
 
 #[derive(Debug, Default, Deserialize)]

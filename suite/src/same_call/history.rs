@@ -29,6 +29,15 @@ struct Stretch<'a> {
 }
 
 impl Stretch<'_> {
+    /// The table of a mapping that writes it.
+    fn key(&self) -> &'static str {
+        match self.speaker {
+            None => "ai.generate.turns.results",
+            Some(Speaker::Assistant) => "ai.generate.turns.assistant",
+            _ => "ai.generate.turns.user",
+        }
+    }
+
     fn name(&self) -> String {
         match &self.speaker {
             None => "the results".to_owned(),
@@ -94,7 +103,9 @@ fn sent(read: &ReadCall) -> Vec<Stretch<'_>> {
         let is_call_item = turn.speaker == Speaker::Unknown(None) && !turn.calls.is_empty();
         let speaker = if is_call_item { Speaker::Assistant } else { turn.speaker.clone() };
         let own = said_by(speaker, turn.texts.iter().map(String::as_str).collect());
-        turns.push(Stretch { results: turn.results.clone(), ..Stretch::default() });
+        // No provider takes results as the model's own words.
+        let of_results = Some(Speaker::Assistant).filter(|_| turn.speaker == Speaker::Assistant);
+        turns.push(Stretch { speaker: of_results, results: turn.results.clone(), ..Stretch::default() });
         turns.push(Stretch { media: turn.media.len(), calls: turn.calls.clone(), ..own });
     }
     joined(turns)
@@ -122,10 +133,10 @@ pub(crate) fn same_history(target: &Target, observed: &Observation, call: &Call,
         let (made, sent) = (made(reads, call), sent(read));
         let difference =
             if read.refers_to_stored { rules.in_results(&made, &sent) } else { rules.difference(&made, &sent) };
-        if let Some(difference) = difference {
+        if let Some((key, difference)) = difference {
             let detail = format!("in the {} request, {difference}", observed.operation);
             let read = read.to_json().get("messages").cloned().unwrap_or_default();
-            return Err(differs_at(KEY, observed, detail, &in_short(json!(call.messages)), &in_short(read)));
+            return Err(differs_at(key, observed, detail, &in_short(json!(call.messages)), &in_short(read)));
         }
     }
     Ok(())
@@ -147,17 +158,20 @@ struct Rules {
 }
 
 impl Rules {
-    /// The first difference, in words.
-    fn difference(&self, made: &[Stretch<'_>], sent: &[Stretch<'_>]) -> Option<String> {
+    /// The first difference: the key at fault, and in words.
+    fn difference(&self, made: &[Stretch<'_>], sent: &[Stretch<'_>]) -> Option<(&'static str, String)> {
         let mut calls: &[ReadToolCall] = &[];
         for position in 0..made.len().max(sent.len()) {
             let (own, other) = match (made.get(position), sent.get(position)) {
                 (Some(own), Some(other)) if own.speaker == other.speaker => (own, other),
                 (Some(own), Some(other)) => {
-                    return Some(format!("the provider would find {} in place of {}", other.name(), own.name()));
+                    return Some((
+                        own.key(),
+                        format!("the provider would find {} in place of {}", other.name(), own.name()),
+                    ));
                 }
-                (Some(own), None) => return Some(format!("the provider wouldn't find {}", own.name())),
-                (None, added) => return added.map(|added| format!("{} is added", added.name())),
+                (Some(own), None) => return Some((own.key(), format!("the provider wouldn't find {}", own.name()))),
+                (None, added) => return added.map(|added| (added.key(), format!("{} is added", added.name()))),
             };
             let difference = texts_differ(own, other)
                 .or_else(|| {
@@ -166,8 +180,8 @@ impl Rules {
                 })
                 .or_else(|| self.calls_differ(&own.calls, &other.calls))
                 .or_else(|| self.results_differ(calls, &own.results, &other.results));
-            if difference.is_some() {
-                return difference;
+            if let Some(difference) = difference {
+                return Some((own.key(), difference));
             }
             calls = &other.calls;
         }
@@ -175,12 +189,12 @@ impl Rules {
     }
 
     /// The provider has the earlier turns already, so only the last results can be compared.
-    fn in_results(&self, made: &[Stretch<'_>], sent: &[Stretch<'_>]) -> Option<String> {
+    fn in_results(&self, made: &[Stretch<'_>], sent: &[Stretch<'_>]) -> Option<(&'static str, String)> {
         let calls = &made.iter().rfind(|stretch| !stretch.calls.is_empty())?.calls;
         let last = |all: &[Stretch<'_>]| {
             all.iter().rfind(|stretch| stretch.speaker.is_none()).map(|own| own.results.clone()).unwrap_or_default()
         };
-        self.results_differ(calls, &last(made), &last(sent))
+        Some((Stretch::default().key(), self.results_differ(calls, &last(made), &last(sent))?))
     }
 
     fn calls_differ(&self, made: &[ReadToolCall], sent: &[ReadToolCall]) -> Option<String> {

@@ -9,7 +9,13 @@ use crate::subject::Subject;
 pub(crate) fn require_sound_request(subject: &Subject, observed: &Observation) -> Verdict<()> {
     let checked = judge(subject, observed);
     // The body's own template is judged by `ai`, so here the fault is in what the capability adds to it.
-    let adds = if observed.has_turns_of_more_than_text { "ai.generate.turns" } else { "ai.generate.tools" };
+    let is_of_result = observed.rejection().is_some_and(|rejection| rejection.reason.contains("result"));
+    let adds = match subject.capability {
+        Capability::Media => "ai.generate.turns.user",
+        _ if is_of_result => "ai.generate.turns.results",
+        _ if observed.has_results => "ai.generate.turns.assistant",
+        _ => "ai.generate.tools",
+    };
     checked.map_err(|stop| {
         stop.edit(|finding| {
             finding.key.iter_mut().filter(|_| subject.capability != Capability::Ai).for_each(|key| adds.clone_into(key))

@@ -45,10 +45,7 @@ pub(super) async fn watch(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> (Obser
     let (driven, pieces) = output.unwrap_or_else(|| (Driven::new(delivered.clone()), vec![]));
     let observation = Observation {
         operation: call.op,
-        has_turns_of_more_than_text: call
-            .messages
-            .iter()
-            .any(|message| message.id.is_some() || !message.media.is_empty()),
+        has_results: call.messages.iter().any(|message| message.id.is_some()),
         pieces_join: driven.result.as_ref().is_ok_and(|reply| reply.text == pieces.concat()),
         result: driven.result,
         delivered,

@@ -14,13 +14,13 @@ use super::steps::{
 use crate::check::{Check, Need};
 use crate::checks::calls::{PIECES, TEXT_OPERATIONS, counts_cached, nonce, ordinary, replay_standard};
 use crate::checks::generated::ground::build_on;
-use crate::finding::{Parts, Verdict, several, shown, skip};
+use crate::finding::{Parts, Verdict, quoted, several, shown, skip};
 use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("tools.call.exact", Minimum)
         .because("A call placed at `calls` is read with its id, name and arguments, twice with different values. Live, the model's call is read.")
-        .mend("point `calls.at` at each call, and `id`, `name` and `arguments` at its members")
+        .mend("point `calls.at` at each call, and `id`, `name` and `arguments` at its members; list its finish word in `calls.finish`")
         .mend_adapter("print the outcome `tool_calls`, and each call with the provider's id, its name and its decoded arguments")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(exact(target)))
@@ -36,7 +36,7 @@ pub(super) const CHECKS: &[Check] = &[
         .on_dialect(),
     Check::new("tools.call.recorded", Minimum)
         .because("The recorded calls read as they are: as calls of the tool that was offered, with its parameters. A place that points at the wrong member shows.")
-        .mend("point `calls.name` and `calls.arguments` at what the recording has")
+        .mend("point `calls.name`, `calls.arguments` and `calls.more` at what the recording has, and list its finish word in `calls.finish`")
         .mend_adapter("print each call's name and decoded arguments")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(recorded(target))),
@@ -127,7 +127,12 @@ async fn recorded_call(target: &Target, standard: StandardCall) -> Verdict {
         let has_all =
             |names: Vec<Value>| names.iter().filter_map(Value::as_str).all(|name| call.arguments.get(name).is_some());
         if !offered.iter().any(|tool| tool.name == call.name && has_all(required(tool))) {
-            let detail = format!("{} reads as a call that fits no tool which was offered", file.path);
+            let detail = format!(
+                "{} reads as a call of {} with {}, which fits no tool that was offered",
+                file.path,
+                quoted(&call.name),
+                shown(&call.arguments)
+            );
             return Err(observed
                 .finding(detail, "an offered tool, with its required arguments", shown(&json!(call)))
                 .at(key));

@@ -1,7 +1,11 @@
 //! What a real provider can show of `tools`. Whether a tool is called, and well, is up to the model.
 
-use serde_json::json;
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
 use wireproof_mapping::{Cause, Outcome, Reply, StandardCall};
+use wireproof_stand_in::DecodedReply;
+use wireproof_stand_in::json::descendants;
 
 use crate::finding::{Verdict, finding, quoted, several, shown, skip};
 use crate::observation::Observation;
@@ -54,8 +58,25 @@ pub(super) async fn reads_the_call(target: &Target, standard: StandardCall) -> V
     let calls = &with_calls(&observed, "the reply")?.tool_calls;
     match calls.iter().find(|call| call.arguments.get("city").is_some_and(|city| city.is_string())) {
         Some(call) => Ok(format!("read {} with {}", call.name, shown(&call.arguments))),
+        None if calls.iter().all(|call| call.arguments == json!({}))
+            && observed.decoded.as_ref().is_some_and(has_a_city) =>
+        {
+            let stop = finding("the reply has arguments, but its call is read without any", "a city", "{}");
+            Err(stop
+                .at(format!("ai.{}.calls", observed.operation))
+                .remedy("point `calls.arguments`, and `calls.more`, at every piece"))
+        }
         None => up_to_the_model(&format!("its call has no city: {}", shown(&json!(calls)))),
     }
+}
+
+/// Whether a reply has the tool's argument anywhere: as a member, or in the pieces of any member's text.
+fn has_a_city(reply: &DecodedReply) -> bool {
+    let mut joined: BTreeMap<&String, String> = BTreeMap::new();
+    for (name, value) in reply.values().flat_map(descendants).filter_map(Value::as_object).flatten() {
+        joined.entry(name).or_default().extend(value.as_str());
+    }
+    joined.iter().any(|(name, text)| text.contains("\"city\"") || (*name == "city" && !text.is_empty()))
 }
 
 pub(super) async fn second_turn(target: &Target) -> Verdict {

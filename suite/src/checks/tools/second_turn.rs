@@ -38,7 +38,7 @@ pub(super) const CHECKS: &[Check] = &[
 .runs(|target| Box::pin(for_each_operation(target, Step::EmptyResult))),
 Check::new("tools.second_turn.state", Standard)
         .because("Signatures, signed thinking and encrypted reasoning go back unchanged, each in its place. Providers reject a turn without them, or the model loses its thread.")
-        .mend("read it with `blocks` or `keep`, and write it in `turns.assistant`")
+        .mend("read it with `blocks`, `keep` or `calls.keep`, in [ai.stream] too, and write it in `turns.assistant`")
         .mend_adapter("keep the library's whole message in `state`, and send that back")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(state::goes_back(target))),
@@ -50,7 +50,7 @@ Check::new("tools.second_turn.state", Standard)
         .runs(|target| Box::pin(for_each_operation(target, Step::Loop))),
     Check::new("tools.second_turn.written", Strict)
         .because("A conversation that the driver didn't read itself is sent rightly too: one that the caller wrote, or one with another package's state.")
-        .mend("let `turns.assistant` do without `keep` values; give those that the provider demands in `without_state`")
+        .mend("let `turns.assistant` do without `{wire_id}` and `keep` values; give those that the provider demands in `without_state`")
         .mend_adapter("build the message from `content` and `tool_calls` when it has no `state`")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(for_each_operation(target, Step::Written))),
