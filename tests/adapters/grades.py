@@ -7,9 +7,6 @@ from pathlib import Path
 
 from support import ADAPTERS, Json, conform, failures
 
-# A manifest can't list a failure at `minimum`. This file, beside it, lists those in the same way.
-BELOW_MINIMUM = "below_minimum.toml"
-
 
 @dataclass
 class Grade:
@@ -39,12 +36,9 @@ def runs() -> list[tuple[Path, str, str]]:
 
 
 def reasons(folder: Path, dialect: str, capability: str) -> dict[str, str]:
-    more = folder / BELOW_MINIMUM
-    lists = [manifest(folder), tomllib.loads(more.read_text(encoding="utf-8")) if more.exists() else {}]
     return {
         failure["id"]: failure["reason"]
-        for listed in lists
-        for failure in listed.get("known_failures", [])
+        for failure in manifest(folder).get("known_failures", [])
         if failure["id"].startswith(f"{capability}.") and failure.get("dialect", dialect) == dialect
     }
 

@@ -40,7 +40,7 @@ class Libraries(unittest.TestCase):
                 failed = failures(each.report)
                 unexpected = [check for check in failed.values() if check["id"] not in each.reasons]
                 self.assertEqual(set(failed), set(each.reasons), json.dumps(unexpected, indent=2))
-                self.assertEqual(each.code, 0 if each.level else 1)
+                self.assertEqual(each.code, 0)
                 self.assertEqual(each.report["capability"], each.capability)
 
     def test_a_level_in_a_manifest_is_the_lowest_that_its_dialects_verify(self) -> None:
