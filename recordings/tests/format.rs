@@ -99,9 +99,9 @@ fn mistakes_are_refused_in_words() {
 
 #[test]
 fn a_newer_format_is_named_before_any_other_fault() {
-    let error = Recording::parse(br#"{"novelty": true, "format": 2}"#).unwrap_err();
+    let error = Recording::parse(br#"{"novelty": true, "format": 3}"#).unwrap_err();
     assert_eq!(error.remedy.as_deref(), Some("upgrade wireproof"));
-    assert_eq!(error_with("/format", json!(2)).message, error.message);
+    assert_eq!(error_with("/format", json!(3)).message, error.message);
 }
 
 #[test]

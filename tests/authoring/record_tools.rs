@@ -63,7 +63,10 @@ fn a_copy_of_each_bundled_package_records_and_proposes_what_its_authors_expect()
             for (call, old) in olds {
                 let (new, old) = (recording(&sandbox, call), json!(old.expect));
                 assert_eq!((&new["origin"], &new["expect"]["confirmed"]), (&json!("recorded"), &json!(false)));
-                for key in ["outcome", "tool_calls", "state"] {
+                // Only what the provider needs back is proposed. An author may pin more, such as Cohere's plan.
+                let needs_state = !source.mapping().unwrap().wire.reads.as_ref().unwrap().state.is_empty();
+                assert!(needs_state || new["expect"].get("state").is_none(), "{name} {call}");
+                for key in ["outcome", "tool_calls"].into_iter().chain(needs_state.then_some("state")) {
                     let said = |expect: &Value| expect.get(key).filter(|value| **value != json!([])).cloned();
                     assert_eq!(said(&new["expect"]), said(&old), "{name} {call} {key}");
                 }

@@ -355,8 +355,8 @@ async fn mistakes_that_a_fresh_recording_would_hide_are_caught() {
     let gemini = || Copy::of("gemini").without_types();
     let mistakes = [
         (
-            "tools.second_turn.state",
-            "from a stream reply",
+            "tools.second_turn.results",
+            "the stream request: a function call is missing its thought signature",
             without_expectations(gemini().set("ai.stream.calls.keep", "")),
         ),
         (
@@ -366,7 +366,7 @@ async fn mistakes_that_a_fresh_recording_would_hide_are_caught() {
         ),
         (
             "tools.second_turn.results",
-            "in place of the results",
+            "answers no call",
             gemini().set("ai.generate.turns.results.as.role", "\"model\""),
         ),
         (

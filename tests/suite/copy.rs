@@ -69,7 +69,7 @@ impl Copy {
 
     pub fn without_types(mut self) -> Self {
         let manifest = self.text("package.toml");
-        let lines = manifest.lines().filter(|line| !line.starts_with("types = "));
+        let lines = manifest.lines().filter(|line| !line.starts_with("types = ") && *line != "type = \"ErrorBody\"");
         self.0.insert("package.toml", lines.collect::<Vec<_>>().join("\n").replace("type = \"ErrorBody\", ", ""));
         // Some of its requests are rejected by their type.
         self.0.remove("requests.json");

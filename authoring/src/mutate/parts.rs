@@ -18,7 +18,9 @@ pub(super) fn mutate(mutator: &mut Mutator<'_>, endpoint: &Endpoint) {
     for (index, block) in endpoint.blocks.iter().enumerate() {
         let key = format!("ai.{operation}.blocks.{index}");
         let at = Vec::from_iter(block.fragments.at.iter().map(Place::to_string)).join(" or ");
-        let would_kill = with_state(&format!("two blocks at {at}, each in several fragments if the wire has those"));
+        let would_kill = format!(
+            "a recording of {operation} with a call and two blocks at {at}, each in several fragments if the wire has those, with `expect.blocks`"
+        );
         let mut maker = mutator.killed_by(would_kill.clone());
         maker.drop(&key, &format!("the blocks at {at}"));
         maker.drop(&format!("{key}.as"), "the blocks' shape");

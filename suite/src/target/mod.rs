@@ -46,23 +46,26 @@ pub(crate) struct Target {
     pub level: Level,
     pub plan: Plan,
     upstream: Option<Upstream>,
+    /// Answers every operation in place of the upstream's own wires.
+    other_wire: Option<Arc<RecordedWire>>,
     history: Arc<Mutex<History>>,
     notify: Option<Notify>,
 }
 
 impl Target {
     pub fn new(subject: Subject, app: ScratchApp, ai: Ai, upstream: Option<Upstream>, notify: Option<Notify>) -> Self {
-        let (level, plan, history) = Default::default();
-        Self { subject: Arc::new(subject), app: Arc::new(app), ai, level, plan, upstream, history, notify }
+        let (level, plan, other_wire, history) = Default::default();
+        Self { subject: Arc::new(subject), app: Arc::new(app), ai, level, plan, upstream, other_wire, history, notify }
     }
 
     /// The same target, with its upstream answering from another wire.
     pub fn on_wire(&self, wire: &Arc<RecordedWire>) -> Self {
-        let mut target = self.clone();
-        if let Some(upstream) = &mut target.upstream {
-            upstream.wires = Operation::ALL.into_iter().map(|operation| (operation, wire.clone())).collect();
-        }
-        target
+        Self { other_wire: self.upstream.as_ref().map(|_| wire.clone()), ..self.clone() }
+    }
+
+    /// Undoes [`Self::on_wire`].
+    pub fn on_own_wires(&self) -> Self {
+        Self { other_wire: None, ..self.clone() }
     }
 
     pub fn with_connection(&self, connection: Connection) -> Self {
@@ -101,7 +104,8 @@ impl Target {
 
     /// The wire on which an operation is answered.
     pub fn wire(&self, operation: Operation) -> &Arc<RecordedWire> {
-        self.upstream.as_ref().and_then(|upstream| upstream.wires.get(&operation)).unwrap_or(&self.subject.primary)
+        let own = self.upstream.as_ref().and_then(|upstream| upstream.wires.get(&operation));
+        self.other_wire.as_ref().or(own).unwrap_or(&self.subject.primary)
     }
 
     /// The wire by which the subject's requests are read. A mapping's is its own, whichever wire answers it.

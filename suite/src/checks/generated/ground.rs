@@ -22,7 +22,8 @@ pub(crate) async fn holds(target: &Target, id: &str) -> Verdict<bool> {
         return Ok(has_passed);
     }
     let Some(check) = catalogue().find(|check| check.id == id) else { return Ok(false) };
-    let has_passed = match check.run(target).await {
+    // As a whole run does it, though a check on the dialect's wire may be the first to ask.
+    let has_passed = match check.run(&target.on_own_wires()).await {
         Err(abort @ Stop::Abort(_)) => return Err(abort),
         verdict => verdict.is_ok(),
     };
