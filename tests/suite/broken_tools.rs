@@ -76,8 +76,8 @@ pub fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             Copy::of("openai-responses").set("ai.generate.calls.id", "\"@.id\""),
         ),
         ("tools.dialect.cases", "from the dialect", dialect().set("ai.generate.calls.id", "")),
-        ("tools.dialect.standard", "from the dialect", dialect().set("ai.stream.calls.key", "\"@.id\"")),
-        ("tools.dialect.strict", "from the dialect", dialect().set("ai.stream.calls.id", "")),
+        ("tools.dialect.standard", "text and a call", dialect().set("ai.stream.calls.id", "")),
+        ("tools.dialect.strict", "under one key", dialect().set("ai.stream.calls.id", "")),
         (
             "tools.dialect.recordings",
             "from the dialect",
