@@ -15,6 +15,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import agent
 import conform
 import listing
 import loads
@@ -22,9 +23,15 @@ import reading
 import serving
 from bench import ROOT, Bench
 
+
+def measure_serve(bench: Bench) -> None:
+    serving.measure_serve(bench)
+    agent.measure(bench)
+
+
 PARTS: dict[str, Callable[[Bench], None]] = {
     "conform": conform.measure,
-    "serve": serving.measure_serve,
+    "serve": measure_serve,
     "replay": serving.measure_replay,
     "registry": listing.measure,
     "reading": reading.measure,
