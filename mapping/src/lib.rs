@@ -26,6 +26,8 @@ mod read;
 #[doc(hidden)]
 pub mod reads;
 mod request;
+#[doc(hidden)]
+pub mod serving;
 mod shape;
 mod shelf;
 mod sound;
@@ -57,7 +59,7 @@ pub use read::{DONE, REPLY_LIMIT, Reader, decode_vector};
 pub use request::{Request, drop_optional_nulls, is_version};
 pub use shape::Shape;
 pub use shelf::Shelf;
-pub use source::TomlSource;
+pub use source::{TomlSource, clean_text};
 pub use standard::StandardCall;
 /// Its name in 0.1.0.
 #[doc(hidden)]

@@ -7,6 +7,7 @@ use crate::manifest::{Provider, Roles, SchemaForm};
 use crate::parts::{BlockPlaces, CallPlaces, Kept};
 use crate::reads::{Reads, RequestRule, SchemaRule};
 use crate::request::{Offer, PathTemplate, Rules, Template, Turns};
+use crate::serving::Serving;
 use crate::{Error, Mark, Operation, Place, Result, Types, codes};
 
 /// How one provider's wire is written and read.
@@ -184,4 +185,6 @@ pub struct Wire {
     pub schema_rules: Vec<SchemaRule>,
     #[doc(hidden)]
     pub request_rules: Vec<RequestRule>,
+    #[doc(hidden)]
+    pub serving: Option<Serving>,
 }

@@ -13,7 +13,8 @@ use crate::{Cause, Error, Location, Result};
 const PASTED: [char; 7] = ['\u{a0}', '\u{200b}', '\u{202f}', '‘', '’', '“', '”'];
 
 /// The text of a file that a person may have saved: without a BOM, and with LF line endings.
-pub(crate) fn clean_text(file: &str, bytes: &[u8], code: &'static str) -> Result<String> {
+#[doc(hidden)]
+pub fn clean_text(file: &str, bytes: &[u8], code: &'static str) -> Result<String> {
     match std::str::from_utf8(bytes) {
         Ok(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
         Err(error) if !bytes.contains(&0) => {

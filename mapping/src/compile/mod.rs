@@ -2,6 +2,7 @@
 
 mod parts;
 mod scope;
+mod serve;
 mod turns;
 mod wire;
 

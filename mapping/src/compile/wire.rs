@@ -1,6 +1,7 @@
 //! Turns the `[wire]` table into places.
 
 use super::scope::Scope;
+use super::serve::serving;
 use crate::reads::{Calls, Choice, Media, Reads, RequestRule, Results, SchemaRule, Selection, Tools};
 use crate::{Endpoint, Mark, Result, Wire, manifest};
 
@@ -13,6 +14,7 @@ pub(super) fn wire(wire: &manifest::Wire, endpoints: &[Endpoint], scope: &Scope<
         stream_usage_when: mark(scope, "stream_usage_when", &wire.stream_usage_when)?,
         base64_when: mark(scope, "base64_when", &wire.base64_when)?,
         reads: wire.reads.as_ref().map(|table| reads(table, &scope.table("reads", '$'))).transpose()?,
+        serving: wire.serve.as_ref().map(|table| serving(table, &scope.table("serve", '$'))).transpose()?,
         ..Wire::default()
     };
     if let Some(tool) = &wire.forced_tool {

@@ -36,6 +36,9 @@ pub struct Model {
     /// Whether it makes vectors.
     #[serde(default)]
     pub embedding: bool,
+    /// Format 2: the size of its vectors, unless a request asks for another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dimensions: Option<u64>,
 }
 
 /// One operation's request and reply.

@@ -3,6 +3,7 @@
 mod ai;
 mod places;
 mod reads;
+mod serve;
 mod tools;
 pub(crate) mod validate;
 mod wire;
@@ -17,6 +18,7 @@ pub use reads::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use serve::{ErrorName, ErrorNames, Repeats, Route, Serve};
 pub use tools::{AssistantTurn, Block, CallEchoes, ReplyCalls, ResultsTurn, ToolOffer, Turns, UserTurn};
 pub use wire::{CallStream, ForcedTool, Overwrite, Signature, Wire};
 

@@ -49,6 +49,8 @@ fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
         ("wire.key_signature", wire.key_signature.is_some()),
         ("wire.list_unless_query", wire.list_unless_query.is_some()),
         ("wire.call_streams", !wire.call_streams.is_empty()),
+        ("wire.serve", wire.serve.is_some()),
+        ("dimensions", manifest.ai.models.iter().any(|model| model.dimensions.is_some())),
         ("levels", !manifest.levels.is_empty()),
         ("tools", tables().any(|table| table.tools.is_some())),
         ("turns", tables().any(|table| table.turns.is_some())),

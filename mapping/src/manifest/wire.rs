@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Mark, Places, Reads, Rejects};
+use super::{Mark, Places, Reads, Rejects, Serve};
 
 /// What else a provider accepts, so that the fake is fair to real libraries.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -45,6 +45,8 @@ pub struct Wire {
     pub rejects: Option<Rejects>,
     /// Format 2: the odd ways in which the wire's hosts stream tool calls.
     pub call_streams: Vec<CallStream>,
+    /// Format 2: what `wireproof serve` needs besides.
+    pub serve: Option<Serve>,
 }
 
 /// An odd way to stream tool calls.
