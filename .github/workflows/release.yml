@@ -1,4 +1,5 @@
-# Builds a wheel and an archive for each system, and runs the main job from each wheel. A tag drafts a release.
+# Builds a wheel, an archive and an npm package for each system, and runs the main job from each wheel and package.
+# A tag drafts a release.
 name: Release
 
 on:
@@ -34,6 +35,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "20"
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
@@ -62,6 +66,19 @@ jobs:
           install -m 755 unpacked/*.data/scripts/wireproof* "$NAME"
           cp README.md LICENSE-* "$NAME"
           python -c 'import shutil, sys; shutil.make_archive(*sys.argv[1:])' "dist/$NAME" "$FORMAT" . "$NAME"
+      - name: Pack the npm package with that binary, and run the main job from it outside the checkout
+        run: |
+          cd dist
+          tarball=$(../scripts/pack-npm.sh ../unpacked/*.data/scripts/wireproof*)
+          mkdir "$RUNNER_TEMP/npm"
+          cd "$RUNNER_TEMP/npm"
+          python -m pip uninstall --yes wireproof
+          npm install --offline --no-audit --no-fund "$tarball"
+          node_modules/.bin/wireproof package conform openai ai
+      - name: Pack the npm package without a binary, for every other system
+        if: matrix.target == 'x86_64-unknown-linux-gnu'
+        working-directory: dist
+        run: ../scripts/pack-npm.sh
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
