@@ -5,7 +5,7 @@
 #
 # crate  from the output of `cargo package`
 # git    by `cargo install --git` on a local URL, which sees only what is committed
-# wheel  a maturin wheel, in a clean venv
+# wheel  a maturin wheel, in a clean venv, where its pytest plugin must work too
 #
 # Needs git and Python 3. The builds are debug builds that share the dependencies in the checkout's target folder.
 set -euo pipefail
@@ -47,6 +47,30 @@ install_wheel() {
   "$1/bin/pip" install --quiet --disable-pip-version-check --no-index "$work"/wheels/*.whl
 }
 
+# With the venv not activated, and no PATH: the plugin must be found by its entry point, and find its own binary.
+pytest_job() {
+  "$1/bin/pip" install --quiet --disable-pip-version-check --constraint tests/plugins/python/requirements.txt pytest
+  local project
+  project=$(mktemp -d "$work/pytest-XXXXXX")
+  cp tests/plugins/python/app.py "$project"
+  cat >"$project/test_wheel.py" <<'PYTHON'
+from importlib.resources import files
+
+from app import ask
+
+
+def test_the_fixture(wireproof):
+    wireproof.queue({"text": "Paris"})
+    assert ask("What is the capital of France?") == "Paris"
+    assert len(wireproof.calls()) == 1
+
+
+def test_the_package_is_marked_as_typed():
+    assert files("wireproof").joinpath("py.typed").is_file()
+PYTHON
+  (cd "$project" && env -i "$1/bin/pytest" --quiet --wireproof-args="openai --strict")
+}
+
 # In an empty folder, with nothing in the environment.
 main_job() {
   local run=(env -i "$1/bin/wireproof")
@@ -75,4 +99,5 @@ for way; do
   rm -rf "$work/source"
   printf '%s: ' "$way"
   main_job "$work/$way"
+  if [[ $way == wheel ]]; then pytest_job "$work/$way"; fi
 done
