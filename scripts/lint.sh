@@ -31,20 +31,37 @@ fi
 check "$tools/.venv/bin/ruff" check --quiet
 check "$tools/.venv/bin/ruff" format --quiet --check
 
-# types ADAPTER FILE...: checks files against the libraries that an adapter has installed.
+# types FOLDER FILE...: checks files against the libraries that a folder pins.
 types() {
-  local libraries=$root/adapters/$1
+  local libraries=$root/$1
   shift
+  scripts/install-pins.sh "$libraries"
   check "$tools/.venv/bin/mypy" --strict --no-error-summary --python-executable "$libraries/.venv/bin/python" \
     --cache-dir "$libraries/.mypy_cache" "$@"
 }
 
 # Folders are checked one at a time, since each is a program of its own and module names repeat.
 while read -r folder; do
-  name=${folder##*/}
-  [[ -d adapters/$name/.venv ]] || name=openai-python
-  types "$name" "$folder"/*.py
+  case $folder in
+  # pytest's tests have no annotations, so ruff alone checks them.
+  tests/plugins/python | tests/serve/langchain) ;;
+  examples/agent-python) types "$folder" --exclude '/test_' "$folder" ;;
+  plugins/python/*) types tests/plugins/python "$folder" ;;
+  *)
+    name=${folder##*/}
+    [[ -d adapters/$name/.venv ]] || name=openai-python
+    types "adapters/$name" "$folder"/*.py
+    ;;
+  esac
 done < <(folders '*.py')
+
+# A folder with a tsconfig.json is checked as that says, with all that is below it.
+mapfile -t projects < <(folders '*/tsconfig.json')
+scripts/install-pins.sh "${projects[@]}"
+for project in "${projects[@]}"; do
+  [[ $project != examples/agent-node ]] || project=$tools/agent-node.tsconfig.json
+  check "$tools/node_modules/.bin/tsc" --noEmit --project "$project"
+done
 
 while read -r folder; do
   scripts/install-pins.sh "$folder"
@@ -53,7 +70,7 @@ while read -r folder; do
   check "$tools/node_modules/.bin/tsc" --noEmit --strict --noUnusedLocals --allowJs --checkJs --skipLibCheck \
     --allowImportingTsExtensions --module nodenext --target es2023 --types node \
     --typeRoots "$tools/node_modules/@types" "${files[@]}"
-done < <(folders '*.ts' '*.mjs' '*.js')
+done < <(folders '*.ts' '*.mjs' '*.js' "${projects[@]/#/:!}")
 
 if git grep --line-number --extended-regexp '"resolved":|-index-url|--find-links' -- '*package-lock.json' '*requirements.txt'; then
   echo "lint: a lockfile must not name a registry" >&2
