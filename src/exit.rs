@@ -53,4 +53,6 @@ const BAD_RESULTS: &[&str] = &[
     codes::CONFORM_FAILED,
     codes::SERVE_MISS,
     codes::SERVE_UNUSED,
+    codes::SERVE_UNUSED_RECORDING,
+    codes::SERVE_UNUSED_REPLY,
 ];

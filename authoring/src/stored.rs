@@ -1,7 +1,5 @@
 //! A package's recordings as they are on disk, and the JSON inside them.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 use wireproof_framing::decode;
 use wireproof_mapping::{Cause, Endpoint, Error, Location, Mapping, Operation, Package, Result, codes};
@@ -67,15 +65,6 @@ pub(crate) fn root(endpoint: &Endpoint, response: &Response) -> Option<Value> {
 
 pub(crate) fn is_success(status: u16) -> bool {
     (200..300).contains(&status)
-}
-
-/// A repeated header's values are joined, so that the scrubber sees every one.
-pub(crate) fn joined_headers(headers: &[(String, String)]) -> BTreeMap<String, String> {
-    let mut joined = BTreeMap::<String, String>::new();
-    for (name, value) in headers {
-        joined.entry(name.clone()).and_modify(|all| *all += &format!(", {value}")).or_insert_with(|| value.clone());
-    }
-    joined
 }
 
 /// Whether an error of reading is the provider's own failure. A finish word that the package doesn't know

@@ -1,6 +1,6 @@
 //! Playing a reply's steps as an HTTP body.
 
-use std::convert::Infallible;
+use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -13,26 +13,31 @@ use crate::reply::{Part, Parts};
 use crate::socket::AbortSwitch;
 use crate::{End, Step};
 
+/// Resetting an HTTP/2 stream drops what is not yet written, so that gets this long first.
+const DRAIN: Duration = Duration::from_millis(50);
+
 pub(crate) struct Playing {
     steps: std::vec::IntoIter<Step>,
     waiting: Option<BoxFuture<'static, ()>>,
     /// The body of a relayed reply, which has no steps.
     relayed: Option<Parts>,
     end: End,
-    abort: AbortSwitch,
+    /// None where an error from the body breaks the reply, and leaves the connection.
+    abort: Option<AbortSwitch>,
+    is_drained: bool,
 }
 
 impl Playing {
-    pub(crate) fn new(steps: Vec<Step>, relayed: Option<Parts>, end: End, abort: AbortSwitch) -> Self {
-        Self { steps: steps.into_iter(), waiting: None, relayed, end, abort }
+    pub(crate) fn new(steps: Vec<Step>, relayed: Option<Parts>, end: End, abort: Option<AbortSwitch>) -> Self {
+        Self { steps: steps.into_iter(), waiting: None, relayed, end, abort, is_drained: false }
     }
 }
 
 impl Body for Playing {
     type Data = Bytes;
-    type Error = Infallible;
+    type Error = io::Error;
 
-    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<io::Result<Frame<Bytes>>>> {
         loop {
             if let Some(waiting) = &mut self.waiting {
                 ready!(waiting.as_mut().poll(cx));
@@ -53,10 +58,17 @@ impl Body for Playing {
                 (Some(Step::Hold(gate)), _) => self.waiting = Some(Box::pin(gate.opened())),
                 (None, End::Complete) => return Poll::Ready(None),
                 (None, End::Hang) => return Poll::Pending,
-                (None, End::Abort) => {
-                    self.abort.trip();
-                    return Poll::Pending;
-                }
+                (None, End::Abort) => match &self.abort {
+                    Some(abort) => {
+                        abort.trip();
+                        return Poll::Pending;
+                    }
+                    None if self.is_drained => return Poll::Ready(Some(Err(io::ErrorKind::ConnectionAborted.into()))),
+                    None => {
+                        self.is_drained = true;
+                        self.waiting = Some(Box::pin(tokio::time::sleep(DRAIN)));
+                    }
+                },
             }
         }
     }

@@ -33,6 +33,11 @@ impl<T> Journal<T> {
         Some(freed)
     }
 
+    pub(crate) fn retain(&mut self, keep: impl Fn(&T) -> bool) {
+        self.entries.retain(|(entry, _)| keep(entry));
+        self.bytes = self.entries.iter().map(|(_, bytes)| bytes).sum();
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.bytes
     }

@@ -1,5 +1,6 @@
 //! What the server does in answer to a request.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -42,14 +43,26 @@ pub struct HttpReply {
     pub steps: Vec<Step>,
     /// What follows the steps.
     pub end: End,
-    /// Stands for all of the above when the reply is still to come from another server.
+    /// Stands for the status, steps and end, and adds to the headers, when the reply is still to come from another server.
     pub(crate) relay: Option<Relay>,
+    /// What answered, for the journal.
+    pub(crate) source: Option<Cow<'static, str>>,
+    /// Why its request fails the run, if it does.
+    pub(crate) fault: Option<String>,
 }
 
 impl HttpReply {
     /// A complete reply with no headers and no body.
     pub fn new(status: u16) -> Self {
-        Self { status, headers: Vec::new(), steps: Vec::new(), end: End::Complete, relay: None }
+        Self {
+            status,
+            headers: Vec::new(),
+            steps: Vec::new(),
+            end: End::Complete,
+            relay: None,
+            source: None,
+            fault: None,
+        }
     }
 
     /// A complete reply whose body is `body`.
@@ -68,6 +81,18 @@ impl HttpReply {
         Self::json(status, &json!({ "error": error, "message": message }))
             .header("x-should-retry", "false")
             .header("x-wireproof-error", code)
+    }
+
+    /// Says what answered, such as `queue`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn answered_by(self, source: impl Into<Cow<'static, str>>) -> Self {
+        Self { source: Some(source.into()), ..self }
+    }
+
+    /// The status, unless it is still to come from another server.
+    pub(crate) fn known_status(&self) -> Option<u16> {
+        self.relay.is_none().then_some(self.status)
     }
 
     /// Adds a header.
@@ -177,7 +202,8 @@ impl Relay {
     /// A reply, and the way to supply it.
     pub(crate) fn open() -> (HttpReply, UnboundedSender<Part>) {
         let (sender, parts) = unbounded_channel();
-        (HttpReply { relay: Some(Self(Arc::new(Mutex::new(Some(parts))))), ..HttpReply::new(502) }, sender)
+        let relay = Some(Self(Arc::new(Mutex::new(Some(parts)))));
+        (HttpReply { relay, ..HttpReply::new(502) }.answered_by("upstream"), sender)
     }
 
     /// Waits for the head, and hands over the rest.

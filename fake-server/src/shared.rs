@@ -16,7 +16,7 @@ pub(crate) struct Shared {
 impl Shared {
     pub(crate) fn respond(&self, request: Received) -> HttpReply {
         if let Some(journal) = &self.journal {
-            lock(journal).push(request.detached(), request.size());
+            lock(journal).push(request.detached(None), request.size());
         }
         let responder = Arc::clone(&lock(&self.responder));
         responder.respond(&request)

@@ -1,31 +1,31 @@
 //! A folder of recordings as a server: replayed, recorded through a proxy, or both.
 
+mod accept;
 mod folder;
 mod index;
 mod matching;
 mod nearest;
 mod options;
+mod player;
 mod proxy;
 mod recorder;
 mod shared;
 mod summary;
 mod upstream;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use serde_json::{Value, json};
-use wireproof_recordings::Scrubber;
-
+pub use self::accept::accept_set_aside;
 use self::index::Index;
-use self::matching::{Key, Matcher};
+use self::matching::Matcher;
 pub use self::options::{Pace, TapeError, TapeOptions};
+use self::player::Player;
 use self::recorder::Recorder;
 use self::shared::SharedTape;
-pub use self::summary::{Notice, Summary};
+pub use self::summary::Summary;
 use crate::lock::lock;
-use crate::{HttpReply, Received, Session};
+use crate::{Faults, Session};
 
 /// Replays recordings, and records what an upstream server answers. Clones are the same tape.
 #[derive(Clone)]
@@ -34,15 +34,22 @@ pub struct Tape(Arc<SharedTape>);
 impl Tape {
     /// Reads the folders that `options` names. Nothing is sent or written yet.
     pub fn open(options: TapeOptions) -> Result<Self, TapeError> {
-        let matcher = Matcher::new(&options.ignore)?;
+        let faults = Faults::new(options.on_notice.clone());
+        Self::open_sharing(options, faults)
+    }
+
+    /// As [`open`](Self::open), for a server that has other faults too.
+    #[doc(hidden)]
+    pub fn open_sharing(options: TapeOptions, faults: Faults) -> Result<Self, TapeError> {
+        let matcher = Matcher::new(&options)?;
         let recorder = Recorder::open(&options, &matcher)?;
         let index = options.replay.is_some().then(|| Index::read(&options, &matcher)).transpose()?.map(Mutex::new);
-        Ok(Self(Arc::new(SharedTape { options, matcher, index, recorder, summary: Mutex::default() })))
+        Ok(Self(Arc::new(SharedTape { options, matcher, index, recorder, faults, summary: Mutex::default() })))
     }
 
     /// A session for a [`crate::Router`], at the start of every run of repeated requests.
     pub fn session(&self, test: &str) -> Box<dyn Session> {
-        Box::new(Player { tape: Arc::clone(&self.0), group: folder::group_of(test), played: HashMap::new() })
+        Box::new(Player::new(Arc::clone(&self.0), test))
     }
 
     /// How many recordings it can replay.
@@ -50,96 +57,44 @@ impl Tape {
         self.0.index.as_ref().map_or(0, |index| lock(index).len())
     }
 
-    /// Gives exchanges under way two seconds to end, then writes those that were held, or discards them. They are
-    /// discarded too if there was a fault. Call it while the server still runs, and not from its thread.
+    /// Gives exchanges under way two seconds to end, then writes those that were held. Without `keep`, or after a
+    /// fault, they are discarded or [set aside](TapeOptions::set_aside). Call it while the server still runs, and not
+    /// from its thread.
     pub fn finish(&self, keep: bool) -> Summary {
-        if let Some(recorder) = &self.0.recorder {
-            recorder.wait_until_idle(keep || !self.0.options.hold);
-            let keep = keep && lock(&self.0.summary).faults == 0;
+        let tape = &self.0;
+        if let Some(recorder) = &tape.recorder {
+            recorder.wait_until_idle(keep || !tape.options.hold);
+            let keep = keep && tape.faults.count() == 0;
             for capture in recorder.take_held() {
-                if keep { self.0.write(recorder, &capture) } else { lock(&self.0.summary).discarded += 1 }
+                if keep || tape.options.sets_aside {
+                    tape.write(recorder, &capture, !keep);
+                } else {
+                    lock(&tape.summary).discarded += 1;
+                }
             }
         }
-        lock(&self.0.summary).clone()
+        let unused = tape.unused().into_iter().map(|file| file.path).collect();
+        Summary {
+            unused,
+            faults: tape.faults.count(),
+            first_faults: tape.faults.first(),
+            ..lock(&tape.summary).clone()
+        }
+    }
+
+    /// Removes the recordings that no request has used, whichever test they were recorded for.
+    pub fn prune(&self) -> Result<u64, TapeError> {
+        let (options, unused) = (&self.0.options, self.0.unused());
+        for file in &unused {
+            let top = options.replay.iter().chain(&options.record).find(|top| file.path.starts_with(top));
+            file.remove(top.unwrap_or(&file.path))?;
+        }
+        Ok(unused.len() as u64)
     }
 }
 
 impl fmt::Debug for Tape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tape").finish_non_exhaustive()
-    }
-}
-
-/// One prefix's place on the tape.
-struct Player {
-    tape: Arc<SharedTape>,
-    group: String,
-    /// How often each request has been answered.
-    played: HashMap<Key, usize>,
-}
-
-impl Player {
-    fn replay(&mut self, key: &Key) -> Option<HttpReply> {
-        let index = lock(self.tape.index.as_ref()?);
-        let (key, entries) = index.find(key, &self.group)?;
-        let turn = self.played.entry(key.clone()).or_default();
-        // The last of a run answers all later repeats, unless it failed and the upstream can be asked again.
-        let last = || entries.last().filter(|entry| !(entry.failed && self.tape.recorder.is_some()));
-        let entry = entries.get(*turn).or_else(last)?;
-        *turn = (*turn + 1).min(entries.len());
-        lock(&self.tape.summary).replayed += 1;
-        Some(entry.reply.clone())
-    }
-
-    fn miss(&self, key: &Key) -> HttpReply {
-        let miss = match &self.tape.index {
-            Some(index) => nearest::explain(key, &lock(index)),
-            None => nearest::explain(key, &Index::default()),
-        };
-        self.tape.complain(404, "replay_miss", &miss.message, miss.details)
-    }
-}
-
-impl Session for Player {
-    fn respond(&mut self, received: &Received, case: Option<&str>) -> HttpReply {
-        let tape = Arc::clone(&self.tape);
-        if !received.target.starts_with('/') {
-            let host = received.target.parse::<http::Uri>().ok().and_then(|uri| uri.host().map(str::to_owned));
-            let message = format!(
-                "a client tried to reach {} in place of this server, and was stopped; give it this server's host \
-                 as its base URL, or use --allow-bypass",
-                host.as_deref().unwrap_or("another host")
-            );
-            return tape.complain(403, "bypass", &message, json!({ "host": host }));
-        }
-        if case.is_some() {
-            let message =
-                "a request asked for a case, but this server has recordings; cases come from `serve <package>`";
-            return tape.complain(400, "bad_case", message, json!({}));
-        }
-        let target = tape.options.relative(&received.target);
-        if tape.index.is_some()
-            && let Some(reply) = self.replay(&tape.matcher.key_of_received(received, &target))
-        {
-            return reply;
-        }
-
-        // Recordings are scrubbed, so a request with a secret in its query or body matches only once it is too.
-        let mut request = received.to_request();
-        request.path = target.into_owned();
-        let mut scrubbed = request.clone();
-        Scrubber::default().scrub_request(&mut scrubbed);
-        let key = tape.matcher.key(&scrubbed);
-        if let Some(reply) = self.replay(&key) {
-            return reply;
-        }
-        let Some(recorder) = &tape.recorder else { return self.miss(&key) };
-        *self.played.entry(key.clone()).or_default() += 1;
-        let slot = recorder.reserve(key, &self.group, &scrubbed.path);
-        proxy::forward(&tape, recorder, received, request, slot)
-    }
-
-    fn queue(&mut self, _: Value) -> Result<(), String> {
-        Err("this server has recordings; only `serve <package>` takes queued replies".to_owned())
     }
 }

@@ -13,6 +13,7 @@ use crate::{Mark, Place};
 #[derive(Debug)]
 pub struct Serving {
     pub json_when: Option<Mark>,
+    pub text_beside_calls: Vec<Place>,
     pub repeated_members: Vec<String>,
     pub repeated_within: Vec<Place>,
     pub errors: ErrorNames,

@@ -56,12 +56,25 @@ impl TomlSource {
         self.parse_edited(|_| ())
     }
 
+    /// Reads a file that need not say its `format`.
+    #[doc(hidden)]
+    pub fn parse_any_format<T: DeserializeOwned>(&self) -> Result<T> {
+        self.deserialize(self.table()?)
+    }
+
+    fn table(&self) -> Result<Spanned<DeTable<'_>>> {
+        DeTable::parse(&self.text).map_err(|error| self.located(&error).remedy("mend the TOML syntax on this line"))
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self, table: Spanned<DeTable<'_>>) -> Result<T> {
+        T::deserialize(Deserializer::from(table)).map_err(|error| reword(self.located(&error)))
+    }
+
     pub(crate) fn parse_edited<T: DeserializeOwned>(&self, edit: impl FnOnce(&mut DeTable<'_>)) -> Result<T> {
-        let mut table = DeTable::parse(&self.text)
-            .map_err(|error| self.located(&error).remedy("mend the TOML syntax on this line"))?;
+        let mut table = self.table()?;
         self.check_format(table.get_ref())?;
         edit(table.get_mut());
-        T::deserialize(Deserializer::from(table)).map_err(|error| reword(self.located(&error)))
+        self.deserialize(table)
     }
 
     fn check_format(&self, table: &DeTable<'_>) -> Result<()> {

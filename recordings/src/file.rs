@@ -1,6 +1,6 @@
 //! A recording as a file.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -37,21 +37,34 @@ impl Recording {
 
     /// Writes its file, whole or not at all, making the folder if need be.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        write_whole(path, self.to_json().as_bytes()).map_err(|error| {
-            Error::new(format!("can't write {}: {error}", path.display()))
-                .with_remedy("check that the folder can be written to, and that the disk has room")
-        })
+        self.write_whole(path, true).map_err(|error| unwritable(path, &error))
+    }
+
+    /// As [`write`](Self::write), unless there is such a file already. It says whether it wrote.
+    #[doc(hidden)]
+    pub fn write_new(&self, path: &Path) -> Result<bool, Error> {
+        match self.write_whole(path, false) {
+            Ok(()) => Ok(true),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() => Ok(false),
+            Err(error) => Err(unwritable(path, &error)),
+        }
+    }
+
+    fn write_whole(&self, path: &Path, may_replace: bool) -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        // Opened by hand, since a temporary file would otherwise be readable by its owner alone.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(self.to_json().as_bytes())?;
+        file.as_file().sync_data()?;
+        let persisted = if may_replace { file.persist(path) } else { file.persist_noclobber(path) };
+        persisted.map(drop).map_err(|error| error.error)
     }
 }
 
-fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    // Opened by hand, since a temporary file would otherwise be readable by its owner alone.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|error| error.error)
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Error::new(format!("can't write {}: {error}", path.display()))
+        .with_remedy("check that the folder can be written to, and that the disk has room")
 }
 
 #[derive(Deserialize)]

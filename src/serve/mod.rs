@@ -13,10 +13,12 @@
 
 mod options;
 mod server;
+mod start;
+mod tape_errors;
 mod variables;
 
 pub use options::Options;
-pub use server::Server;
+pub use server::{Server, accept};
 pub use variables::DUMMY_KEY;
 pub use wireproof_fake_server::{Notice, Pace, Summary};
 pub use wireproof_recordings::Request;

@@ -1,44 +1,54 @@
-//! Setting a server up, and starting it.
+//! What a server is to serve, and how.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::Value;
-use wireproof_fake_server::{FakeServer, Notice, Pace, Router, Tape, TapeError, TapeOptions};
-use wireproof_mapping::{Error, Location, Package, Result, codes};
-use wireproof_stand_in::{Stage, StandIn};
+use wireproof_fake_server::{Listener, Notice, Pace, TapeOptions};
+use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_stand_in::Setup;
 
-use super::{Server, variables};
-
-/// What a [`Server`] serves: a package's wire, or recordings. With recordings, a package gives only the host's path
-/// and the variables for SDKs.
-#[derive(Debug, Clone)]
+/// What a [`Server`](super::Server) serves: the wires of packages, recordings, or both. Scripted replies go ahead of
+/// recordings.
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Options {
-    address: SocketAddr,
-    package: Option<Package>,
-    /// A case's name, or a reply.
-    standing: Option<Value>,
-    pace: Pace,
-    tape: TapeOptions,
-    replays: bool,
-    records: bool,
-    validates: bool,
+    pub(super) address: Option<SocketAddr>,
+    pub(super) packages: Vec<Package>,
+    pub(super) setup: Setup,
+    pub(super) pace: Pace,
+    pub(super) tape: TapeOptions,
+    /// Each URL, with its package if it names one.
+    pub(super) upstreams: Vec<(Option<String>, String)>,
+    pub(super) record_folder: PathBuf,
+    pub(super) listener: Option<Listener>,
+    pub(super) allowed_hosts: Vec<String>,
+    pub(super) replays: bool,
+    pub(super) records: bool,
+    pub(super) writes_at_once: bool,
+    pub(super) validates: bool,
+    pub(super) logs_requests: bool,
+    pub(super) prunes: bool,
+    pub(super) fails_on_unused: bool,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        let (package, standing, pace, replays, records, validates) = Default::default();
-        let (address, tape) = ((Ipv4Addr::LOCALHOST, 0).into(), TapeOptions::default().hold(true));
-        Self { address, package, standing, pace, tape, replays, records, validates }
+impl std::fmt::Debug for Options {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        // An upstream's URL may hold a key.
+        f.debug_struct("Options").field("address", &self.address).field("tape", &self.tape).finish_non_exhaustive()
     }
 }
 
 impl Options {
-    /// Serves this package's wire.
+    /// Serves this package's wire, in place of any named before.
     pub fn package(self, package: Package) -> Self {
-        Self { package: Some(package), ..self }
+        self.packages([package])
+    }
+
+    /// Serves the wires of all these packages. Each has [a host](super::Server::hosts) of its own.
+    pub fn packages(self, packages: impl IntoIterator<Item = Package>) -> Self {
+        Self { packages: packages.into_iter().collect(), ..self }
     }
 
     /// Answers with this case, unless a request names another or a reply is queued.
@@ -46,9 +56,30 @@ impl Options {
         self.reply(Value::String(case.into()))
     }
 
-    /// Answers with this reply, written as for [`Server::queue`], in place of a case.
-    pub fn reply(self, reply: Value) -> Self {
-        Self { standing: Some(reply), ..self }
+    /// Answers with this reply, written as for [`Server::queue`](super::Server::queue), in place of a case.
+    pub fn reply(mut self, reply: Value) -> Self {
+        self.setup.standing = Some(reply);
+        self
+    }
+
+    /// Answers with the replies in a JSON, YAML or TOML file, each as often as its `when` matches.
+    pub fn replies(mut self, file: impl Into<PathBuf>) -> Self {
+        self.setup.replies_files.push(file.into());
+        self
+    }
+
+    /// Makes [`Server::finish`](super::Server::finish) fail if a request had no scripted reply or recording, or if a
+    /// queued reply was never used.
+    pub fn strict(mut self) -> Self {
+        self.setup.is_strict = true;
+        self
+    }
+
+    /// Offers [proxy variables](super::Server::guard) that stop a client from reaching any host but loopback and
+    /// `allowed_hosts`.
+    pub fn guard(mut self, allowed_hosts: impl IntoIterator<Item = String>) -> Self {
+        self.setup.is_guarded = true;
+        Self { allowed_hosts: allowed_hosts.into_iter().collect(), ..self }
     }
 
     /// Rejects each request that the package's provider would reject, with that provider's error.
@@ -63,12 +94,38 @@ impl Options {
 
     /// Forwards to the base URL `upstream` whatever isn't replayed, and records it in `folder`.
     pub fn record(self, folder: impl Into<PathBuf>, upstream: impl Into<String>) -> Self {
-        Self { tape: self.tape.record(folder, upstream), records: true, ..self }
+        Self { record_folder: folder.into(), upstreams: vec![(None, upstream.into())], records: true, ..self }
     }
 
-    /// Writes each recording as it ends, and not only at [`Server::finish`].
+    /// As [`record`](Self::record), for one of several packages. They all share one folder.
+    pub fn record_package(
+        mut self,
+        folder: impl Into<PathBuf>,
+        package: impl Into<String>,
+        upstream: impl Into<String>,
+    ) -> Self {
+        self.upstreams.push((Some(package.into()), upstream.into()));
+        Self { record_folder: folder.into(), records: true, ..self }
+    }
+
+    /// Writes each recording as it ends, and not only at [`Server::finish`](super::Server::finish).
     pub fn write_at_once(self) -> Self {
-        Self { tape: self.tape.hold(false), ..self }
+        Self { writes_at_once: true, ..self }
+    }
+
+    /// Keeps the new recordings of a failed test aside, for [`accept`](super::accept), and doesn't throw them away.
+    pub fn set_aside(self) -> Self {
+        Self { tape: self.tape.set_aside(), ..self }
+    }
+
+    /// Makes [`Server::finish`](super::Server::finish) remove the recordings that no request used.
+    pub fn prune(self) -> Self {
+        Self { prunes: true, ..self }
+    }
+
+    /// Makes [`Server::finish`](super::Server::finish) fail if there are recordings that no request used.
+    pub fn fail_on_unused(self) -> Self {
+        Self { fails_on_unused: true, ..self }
     }
 
     /// Trusts the PEM certificates in `file`, besides the system's, to vouch for the upstream.
@@ -81,6 +138,11 @@ impl Options {
         Self { tape: self.tape.ignore(place), ..self }
     }
 
+    /// Leaves out of matching whatever this regular expression finds in a request's texts.
+    pub fn ignore_text(self, pattern: impl Into<String>) -> Self {
+        Self { tape: self.tape.ignore_text(pattern), ..self }
+    }
+
     /// Sets how fast a reply's chunks are sent.
     pub fn pace(self, pace: Pace) -> Self {
         Self { pace, ..self }
@@ -88,100 +150,62 @@ impl Options {
 
     /// Listens here, and not on a free loopback port.
     pub fn address(self, address: SocketAddr) -> Self {
-        Self { address, ..self }
+        Self { address: Some(address), ..self }
     }
 
     /// Calls `listener` with each miss and each file written.
     pub fn on_notice(self, listener: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
-        Self { tape: self.tape.on_notice(listener), ..self }
+        Self { listener: Some(Arc::new(listener)), ..self }
     }
 
-    /// Starts the server. It is listening when this returns.
-    pub fn start(self) -> Result<Server> {
-        self.check()?;
-        let shelf = crate::shelf();
-        let (stage, router, tape) = match &self.package {
-            Some(package) if !self.replays && !self.records => {
-                let pace = if let Pace::Every(gap) = self.pace { Some(gap) } else { None };
-                let stand_in = StandIn::new(package, &shelf, self.standing, pace)?;
-                let stand_in = if self.validates { stand_in.validating() } else { stand_in };
-                let stage = stand_in.stage().clone();
-                let router = Router::new(&stage.base_path(), move |_| stand_in.session());
-                (Some(stage), router, None)
-            }
-            package => {
-                let stage = package.as_ref().map(|package| Stage::new(package, &shelf)).transpose()?;
-                let base_path = stage.as_ref().map(Stage::base_path).unwrap_or_default();
-                let tape = Tape::open(self.tape.pace(self.pace).base_path(&base_path)).map_err(tape_error)?;
-                let sessions = tape.clone();
-                (stage, Router::new(&base_path, move |test| sessions.session(test)), Some(tape))
-            }
-        };
-
-        let reader = stage.clone();
-        let router = Arc::new(router.reading_calls(move |request| reader.as_ref()?.call_of(request)));
-        let listener = FakeServer::start_routed(self.address, Arc::clone(&router)).map_err(|error| {
-            Error::new(codes::SERVE_LISTEN, format!("can't listen on {}: {error}", self.address))
-                .remedy("choose another port; port 0 takes any that is free")
-        })?;
-        let origin = format!("http://{}", reachable(listener.address()));
-        let host = origin.clone() + &stage.as_ref().map(Stage::base_path).unwrap_or_default();
-        let variables = variables::for_sdks(stage.as_ref().and_then(Stage::package), &origin, &host, self.records)?;
-        Ok(Server { router, tape, origin, host, variables, _listener: listener })
+    /// Tells [that listener](Self::on_notice) of every request too.
+    pub fn log_requests(self) -> Self {
+        Self { logs_requests: true, ..self }
     }
 
-    fn check(&self) -> Result<()> {
-        let has_tape = self.replays || self.records;
-        let (message, remedy) = if self.package.is_none() && !has_tape {
-            ("there is nothing to serve", "name a package, or give --replay DIR, or --record DIR with --upstream URL")
-        } else if self.standing.is_some() && has_tape {
-            ("a server that has recordings has no cases", "leave out --case and --reply, or --record and --replay")
-        } else if self.validates && has_tape {
-            ("a server that has recordings doesn't validate", "leave out --validate, or --record and --replay")
-        } else if self.pace == Pace::Recorded && !self.replays {
-            ("only a replay has a recorded pace", "give --pace a number of milliseconds")
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(codes::CLI_USAGE, message).remedy(remedy))
-    }
-}
-
-impl Server {
-    /// Serves the wire of a bundled package, or of the package at a path.
-    pub fn package(spelling: &str) -> Result<Self> {
-        Options::default().package(crate::find_package(spelling, None, &crate::shelf())?).start()
+    pub(super) fn has_tape(&self) -> bool {
+        self.replays || self.records
     }
 
-    /// Replays the recordings in `folder`. End the test with [`Self::finish`], which fails if a request missed.
-    pub fn replay(folder: impl Into<PathBuf>) -> Result<Self> {
-        Options::default().replay(folder).start()
-    }
-}
+    /// Refuses options that don't go together.
+    pub(super) fn check(&self) -> Result<()> {
+        let wrong = |message: &str, remedy: &str| Err(Error::new(codes::CLI_USAGE, message).remedy(remedy));
+        let names = Vec::from_iter(self.packages.iter().map(Package::plain_name));
+        let is_scripted = self.validates || !self.setup.replies_files.is_empty();
 
-/// No client can connect to "every address", but it can to loopback.
-fn reachable(mut address: SocketAddr) -> SocketAddr {
-    match address.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
-        _ => {}
-    }
-    address
-}
-
-fn tape_error(error: TapeError) -> Error {
-    match error {
-        TapeError::Io { action, path, source } => Error::io(action, &path, source),
-        TapeError::Recording { path, source } => {
-            let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
-            let file = path.display().to_string();
-            Error::new(codes::SERVE_BAD_RECORDING, source.message)
-                .at(Location::at_line(file, text.trim_start_matches('\u{feff}'), source.line, source.column))
-                .remedy(source.remedy.unwrap_or_else(|| "mend the file, or move it out of the folder".to_owned()))
+        if names.is_empty() && is_scripted {
+            return wrong("--replies and --validate need a package's wire", "name the package before them");
         }
-        TapeError::Place(_) => Error::new(codes::CLI_USAGE, error.to_string())
-            .remedy("write a JSONPath such as '$.metadata.user_id', or '?name' for a member of the query"),
-        _ => Error::new(codes::CLI_USAGE, error.to_string())
-            .remedy("give --upstream the provider's base URL, such as https://api.example.com/v1"),
+        if let Some((_, name)) =
+            names.iter().enumerate().find(|(position, name)| names.split_at(*position).0.contains(name))
+        {
+            return wrong(&format!("the package {name} is named twice"), "name it once");
+        }
+        if self.setup.standing.is_some() && self.has_tape() {
+            return wrong(
+                "a server that has recordings has no cases that answer every request",
+                "leave out --case and --reply; a queued reply or a --replies file goes ahead of a recording",
+            );
+        }
+        if self.pace == Pace::Recorded && !self.replays {
+            return wrong("only a replay has a recorded pace", "give --pace a number of milliseconds");
+        }
+
+        for (position, (package, _)) in self.upstreams.iter().enumerate() {
+            let example = format!("write --upstream {}=URL", names.first().unwrap_or(&"PACKAGE"));
+            match package {
+                None if names.len() > 1 => {
+                    return wrong("each of several packages has an upstream of its own", &example);
+                }
+                Some(name) if !names.contains(&name.as_str()) => {
+                    return wrong("an upstream is for a package that isn't served", &example);
+                }
+                _ if self.upstreams.iter().take(position).any(|(earlier, _)| earlier == package || names.len() < 2) => {
+                    return wrong("a package has two upstreams", "give it one");
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 use wireproof_framing::{Event, Framing, decode};
 use wireproof_mapping::{DONE, Endpoint, Mark, Place};
 
-use crate::json::is_text;
+use crate::json::{compact, is_text};
 
 /// A body, or one event.
 #[derive(Debug, Clone)]
@@ -148,7 +148,7 @@ impl DecodedReply {
                     (own.or(frame.name.clone()), value)
                 }
             };
-            Event::new(name, data.to_string()).with_failure(frame.failure)
+            Event::new(name, compact(data)).with_failure(frame.failure)
         };
         self.frames.iter().map(event).chain(self.done_line.then(|| Event::new(None, DONE))).collect()
     }

@@ -5,7 +5,12 @@ use wireproof_fake_server::Received;
 
 /// A request's body, or null if that isn't JSON.
 pub fn body_of(request: &Received) -> Value {
-    serde_json::from_slice(&request.body).unwrap_or_default()
+    request.plain_body().ok().and_then(|body| serde_json::from_slice(&body).ok()).unwrap_or_default()
+}
+
+/// A value's JSON text. `to_string` takes twice as long, since it goes through a formatter.
+pub(crate) fn compact(value: &Value) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 pub fn is_text(value: &Value) -> bool {

@@ -15,6 +15,7 @@
 //! }
 //! ```
 
+mod batch;
 mod bundled;
 mod decoded;
 #[doc(hidden)]
@@ -46,6 +47,7 @@ pub use {
     recording_file::{RecordingFile, read_recordings, standard_file},
     rehearsal::Rehearsal,
     script::ScriptedCall,
+    serve::{Setup, errors_before},
     staging::Placed,
     staging::calls::call_bases,
     staging::faults::UNKNOWN_WORD,

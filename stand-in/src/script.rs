@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wireproof_fake_server::Gate;
-use wireproof_mapping::manifest::CallStream;
+use wireproof_mapping::manifest::{CallStream, ErrorName};
 use wireproof_mapping::{Operation, Outcome, Usage};
 
 use crate::decoded::DecodedReply;
@@ -35,6 +35,8 @@ pub struct Script {
     /// Tool calls, after any text.
     #[doc(hidden)]
     pub calls: Vec<ScriptedCall>,
+    /// Reasoning before the answer or the calls, where a recording has room for it.
+    pub(crate) thinking: Option<String>,
     /// An odd way to stream them.
     #[doc(hidden)]
     pub call_stream: Option<CallStream>,
@@ -97,6 +99,13 @@ impl Script {
     }
 }
 
+impl Script {
+    /// Whether the reply is to have reasoning, if it can.
+    pub(crate) fn thinks(&self) -> bool {
+        self.thinking.is_some() || self.twist == Some(Fault::Thinking)
+    }
+}
+
 /// What only the suite's checks ask for.
 #[doc(hidden)]
 impl Script {
@@ -136,6 +145,9 @@ impl Script {
 pub struct ScriptedCall {
     /// A few letters and digits, which end its id. The rest is as recorded, since hosts have rules for ids.
     pub tag: String,
+    /// Its whole id, in place of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     pub name: String,
     /// The arguments' JSON text, as a wire that streams it cuts it.
     pub pieces: Vec<String>,
@@ -160,12 +172,14 @@ pub struct Failure {
     pub message: String,
     /// The seconds of a `Retry-After` header.
     pub retry_after: Option<u64>,
+    /// Its type and code. Where either is absent, it is the provider's for the status. Without this, both are as recorded.
+    pub(crate) name: Option<ErrorName>,
 }
 
 impl Failure {
     /// A failure with this status and message.
     pub fn new(status: u16, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), retry_after: None }
+        Self { status, message: message.into(), retry_after: None, name: None }
     }
 }
 

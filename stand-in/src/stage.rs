@@ -15,6 +15,8 @@ pub struct Stage {
     own: Arc<RecordedWire>,
     /// The other wires that its host speaks. Few clients use them, so they are loaded when first needed.
     others: Arc<OnceLock<Vec<RecordedWire>>>,
+    /// Its dialect's wire, which has the tool calls that its own may lack.
+    dialect: Arc<OnceLock<Option<RecordedWire>>>,
     shelf: Shelf,
 }
 
@@ -35,12 +37,35 @@ impl Stage {
         {
             wire = wire.or_read_as(&dialect);
         }
-        Ok(Self { own: Arc::new(wire), others: Arc::default(), shelf: shelf.clone() })
+        Ok(Self { own: Arc::new(wire), others: Arc::default(), dialect: Arc::default(), shelf: shelf.clone() })
+    }
+
+    fn load(&self, name: &str) -> Option<RecordedWire> {
+        RecordedWire::new(&self.shelf.find(name).ok()??).ok()
     }
 
     fn others(&self) -> &[RecordedWire] {
-        let load = |name: &String| RecordedWire::new(&self.shelf.find(name).ok()??).ok();
-        self.others.get_or_init(|| self.own.package.manifest().wire.also.iter().filter_map(load).collect())
+        self.others
+            .get_or_init(|| self.own.package.manifest().wire.also.iter().filter_map(|name| self.load(name)).collect())
+    }
+
+    /// Its own wire, and then the others of its host.
+    pub(crate) fn wires(&self) -> impl Iterator<Item = &RecordedWire> {
+        std::iter::once(&*self.own).chain(std::iter::once(self).flat_map(Self::others))
+    }
+
+    pub(crate) fn dialect(&self) -> Option<&RecordedWire> {
+        self.dialect.get_or_init(|| self.load(self.own.package.manifest().dialect.as_ref()?)).as_ref()
+    }
+
+    /// Whether a request's path is that of a call or a route of its host.
+    #[doc(hidden)]
+    pub fn knows_path(&self, request: &Received) -> bool {
+        self.wires().any(|wire| {
+            let mut routes = wire.serving().into_iter().flat_map(|serving| &serving.routes);
+            wire.mapping.operation_of(&request.target, &Value::Null).is_some()
+                || routes.any(|route| route.recognise(&request.method, &request.target).is_some())
+        })
     }
 
     /// The package whose wire is spoken.
@@ -67,8 +92,7 @@ impl Stage {
     }
 
     pub(crate) fn question(&self, request: &Received, body: &Value) -> Option<Question<'_>> {
-        let read = |wire| Question::read(wire, request, body);
-        read(&self.own).or_else(|| self.others().iter().find_map(read))
+        self.wires().find_map(|wire| Question::read(wire, request, body))
     }
 
     /// The reply that says `script` to this request. The same request always gets the same bytes.

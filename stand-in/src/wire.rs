@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use wireproof_mapping::reads::Reads;
+use wireproof_mapping::serving::Serving;
 use wireproof_mapping::{
     Call, Capability, Endpoint, Error, Mapping, Operation, Package, Reply, Result, StandardCall, Tool, codes,
 };
@@ -62,6 +63,11 @@ impl RecordedWire {
     /// How its provider reads a request, if that is known.
     pub fn reads(&self) -> Option<&Reads> {
         self.reader.as_ref()?.wire.reads.as_ref()
+    }
+
+    /// What `serve` needs besides: by its own package, or else by its dialect.
+    pub(crate) fn serving(&self) -> Option<&Serving> {
+        self.mapping.wire.serving.as_ref().or_else(|| self.reader()?.wire.serving.as_ref())
     }
 
     pub fn endpoint(&self, operation: Operation) -> Option<&Endpoint> {

@@ -1,12 +1,10 @@
 //! One exchange of a cassette as a scrubbed recording of one of a package's operations.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 use wireproof_framing::{Event, Framing, encode};
 use wireproof_mapping::{Call, Endpoint, Mapping, Operation, is_version};
 use wireproof_recordings::cassettes::Exchange;
-use wireproof_recordings::{Chunk, Origin, Recording, Removed, Request, Response, Scrubber};
+use wireproof_recordings::{Chunk, Recording, Removed, Request, Response, Scrubber};
 
 use crate::stored;
 
@@ -18,26 +16,19 @@ pub(super) fn recording<'a>(
     exchange: Exchange,
     note: &str,
 ) -> Result<(&'a Endpoint, Recording, Vec<Removed>), String> {
-    let (origin, target) = split_origin(&exchange.url);
-    let mut request = Request::new(&exchange.method, target);
-    request.headers = joined(&exchange.request_headers);
-    request.set_body(&exchange.request_body);
-    let mut response = Response::new(exchange.status);
-    response.headers = joined(&exchange.headers);
-    response.chunks = exchange.chunks.iter().map(Chunk::bytes).collect();
-
-    let endpoint = endpoint(mapping, &request, &response).ok_or_else(|| unmapped(&request))?;
+    let mut recording = exchange.to_recording();
+    let Recording { request, response, .. } = &recording;
+    let endpoint = endpoint(mapping, request, response).ok_or_else(|| unmapped(request))?;
     match response.status {
         200..300 if response.chunks.is_empty() => return Err("the cassette holds no body for its reply".to_owned()),
         300..400 => return Err(format!("its reply is a redirect (HTTP {})", response.status)),
         _ => {}
     }
 
-    let (base, path) = split_base(mapping, endpoint, target);
-    request.path = path.to_owned();
-    let mut recording = Recording::new(Origin::Imported, request, response);
-    recording.host = (!origin.is_empty()).then(|| format!("{origin}{base}"));
-    recording.date = exchange.date.clone();
+    let target = std::mem::take(&mut recording.request.path);
+    let (base, path) = split_base(mapping, endpoint, &target);
+    recording.request.path = path.to_owned();
+    recording.host = recording.host.map(|origin| origin + base);
     recording.operation = Some(stored::recorded_operation(endpoint.operation));
     recording.note = Some(note.to_owned());
     if let Some(framing) = endpoint.framing.filter(|_| stored::is_success(exchange.status)) {
@@ -48,7 +39,7 @@ pub(super) fn recording<'a>(
             recording.response.framing = Some(framing);
         }
     }
-    mend_content_type(&mut recording.response);
+    recording.response.infer_content_type();
     let removed = Scrubber::default().scrub(&mut recording);
     Ok((endpoint, recording, removed))
 }
@@ -71,21 +62,6 @@ fn unmapped(request: &Request) -> String {
     format!("{line} is no operation that the package maps")
 }
 
-fn joined(headers: &[(String, String)]) -> BTreeMap<String, String> {
-    let mut joined = stored::joined_headers(headers);
-    // Some projects redact every header's value.
-    joined.retain(|name, value| name != CONTENT_TYPE || value.contains('/'));
-    joined
-}
-
-fn mend_content_type(response: &mut Response) {
-    let is_json = || serde_json::from_slice::<Value>(&response.body(stored::ANY_MODEL).unwrap_or_default()).is_ok();
-    let known = response.framing.map(Framing::content_type).or_else(|| is_json().then_some("application/json"));
-    if let Some(known) = known {
-        response.headers.entry(CONTENT_TYPE.to_owned()).or_insert_with(|| known.to_owned());
-    }
-}
-
 /// Some providers send a stream's events as one JSON list unless they are asked for a framing.
 fn frame_list(response: &mut Response, framing: Framing) -> bool {
     let body = response.body(stored::ANY_MODEL).unwrap_or_default();
@@ -97,15 +73,6 @@ fn frame_list(response: &mut Response, framing: Framing) -> bool {
     response.chunks = events.iter().map(framed).collect();
     response.headers.remove(CONTENT_TYPE);
     true
-}
-
-/// `https://host/a?b` as `https://host` and `/a?b`.
-fn split_origin(url: &str) -> (&str, &str) {
-    let url = url.split('#').next().unwrap_or_default();
-    match url.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?'])) {
-        Some((_, rest)) => url.split_at(url.len() - rest.len() + rest.find(['/', '?']).unwrap_or(rest.len())),
-        None => ("", url),
-    }
 }
 
 /// Splits a request's target where the package's own path starts. What comes before is a part of the host.

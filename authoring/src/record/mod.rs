@@ -218,7 +218,7 @@ impl Recorder<'_> {
         request.body = Some(exchange.request.body);
 
         let mut response = Response::new(exchange.status);
-        response.headers = stored::joined_headers(&exchange.headers);
+        response.headers = wireproof_recordings::cassettes::joined_headers(&exchange.headers);
         response.framing = endpoint.framing;
         let milliseconds = |after: std::time::Duration| u64::try_from(after.as_millis()).unwrap_or(u64::MAX);
         response.chunks = exchange

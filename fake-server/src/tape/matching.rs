@@ -1,17 +1,20 @@
 //! When two requests count as the same.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::string::FromUtf8Error;
 use std::sync::Arc;
 
 use jsonpath_rust::parser::model::JpQuery;
 use jsonpath_rust::parser::parse_json_path;
 use jsonpath_rust::query::js_path_process;
 use percent_encoding::percent_decode_str;
+use regex::Regex;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use wireproof_recordings::Request;
 
-use super::TapeError;
+use super::{TapeError, TapeOptions};
 use crate::Received;
 
 /// The parser takes time that grows fast with nesting.
@@ -53,12 +56,15 @@ pub(super) fn fingerprint(bytes: impl Iterator<Item = u8>) -> u32 {
 pub(super) struct Matcher {
     ignored_places: Vec<JpQuery>,
     ignored_in_query: Vec<String>,
+    ignored_texts: Vec<Regex>,
 }
 
 impl Matcher {
-    pub(super) fn new(ignore: &[String]) -> Result<Self, TapeError> {
-        let mut matcher = Self { ignored_places: Vec::new(), ignored_in_query: Vec::new() };
-        for place in ignore {
+    pub(super) fn new(options: &TapeOptions) -> Result<Self, TapeError> {
+        let compiled = |pattern: &String| Regex::new(pattern).map_err(|error| TapeError::Pattern(error.to_string()));
+        let ignored_texts = options.ignore_text.iter().map(compiled).collect::<Result<_, _>>()?;
+        let mut matcher = Self { ignored_places: Vec::new(), ignored_in_query: Vec::new(), ignored_texts };
+        for place in &options.ignore {
             let modest = place.len() <= MAX_PLACE_BYTES && place.matches(['(', '[']).count() <= MAX_PLACE_BRACKETS;
             match place.strip_prefix('?') {
                 Some(name) if !name.is_empty() => matcher.ignored_in_query.push(name.to_owned()),
@@ -100,16 +106,29 @@ impl Matcher {
     fn canonical_bytes(&self, body: &[u8], content_type: Option<&str>) -> Vec<u8> {
         match serde_json::from_slice(body) {
             Ok(json) => self.canonical_json(&json),
-            Err(_) => without_boundary(body, content_type).unwrap_or_else(|| body.to_vec()),
+            Err(_) => {
+                let bytes = without_boundary(body, content_type).unwrap_or_else(|| body.to_vec());
+                String::from_utf8(bytes).map_or_else(FromUtf8Error::into_bytes, |text| {
+                    masked(&text, &self.ignored_texts).as_bytes().to_vec()
+                })
+            }
         }
     }
 
     fn canonical_json(&self, json: &Value) -> Vec<u8> {
         let matches = self.ignored_places.iter().flat_map(|place| js_path_process(place, json).unwrap_or_default());
         let ignored = matches.map(|found| std::ptr::from_ref(found.val())).collect();
-        let sorted = Sorted { json, ignored: &ignored };
+        let sorted = Sorted { json, ignored: &ignored, ignored_texts: &self.ignored_texts };
         if sorted.is_ignored() { Vec::new() } else { serde_json::to_vec(&sorted).unwrap_or_default() }
     }
+}
+
+/// A text with a mark for each match, so that one that lacks the match altogether stays another text.
+fn masked<'a>(text: &'a str, patterns: &[Regex]) -> Cow<'a, str> {
+    patterns.iter().fold(Cow::from(text), |text, pattern| match pattern.replace_all(&text, "{ignored}") {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(changed) => changed.into(),
+    })
 }
 
 /// A multipart body without its boundary, which clients choose at random.
@@ -129,6 +148,7 @@ struct Sorted<'a> {
     json: &'a Value,
     /// The values to leave out, by their addresses.
     ignored: &'a HashSet<*const Value>,
+    ignored_texts: &'a [Regex],
 }
 
 impl<'a> Sorted<'a> {
@@ -159,6 +179,7 @@ impl Serialize for Sorted<'_> {
                 }
                 _ => number.serialize(serializer),
             },
+            Value::String(text) => serializer.serialize_str(&masked(text, self.ignored_texts)),
             other => other.serialize(serializer),
         }
     }

@@ -61,7 +61,7 @@ pub(super) fn explain(key: &Key, index: &Index) -> Miss {
     if found.len() > shown.len() {
         let _ = write!(message, "\n  and {} more", found.len() - shown.len());
     }
-    message.push_str("\nrecord it again, or --ignore a place that changes from run to run");
+    message.push_str("\nrecord it again, or leave out what changes from run to run with --ignore or --ignore-text");
     Miss { message, details: json!({ "nearest": nearest, "differences": shown }) }
 }
 

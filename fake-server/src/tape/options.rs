@@ -5,22 +5,32 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Notice;
-
-type Listener = dyn Fn(&Notice) + Send + Sync;
+use crate::{Listener, Notice};
 
 /// What a [`super::Tape`] replays and records. With both, only what is missing is recorded.
 #[derive(Clone, Default)]
 pub struct TapeOptions {
     pub(super) replay: Option<PathBuf>,
-    /// The folder and the upstream's URL.
-    pub(super) record: Option<(PathBuf, String)>,
+    pub(super) record: Option<PathBuf>,
+    pub(super) upstream: Option<String>,
     pub(super) ca_file: Option<PathBuf>,
     pub(super) ignore: Vec<String>,
     pub(super) pace: Pace,
     pub(super) base_path: String,
     pub(super) hold: bool,
-    pub(super) on_notice: Option<Arc<Listener>>,
+    pub(super) sets_aside: bool,
+    pub(super) ignore_text: Vec<String>,
+    /// Empty unless several packages are served.
+    pub(super) packages: Vec<PackageHost>,
+    pub(super) on_notice: Option<Listener>,
+}
+
+/// One of several packages that share a tape.
+#[derive(Clone)]
+pub(super) struct PackageHost {
+    pub name: String,
+    pub base_path: String,
+    pub upstream: Option<String>,
 }
 
 impl TapeOptions {
@@ -33,7 +43,7 @@ impl TapeOptions {
     /// Forwards requests to the base URL `upstream`, and records the exchanges in `folder`.
     #[must_use]
     pub fn record(self, folder: impl Into<PathBuf>, upstream: impl Into<String>) -> Self {
-        Self { record: Some((folder.into(), upstream.into())), ..self }
+        Self { upstream: Some(upstream.into()), ..self.record_packages(folder) }
     }
 
     /// Trusts the PEM certificates in `file`, besides the system's, to vouch for the upstream.
@@ -47,6 +57,34 @@ impl TapeOptions {
     pub fn ignore(mut self, place: impl Into<String>) -> Self {
         self.ignore.push(place.into());
         self
+    }
+
+    /// Leaves out of matching whatever this regular expression finds in a request's texts.
+    #[must_use]
+    pub fn ignore_text(mut self, pattern: impl Into<String>) -> Self {
+        self.ignore_text.push(pattern.into());
+        self
+    }
+
+    /// Keeps the held recordings of a failed run aside, and doesn't throw them away.
+    #[must_use]
+    pub fn set_aside(self) -> Self {
+        Self { sets_aside: true, ..self }
+    }
+
+    /// Adds one of several packages, which has a subfolder, a base path and an upstream of its own.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn package(mut self, name: String, base_path: String, upstream: Option<String>) -> Self {
+        self.packages.push(PackageHost { name, base_path, upstream });
+        self
+    }
+
+    /// Records in `folder` what each package's upstream answers.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn record_packages(self, folder: impl Into<PathBuf>) -> Self {
+        Self { record: Some(folder.into()), ..self }
     }
 
     /// Sets how fast chunks are replayed.
@@ -74,9 +112,14 @@ impl TapeOptions {
         Self { on_notice: Some(Arc::new(listener)), ..self }
     }
 
-    /// `target` without the base path.
-    pub(super) fn relative<'a>(&self, target: &'a str) -> Cow<'a, str> {
-        match target.strip_prefix(&self.base_path) {
+    pub(super) fn notify(&self, notice: &Notice) {
+        self.on_notice.iter().for_each(|listener| listener(notice));
+    }
+
+    /// `target` without the base path of its package's host.
+    pub(super) fn relative<'a>(&self, target: &'a str, package: &str) -> Cow<'a, str> {
+        let own = self.packages.iter().find(|own| own.name == package);
+        match target.strip_prefix(own.map_or(&self.base_path, |own| &own.base_path)) {
             Some(rest) if rest.starts_with('/') => rest.into(),
             Some(rest) if rest.is_empty() || rest.starts_with('?') => format!("/{rest}").into(),
             _ => target.into(),
@@ -128,6 +171,9 @@ pub enum TapeError {
     /// A place to ignore is neither a JSONPath nor a query's member.
     #[error("`{0}` is not a place in a request")]
     Place(String),
+    /// A pattern to ignore is no regular expression.
+    #[error("a pattern to ignore can't be read: {0}")]
+    Pattern(String),
     /// The upstream can't be used. The text says why, and never repeats its URL, which may hold a key.
     #[error("the upstream {0}")]
     Upstream(String),

@@ -25,15 +25,19 @@ pub(super) fn forward(
     slot: Slot,
 ) -> HttpReply {
     let about = format!("{} {} was not recorded", slot.key.method, slot.key.target);
-    let outgoing = match recorder.upstream.request(received, &request.path) {
+    let Some(upstream) = recorder.upstreams.get(&slot.owner.package) else {
+        let message = format!("{about}: its package has no upstream; give --upstream {}=URL", slot.owner.package);
+        return tape.faults.complain(400, "not_forwarded", &message, json!({}));
+    };
+    let outgoing = match upstream.request(received, &request.path) {
         Ok(outgoing) => outgoing,
-        Err(why) => return tape.complain(400, "not_forwarded", &format!("{about}: {why}"), json!({})),
+        Err(why) => return tape.faults.complain(400, "not_forwarded", &format!("{about}: {why}"), json!({})),
     };
     let Ok(runtime) = tokio::runtime::Handle::try_current() else {
-        return tape.complain(500, "not_forwarded", &format!("{about}: no server is running"), json!({}));
+        return tape.faults.complain(500, "not_forwarded", &format!("{about}: no server is running"), json!({}));
     };
     let (reply, client) = Relay::open();
-    let (tape, host, under_way) = (Arc::clone(tape), recorder.upstream.host(), recorder.begin());
+    let (tape, host, under_way) = (Arc::clone(tape), upstream.host(), recorder.begin());
     let exchange =
         Exchange { client: client.clone(), stopping: recorder.stopping.clone(), start: Instant::now(), elapsed_ms: 0 };
     runtime.spawn(async move {
@@ -45,7 +49,9 @@ pub(super) fn forward(
                 let keep = move || tape.keep(Capture { slot, recording: recording(host, request, response) });
                 Part::End(tokio::task::spawn_blocking(keep).await.map_or(End::Abort, |()| end))
             }
-            Err(why) => Part::Whole(tape.complain(502, "upstream_failed", &format!("{about}: {why}"), json!({}))),
+            Err(why) => {
+                Part::Whole(tape.faults.complain(502, "upstream_failed", &format!("{about}: {why}"), json!({})))
+            }
         };
         let _ = client.send(last);
     });

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use wireproof_recordings::{Origin, Recording};
+use wireproof_recordings::Recording;
 
+use super::folder::{self, File, Owner, SET_ASIDE};
 use super::matching::{Key, Matcher};
 use super::upstream::Upstream;
-use super::{TapeError, TapeOptions, folder};
+use super::{TapeError, TapeOptions};
 use crate::Gate;
 use crate::lock::lock;
 
@@ -19,8 +20,12 @@ const GRACE: Duration = Duration::from_secs(2);
 /// The file that an exchange will be written to. It is chosen as the request arrives, so that repeats keep their order.
 pub(super) struct Slot {
     pub(super) key: Key,
-    pub(super) group: String,
-    pub(super) path: PathBuf,
+    pub(super) owner: Owner,
+    /// The request's scrubbed target, for the file's name.
+    target: String,
+    number: u64,
+    /// The earlier recording whose name it takes, so that version control shows a change and not a new file.
+    replaced: Option<File>,
 }
 
 /// A scrubbed exchange.
@@ -32,21 +37,31 @@ pub(super) struct Capture {
 /// An earlier run's recordings of one request.
 #[derive(Default)]
 struct Earlier {
-    /// Names for this run to use again, so that version control shows a change and not a new file.
-    unclaimed: VecDeque<PathBuf>,
+    /// Those whose names no new recording has taken.
+    unclaimed: VecDeque<File>,
     /// Files to remove once there is a new recording: they would be replayed in its place, or after it.
-    stale: Vec<PathBuf>,
+    stale: Vec<File>,
+    /// Those that a failed run set aside. Any new recording makes them needless.
+    set_aside: Vec<File>,
 }
 
 #[derive(Default)]
 struct Files {
     last_number: u64,
-    earlier: HashMap<(Key, String), Earlier>,
+    earlier: HashMap<(Key, Owner), Earlier>,
     held: Vec<Capture>,
 }
 
+impl Files {
+    fn next_number(&mut self) -> u64 {
+        self.last_number = self.last_number.wrapping_add(1);
+        self.last_number
+    }
+}
+
 pub(super) struct Recorder {
-    pub(super) upstream: Upstream,
+    /// By package. The name is empty unless there are several.
+    pub(super) upstreams: HashMap<String, Upstream>,
     /// Opens when exchanges under way must be cut short.
     pub(super) stopping: Gate,
     folder: PathBuf,
@@ -56,49 +71,97 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub(super) fn open(options: &TapeOptions, matcher: &Matcher) -> Result<Option<Self>, TapeError> {
-        let Some((folder, url)) = &options.record else { return Ok(None) };
-        let upstream = Upstream::new(url, &options.base_path, options.ca_file.as_deref())?;
+        let Some(folder) = &options.record else { return Ok(None) };
+        let only = options.upstream.iter().map(|url| (String::new(), url, &options.base_path));
+        let several =
+            options.packages.iter().filter_map(|own| Some((own.name.clone(), own.upstream.as_ref()?, &own.base_path)));
+        let mut upstreams = HashMap::new();
+        for (name, url, base_path) in only.chain(several) {
+            upstreams.insert(name, Upstream::new(url, base_path, options.ca_file.as_deref())?);
+        }
         std::fs::create_dir_all(folder).map_err(TapeError::io("make the folder", folder))?;
+
         let mut files = Files::default();
-        for file in folder::list(folder)? {
+        let aside = Some(folder.join(SET_ASIDE)).filter(|aside| aside.is_dir());
+        let aside = aside.map(|aside| folder::list(&aside)).transpose()?.unwrap_or_default().recordings;
+        let kept = folder::list(folder)?.recordings;
+        for (file, is_aside) in
+            kept.into_iter().map(|file| (file, false)).chain(aside.into_iter().map(|file| (file, true)))
+        {
             let Some(number) = file.number else { continue };
             files.last_number = files.last_number.max(number);
-            if options.replay.is_some() {
+            if options.replay.is_some() && !is_aside {
                 continue;
             }
-            // Only what a recorder wrote, and nobody has added to, is ever replaced.
             let recording = file.read()?;
-            if recording.origin == Origin::Recorded && recording.operation.is_none() && recording.expect.is_none() {
-                let earlier = files.earlier.entry((matcher.key(&recording.request), file.group)).or_default();
-                earlier.unclaimed.push_back(file.path.clone());
-                earlier.stale.push(file.path);
+            if folder::is_replaceable(&recording) {
+                let earlier = files.earlier.entry((matcher.key(&recording.request), file.owner.clone())).or_default();
+                if is_aside {
+                    earlier.set_aside.push(file);
+                } else {
+                    earlier.unclaimed.push_back(file.clone());
+                    earlier.stale.push(file);
+                }
             }
         }
         let (stopping, under_way) = Default::default();
-        Ok(Some(Self { upstream, stopping, folder: folder.clone(), files: Mutex::new(files), under_way }))
+        Ok(Some(Self { upstreams, stopping, folder: folder.clone(), files: Mutex::new(files), under_way }))
     }
 
-    pub(super) fn reserve(&self, key: Key, group: &str, target: &str) -> Slot {
+    pub(super) fn reserve(&self, key: Key, owner: Owner, target: String) -> Slot {
         let mut files = lock(&self.files);
-        let earlier = files.earlier.get_mut(&(key.clone(), group.to_owned()));
-        let path = earlier.and_then(|earlier| earlier.unclaimed.pop_front()).unwrap_or_else(|| {
-            files.last_number = files.last_number.saturating_add(1);
-            self.folder.join(group).join(folder::file_name(files.last_number, target, &key))
-        });
-        Slot { key, group: group.to_owned(), path }
+        let earlier = files.earlier.get_mut(&(key.clone(), owner.clone()));
+        let replaced = earlier.and_then(|earlier| earlier.unclaimed.pop_front());
+        let number = replaced.as_ref().and_then(|file| file.number).unwrap_or_else(|| files.next_number());
+        Slot { key, owner, target, number, replaced }
     }
 
-    pub(super) fn write(&self, Capture { slot, recording }: &Capture) -> Result<(), String> {
+    /// Where a slot's file will be, unless another recorder takes that name first.
+    pub(super) fn path_of(&self, slot: &Slot) -> PathBuf {
+        slot.replaced.as_ref().map_or_else(|| self.numbered(slot, slot.number), |file| file.path.clone())
+    }
+
+    fn numbered(&self, slot: &Slot, number: u64) -> PathBuf {
+        slot.owner.folder(&self.folder).join(folder::file_name(number, &slot.target, &slot.key))
+    }
+
+    /// Writes an exchange among the recordings, or aside, and gives its path. It never writes over, or removes, what
+    /// another recorder has written since this one started.
+    pub(super) fn write(&self, Capture { slot, recording }: &Capture, is_aside: bool) -> Result<PathBuf, String> {
         let mut files = lock(&self.files);
-        recording.write(&slot.path).map_err(|error| error.to_string())?;
-        let earlier = files.earlier.get_mut(&(slot.key.clone(), slot.group.clone()));
-        let stale = earlier.map(|earlier| std::mem::take(&mut earlier.stale)).unwrap_or_default();
-        stale.iter().filter(|path| **path != slot.path).try_for_each(|path| match std::fs::remove_file(path) {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-                Err(format!("can't remove {}, which a new recording replaces: {error}", path.display()))
+        let earlier = files.earlier.get_mut(&(slot.key.clone(), slot.owner.clone()));
+        let (set_aside, stale) = earlier
+            .map(|earlier| {
+                (
+                    std::mem::take(&mut earlier.set_aside),
+                    if is_aside { vec![] } else { std::mem::take(&mut earlier.stale) },
+                )
+            })
+            .unwrap_or_default();
+        let remove = |earlier: Vec<File>| {
+            earlier.iter().try_for_each(|file| file.remove(&self.folder)).map_err(|error| error.to_string())
+        };
+        remove(set_aside)?;
+
+        let placed = |path: PathBuf| match path.strip_prefix(&self.folder) {
+            Ok(below) if is_aside => self.folder.join(SET_ASIDE).join(below),
+            _ => path,
+        };
+        let mut path = placed(self.path_of(slot));
+        if !is_aside && slot.replaced.as_ref().is_some_and(File::is_unchanged) {
+            recording.write(&path).map_err(|error| error.to_string())?;
+        } else {
+            while !recording.write_new(&path).map_err(|error| error.to_string())? {
+                path = placed(self.numbered(slot, files.next_number()));
             }
-            _ => Ok(()),
-        })
+        }
+        remove(stale.into_iter().filter(|file| file.path != path).collect())?;
+        Ok(path)
+    }
+
+    /// The earlier recordings that this run, which records everything anew, made no request for.
+    pub(super) fn not_replaced(&self) -> Vec<File> {
+        lock(&self.files).earlier.values().flat_map(|earlier| earlier.stale.iter().cloned()).collect()
     }
 
     pub(super) fn hold(&self, capture: Capture) {

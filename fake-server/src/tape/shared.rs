@@ -2,17 +2,13 @@
 
 use std::sync::Mutex;
 
-use serde_json::Value;
-
+use super::folder::File;
 use super::index::{Entry, Index};
 use super::matching::Matcher;
 use super::recorder::{Capture, Recorder};
-use super::{Notice, Summary, TapeOptions};
-use crate::HttpReply;
+use super::{Summary, TapeOptions};
 use crate::lock::lock;
-
-/// How many faults a [`Summary`] spells out.
-const MAX_FAULTS_KEPT: usize = 20;
+use crate::{Faults, Notice};
 
 /// What all sessions of a tape share.
 pub(super) struct SharedTape {
@@ -21,36 +17,19 @@ pub(super) struct SharedTape {
     /// What is replayed. None when everything is recorded anew.
     pub index: Option<Mutex<Index>>,
     pub recorder: Option<Recorder>,
+    pub faults: Faults,
     pub summary: Mutex<Summary>,
 }
 
 impl SharedTape {
-    fn notify(&self, notice: &Notice) {
-        self.options.on_notice.iter().for_each(|listener| listener(notice));
-    }
-
-    pub fn fault(&self, message: &str) {
-        let mut summary = lock(&self.summary);
-        summary.faults += 1;
-        if summary.first_faults.len() < MAX_FAULTS_KEPT {
-            summary.first_faults.push(message.to_owned());
-        }
-        drop(summary);
-        self.notify(&Notice::Fault(message.to_owned()));
-    }
-
-    pub fn complain(&self, status: u16, code: &str, message: &str, details: Value) -> HttpReply {
-        self.fault(message);
-        HttpReply::detailed_complaint(status, code, message, details)
-    }
-
-    pub fn write(&self, recorder: &Recorder, capture: &Capture) {
-        match recorder.write(capture) {
-            Ok(()) => {
+    pub fn write(&self, recorder: &Recorder, capture: &Capture, is_aside: bool) {
+        match recorder.write(capture, is_aside) {
+            Ok(_) if is_aside => lock(&self.summary).set_aside += 1,
+            Ok(path) => {
                 lock(&self.summary).saved += 1;
-                self.notify(&Notice::Saved(capture.slot.path.clone()));
+                self.options.notify(&Notice::Saved(path));
             }
-            Err(message) => self.fault(&message),
+            Err(message) => self.faults.add(&message),
         }
     }
 
@@ -58,10 +37,21 @@ impl SharedTape {
     pub fn keep(&self, capture: Capture) {
         let Some(recorder) = &self.recorder else { return };
         if let Some(index) = &self.index
-            && let Ok(entry) = Entry::new(capture.slot.path.clone(), &capture.recording, self.options.pace)
+            && let Ok(entry) = Entry::new(recorder.path_of(&capture.slot), &capture.recording, self.options.pace)
         {
-            lock(index).insert(capture.slot.key.clone(), &capture.slot.group, entry);
+            lock(index).insert(capture.slot.key.clone(), &capture.slot.owner, entry);
         }
-        if self.options.hold { recorder.hold(capture) } else { self.write(recorder, &capture) }
+        if self.options.hold { recorder.hold(capture) } else { self.write(recorder, &capture, false) }
+    }
+
+    /// The recordings that were there at the start, and that no request has used or replaced.
+    pub fn unused(&self) -> Vec<File> {
+        let mut unused = match &self.index {
+            Some(index) => lock(index).unused(),
+            None => self.recorder.as_ref().map(Recorder::not_replaced).unwrap_or_default(),
+        };
+        unused.retain(File::is_unchanged);
+        unused.sort_by(|one, other| one.path.cmp(&other.path));
+        unused
     }
 }

@@ -2,16 +2,6 @@
 
 use std::path::PathBuf;
 
-/// Something that a user should hear of as it happens.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Notice {
-    /// A request was neither replayed nor recorded. The text says why.
-    Fault(String),
-    /// This file was written.
-    Saved(PathBuf),
-}
-
 /// What a [`Tape`](crate::Tape) has done.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +12,12 @@ pub struct Summary {
     pub saved: u64,
     /// Exchanges that were held, and then thrown away.
     pub discarded: u64,
+    /// Exchanges of a failed run that were kept aside, where they are not replayed until they are accepted.
+    pub set_aside: u64,
+    /// The recordings that answered no request.
+    pub unused: Vec<PathBuf>,
+    /// How many of those were removed.
+    pub pruned: u64,
     /// Requests that were neither replayed nor recorded: misses, and failures to reach the upstream or to write.
     pub faults: u64,
     /// The first of those, in words.

@@ -15,6 +15,10 @@ use super::{Mark, Places};
 pub struct Serve {
     /// The mark of a request for JSON of no given schema.
     pub json_when: Option<Mark>,
+    /// Whether the variable of `provider.credential` is taken from a command, since SDKs can't use the fake with it.
+    pub unset_credential_env: bool,
+    /// Where text goes beside tool calls, on a wire whose answer can't stand there.
+    pub text_beside_calls: Places,
     /// The members of a request that its reply repeats.
     pub repeats: Repeats,
     /// How errors are named.

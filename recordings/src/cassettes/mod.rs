@@ -3,6 +3,7 @@
 //! A file is recognised by its content. What comes out is not yet scrubbed.
 
 mod body;
+mod convert;
 mod error;
 mod exchange;
 mod fields;
@@ -16,6 +17,8 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
+#[doc(hidden)]
+pub use convert::joined_headers;
 pub use error::CassetteError;
 use error::MAX_CASSETTE;
 pub use exchange::{Exchange, Tool};

@@ -13,17 +13,6 @@ use crate::exit::Exit;
 const NAPS: u32 = 150;
 const NAP: Duration = Duration::from_millis(10);
 
-/// Makes the server the command's proxy for all but loopback. It forwards nothing, so a client that was not pointed at
-/// it fails instead of going live.
-pub fn route_other_hosts_to(origin: &str, command: &mut Command) {
-    let proxies = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].map(|name| (name, origin));
-    for (name, value) in proxies.into_iter().chain([("NO_PROXY", "localhost,127.0.0.1,::1")]) {
-        command.env(name, value).env(name.to_ascii_lowercase(), value);
-    }
-    // Node ignores those variables without it.
-    command.env("NODE_USE_ENV_PROXY", "1");
-}
-
 /// Runs the command to its end. If this future is dropped first, the command is stopped.
 pub async fn run(command: Command) -> io::Result<Exit> {
     let mut command = CommandWrap::from(command);

@@ -1,177 +1,148 @@
 //! `wireproof serve`.
 
+mod args;
 mod child;
 
-use std::ffi::OsString;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
-use clap::ArgGroup;
-use serde_json::{Value, json};
-use wireproof::serve::{Notice, Options, Pace, Server};
+use serde_json::json;
+use wireproof::serve::{Notice, Server, Summary};
 use wireproof_mapping::{Error, Result, codes};
 
+pub use self::args::Args;
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::interrupt;
 use crate::output::Output;
 
 /// A parent that never reads our stderr must not be able to stall the server by letting it fill.
 const MAX_WARNINGS: usize = 20;
+/// How many unused recordings are listed without `-v`.
+const MAX_LISTED: usize = 20;
 
-#[derive(clap::Args)]
-#[command(group = ArgGroup::new("recordings").args(["record", "replay"]).multiple(true))]
-pub struct Args {
-    /// The package whose wire is served. With recordings, it only names the variables for SDKs and the host's path
-    package: Option<String>,
-    /// The reply to give: answer, typed_answer, refusal, cut_off, stream, embedding, usage, rate_limit, error_STATUS,
-    /// a fault such as abort or split, or CASE+FAULT
-    #[arg(long, value_name = "CASE")]
-    case: Option<String>,
-    /// A reply of your own in place of a case, such as '{"text":"Paris"}'
-    #[arg(long, value_name = "JSON", conflicts_with = "case", value_parser = |text: &str| text.parse::<Value>())]
-    reply: Option<Value>,
-    /// Reject each request that the provider would reject, with its own error
-    #[arg(long)]
-    validate: bool,
-    /// Forward requests to --upstream, and record the exchanges in this folder
-    #[arg(long, value_name = "DIR", requires = "upstream")]
-    record: Option<PathBuf>,
-    /// The provider's base URL
-    #[arg(long, value_name = "URL", requires = "record")]
-    upstream: Option<String>,
-    /// PEM certificates that may vouch for the upstream, besides the system's
-    #[arg(long, value_name = "FILE", requires = "record")]
-    ca_file: Option<PathBuf>,
-    /// Play back the recordings in this folder. With --record, only what is missing is recorded
-    #[arg(long, value_name = "DIR")]
-    replay: Option<PathBuf>,
-    /// Match requests without this JSONPath of the body, or this ?name of the query. May be repeated
-    #[arg(long, value_name = "PLACE", requires = "recordings")]
-    ignore: Vec<String>,
-    /// The wait between a reply's chunks: `recorded`, or milliseconds [default: none]
-    #[arg(long, value_name = "PACE", value_parser = pace)]
-    pace: Option<Pace>,
-    /// The port; 0 takes any that is free
-    #[arg(long, default_value_t = 0)]
-    port: u16,
-    /// The address to listen on
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
-    bind: IpAddr,
-    /// Let COMMAND reach other hosts, and pass without any request to this server
-    #[arg(long, requires = "command", requires = "recordings")]
-    allow_bypass: bool,
-    /// A command to run against the server, which then stops
-    #[arg(last = true, value_name = "COMMAND")]
-    command: Vec<OsString>,
-}
-
-fn pace(text: &str) -> Result<Pace, &'static str> {
-    match (text, text.parse::<u32>()) {
-        ("recorded", _) => Ok(Pace::Recorded),
-        (_, Ok(milliseconds)) => Ok(Pace::Every(Duration::from_millis(milliseconds.into()))),
-        _ => Err("use `recorded`, or a number of milliseconds"),
-    }
+/// How the tests ended.
+struct Tested {
+    exit: Exit,
+    /// Whether only some of them ran.
+    is_partial: bool,
 }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let out = context.out;
-    let server = options(&args, context)?.start()?;
+    if let Some(folder) = &args.accept {
+        return accept(folder, out);
+    }
+    let server = args.options(context)?.on_notice(listener(out)).start()?;
     if !args.bind.is_loopback() {
         out.warning(&format!("anyone who can reach {} can use this server and read its requests", args.bind));
     }
     if out.json {
-        out.json_line(
-            &json!({ "ok": true, "host": server.host(), "origin": server.origin(), "env": server.variables() }),
-        );
-    }
-    if let Some((program, arguments)) = args.command.split_first() {
-        out.detail(1, &format!("Listening at {}", server.host()));
-        return run_command(&args, server, program, arguments, out).await;
-    }
-    if !out.json {
-        out.line(server.host());
-        let variables = server.variables().iter().map(|(name, value)| format!("\n  {name}={value}"));
-        out.progress(&format!("Listening; Ctrl-C stops it. For SDKs:{}", String::from_iter(variables)));
+        out.json_line(&server.description());
+    } else if args.command.is_empty() {
+        announce(&server, out);
     }
     out.check_written()?;
-    // An interruption drops this future, and with it the server.
-    std::future::pending().await
+
+    let tested = match args.command.split_first() {
+        Some((program, arguments)) => {
+            out.detail(1, &format!("Listening at {}", server.host()));
+            let mut command = tokio::process::Command::new(program);
+            command.args(arguments).envs(server.variables()).envs(server.guard());
+            for name in server.variables_to_unset() {
+                command.env_remove(name);
+            }
+            if out.json {
+                command.stdout(std::io::stderr());
+            }
+            let exit = child::run(command).await.map_err(|error| {
+                Error::new(codes::SERVE_COMMAND, format!("can't run {}: {error}", program.display()))
+                    .remedy("check its name and PATH; it runs without a shell")
+            })?;
+            Tested { exit, is_partial: false }
+        }
+        None if args.watch_stdin => interrupt::blocking(read_ending).await?,
+        // An interruption drops this future, and with it the server.
+        None => std::future::pending().await,
+    };
+    if tested.exit == Exit::DONE {
+        finish(server, &args, tested.is_partial, out)?;
+    }
+    Ok(tested.exit)
 }
 
-fn options(args: &Args, context: &Context) -> Result<Options> {
-    let (out, warnings) = (context.out, AtomicUsize::new(0));
-    let listener = move |notice: &Notice| match notice {
-        Notice::Fault(message) => match warnings.fetch_add(1, Ordering::Relaxed) {
+fn accept(folder: &Path, out: Output) -> Result<Exit> {
+    let accepted = Vec::from_iter(wireproof::serve::accept(folder)?.iter().map(|path| path.display().to_string()));
+    accepted.iter().for_each(|path| out.detail(1, path));
+    out.done(&json!({ "ok": true, "accepted": accepted }), &format!("Recordings taken in: {}", accepted.len()));
+    Ok(Exit::DONE)
+}
+
+fn listener(out: Output) -> impl Fn(&Notice) + Send + Sync {
+    let warnings = AtomicUsize::new(0);
+    move |notice| match notice {
+        Notice::Fault(message) | Notice::Skipped(message) => match warnings.fetch_add(1, Ordering::Relaxed) {
             ..MAX_WARNINGS => out.warning(message),
             MAX_WARNINGS => out.warning("later misses are shown only in their replies"),
             _ => {}
         },
         Notice::Saved(path) => out.detail(1, &format!("Recorded {}", path.display())),
+        Notice::Request(line) => out.detail(1, line),
         _ => {}
-    };
-    let address = SocketAddr::new(args.bind, args.port);
-    let mut options = Options::default().address(address).pace(args.pace.unwrap_or_default()).on_notice(listener);
-    if let Some(spelling) = &args.package {
-        options = options.package(context.package(spelling)?);
     }
-    if let Some((folder, upstream)) = args.record.as_ref().zip(args.upstream.as_ref()) {
-        options = options.record(folder, upstream);
-    }
-    if args.validate {
-        options = options.validate();
-    }
-    options = args.case.iter().fold(options, Options::case);
-    options = args.reply.clone().into_iter().fold(options, Options::reply);
-    options = args.replay.iter().fold(options, Options::replay);
-    options = args.ca_file.iter().fold(options, Options::ca_file);
-    options = args.ignore.iter().fold(options, Options::ignore);
-    Ok(if args.command.is_empty() { options.write_at_once() } else { options })
 }
 
-async fn run_command(
-    args: &Args,
-    server: Server,
-    program: &OsString,
-    arguments: &[OsString],
-    out: Output,
-) -> Result<Exit> {
-    let has_tape = args.record.is_some() || args.replay.is_some();
-    let guarded = has_tape && !args.allow_bypass;
-    let mut command = tokio::process::Command::new(program);
-    command.args(arguments).envs(server.variables());
-    if guarded {
-        child::route_other_hosts_to(server.origin(), &mut command);
-    }
-    if out.json {
-        command.stdout(std::io::stderr());
-    }
-    let exit = child::run(command).await.map_err(|error| {
-        Error::new(codes::SERVE_COMMAND, format!("can't run {}: {error}", program.display()))
-            .remedy("check its name and PATH; it runs without a shell")
-    })?;
-    if exit != Exit::DONE {
-        return Ok(exit);
-    }
+fn announce(server: &Server, out: Output) {
+    out.line(server.host());
+    let hosts =
+        server.hosts().iter().filter(|_| server.hosts().len() > 1).map(|(name, host)| format!("{name}: {host}\n"));
+    let variables = server.variables().iter().map(|(name, value)| format!("\n  {name}={value}"));
+    let (hosts, variables) = (String::from_iter(hosts), String::from_iter(variables));
+    out.progress(&format!("{hosts}Listening; Ctrl-C stops it. For SDKs:{variables}"));
+}
 
-    let summary = server.finish().map_err(|mut error| {
-        // Each was printed in full as it happened.
-        let length = error.message.find(';').filter(|_| !out.json).unwrap_or(error.message.len());
-        error.message.truncate(length);
-        error.remedy("each was explained in a warning above")
-    })?;
-    if guarded && summary.replayed + summary.saved == 0 {
+/// A line such as `0`, `1` or `0 partial`. A runner that was killed sends none, which counts as a failure.
+fn read_ending() -> Tested {
+    let line = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    let mut words = line.split_whitespace();
+    let exit = words.next().and_then(|code| code.parse().ok()).map_or(Exit::BAD_RESULT, Exit);
+    Tested { exit, is_partial: words.next() == Some("partial") }
+}
+
+/// Judges a run whose tests passed.
+fn finish(server: Server, args: &Args, is_partial: bool, out: Output) -> Result<()> {
+    if args.has_recordings() && !args.allow_bypass && !is_partial && !server.has_answered() {
         let variables =
-            if args.package.is_some() { "" } else { "name the package to have its SDKs' variables set, or " };
+            if args.package.is_empty() { "name the package to have its SDKs' variables set, or " } else { "" };
         return Err(Error::new(codes::SERVE_UNUSED, "the command passed without a request to this server")
             .note("its client may have called the real provider")
             .remedy(format!(
                 "{variables}give the client $WIREPROOF_HOST as its base URL; --allow-bypass accepts this"
             )));
     }
-    if has_tape {
-        out.progress(&format!("{} replayed, {} recorded", summary.replayed, summary.saved));
+    let summary = if is_partial { server.finish_partial() } else { server.finish() }.map_err(|mut error| {
+        if error.code != codes::SERVE_MISS {
+            return error;
+        }
+        // Each was printed in full as it happened.
+        let length = error.message.find(';').filter(|_| !out.json).unwrap_or(error.message.len());
+        error.message.truncate(length);
+        error.remedy("each was explained in a warning above")
+    })?;
+    if args.has_recordings() {
+        out.progress(&summed_up(&summary, out.verbose > 0));
     }
-    Ok(Exit::DONE)
+    Ok(())
+}
+
+fn summed_up(summary: &Summary, lists_all: bool) -> String {
+    let counts = format!("{} replayed, {} recorded", summary.replayed, summary.saved);
+    let (unused, shown) = (summary.unused.len(), if lists_all { usize::MAX } else { MAX_LISTED });
+    let files = String::from_iter(summary.unused.iter().take(shown).map(|path| format!("\n  {}", path.display())));
+    let more = if unused > shown { format!("\n  and {} more, which -v lists", unused - shown) } else { String::new() };
+    match summary.pruned {
+        _ if unused == 0 => counts,
+        0 => format!("{counts}, {unused} unused, which --prune would remove:{files}{more}"),
+        pruned => format!("{counts}, {pruned} unused and removed:{files}{more}"),
+    }
 }

@@ -82,6 +82,21 @@ impl ReadCall {
     }
 }
 
+/// A tool that a request offers, borrowed from it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct OfferedTool<'a> {
+    pub name: &'a str,
+    pub parameters: Option<&'a Value>,
+}
+
+pub(crate) fn tools_in<'a>(reads: &Reads, body: &'a Value) -> Vec<OfferedTool<'a>> {
+    let places = &reads.tools;
+    let read = |tool| {
+        Some(OfferedTool { name: first(&places.name, tool)?.as_str()?, parameters: first(&places.parameters, tool) })
+    };
+    all(&places.at, body).into_iter().filter_map(read).collect()
+}
+
 fn read_tool(reads: &Reads, tool: &Value) -> Value {
     let places = &reads.tools;
     present(json!({
@@ -91,7 +106,7 @@ fn read_tool(reads: &Reads, tool: &Value) -> Value {
     }))
 }
 
-fn read_choice(reads: &Reads, body: &Value) -> Option<Value> {
+pub(crate) fn read_choice(reads: &Reads, body: &Value) -> Option<Value> {
     let choice = &reads.choice;
     let marks = [("none", &choice.none), ("required", &choice.required)];
     let word = || marks.iter().copied().find(|(_, mark)| mark.as_ref().is_some_and(|mark| mark.is_set(body)));

@@ -23,6 +23,13 @@ pub struct Rejection {
     pub is_of_schema: bool,
 }
 
+impl Rejection {
+    /// What the client is told.
+    pub(crate) fn message(&self) -> String {
+        format!("Invalid request: {}", self.reason)
+    }
+}
+
 #[doc(hidden)]
 impl RecordedWire {
     pub fn rejects(&self) -> Option<&Rejects> {
@@ -52,7 +59,7 @@ impl RecordedWire {
 
     /// A 400 in the provider's own shape.
     pub fn rejecting(&self, endpoint: &Endpoint, rejection: &Rejection) -> HttpReply {
-        let script = Script::error(Failure::new(400, format!("Invalid request: {}", rejection.reason)));
+        let script = Script::error(Failure::new(400, rejection.message()));
         match staging::stage(self, endpoint, &script) {
             Ok(staged) => delivery::reply(&staged, endpoint, &script),
             Err(_) => HttpReply::complaint(400, "bad_request", &rejection.reason),

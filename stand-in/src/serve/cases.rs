@@ -1,6 +1,7 @@
 //! The replies that have names: `CASE`, `FAULT` or `CASE+FAULT`.
 
 use serde_json::Value;
+use wireproof_mapping::manifest::ErrorName;
 use wireproof_mapping::{Error, Outcome, Result, Usage, codes, nearest};
 
 use super::scripted_reply::{PIECES, ScriptedReply, pieces_of};
@@ -21,7 +22,7 @@ pub(super) fn named(name: &str) -> Result<ScriptedReply> {
         return Err(unknown("case", case, &Vec::from_iter(known)));
     };
     script.twist = fault;
-    Ok(ScriptedReply { script, ..ScriptedReply::default() })
+    Ok(ScriptedReply { is_value: case == "typed_answer", ..ScriptedReply::of(script, "case") })
 }
 
 fn script(case: &str) -> Option<Script> {
@@ -43,9 +44,8 @@ pub(super) fn is_failure_status(status: &u16) -> bool {
 }
 
 pub(super) fn failure(status: u16, message: Option<String>, retry_after: Option<u64>) -> Failure {
-    let mut failure = Failure::new(status, message.unwrap_or_else(|| format!("A scripted failure ({status}).")));
-    failure.retry_after = retry_after;
-    failure
+    let message = message.unwrap_or_else(|| format!("A scripted failure ({status})."));
+    Failure { status, message, retry_after, name: Some(ErrorName::default()) }
 }
 
 pub(super) fn fault_named(name: &str) -> Result<Fault> {

@@ -1,52 +1,61 @@
-//! A package's wire as a server for any client: named cases, and replies queued by a test.
+//! A package's wire as a server for any client: named cases, replies queued by a test, and replies from a file.
 
+mod answer;
+mod asked;
 mod cases;
+mod errors_only;
 mod example;
+mod members;
+mod pattern;
 mod queued;
+mod replies_file;
+mod routes;
 mod scripted_reply;
+mod session;
+mod setup;
+mod standard;
+mod unscripted;
+mod when;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use wireproof_fake_server::{HttpReply, Received, Session};
-use wireproof_mapping::{Error, Package, Result, Shelf, codes};
+use wireproof_fake_server::Session;
+use wireproof_mapping::{Package, Result, Shelf};
 
-use self::scripted_reply::ScriptedReply;
-use crate::json::body_of;
-use crate::{Question, Stage, is_call};
-
-/// How many replies one prefix may have waiting.
-const MAX_QUEUED: usize = 10_000;
+pub use self::errors_only::errors_before;
+use self::session::ScriptedSession;
+pub use self::setup::Setup;
+use self::setup::Shared;
+use crate::Stage;
 
 /// Answers as a package's provider would. Cheap to clone.
 #[derive(Debug, Clone)]
 pub struct StandIn {
     shared: Arc<Shared>,
+    /// The first package's.
+    stage: Stage,
     /// Whether it rejects what the provider would.
     validates: bool,
-}
-
-#[derive(Debug)]
-struct Shared {
-    stage: Stage,
-    /// The reply when none is queued or named.
-    standing: ScriptedReply,
-    pace: Option<Duration>,
 }
 
 impl StandIn {
     /// A stand-in that gives `standing`, a case's name or a reply as a test would queue it, unless a request says
     /// otherwise. It waits `pace` between a stream's chunks.
     pub fn new(package: &Package, shelf: &Shelf, standing: Option<Value>, pace: Option<Duration>) -> Result<Self> {
-        let standing = match standing {
-            None => ScriptedReply::default(),
-            Some(Value::String(case)) => cases::named(&case)?,
-            Some(reply) => queued::reply_from(reply).map_err(|why| Error::new(codes::SERVE_BAD_REPLY, why))?,
-        };
-        let stage = Stage::new(package, shelf)?;
-        Ok(Self { shared: Arc::new(Shared { stage, standing, pace }), validates: false })
+        Self::of_several(package, &[], shelf, Setup { standing, pace, ..Setup::default() })
+    }
+
+    /// A stand-in for one package or more. A request that names none is for the `first`.
+    #[doc(hidden)]
+    pub fn of_several(first: &Package, others: &[Package], shelf: &Shelf, setup: Setup) -> Result<Self> {
+        let stage = Stage::new(first, shelf)?;
+        let mut stages = vec![(first.plain_name().to_owned(), stage.clone())];
+        for package in others {
+            stages.push((package.plain_name().to_owned(), Stage::new(package, shelf)?));
+        }
+        Ok(Self { shared: Arc::new(Shared::new(stages, setup)?), stage, validates: false })
     }
 
     /// Rejects each request that the provider would reject, with that provider's error.
@@ -57,90 +66,23 @@ impl StandIn {
 
     /// The stage that it takes its replies from.
     pub fn stage(&self) -> &Stage {
-        &self.shared.stage
+        &self.stage
+    }
+
+    /// Each package's name and stage.
+    #[doc(hidden)]
+    pub fn stages(&self) -> &[(String, Stage)] {
+        &self.shared.stages
     }
 
     /// A session for a router, with nothing queued.
     pub fn session(&self) -> Box<dyn Session> {
-        Box::new(Queue { shared: Arc::clone(&self.shared), validates: self.validates, waiting: VecDeque::new() })
-    }
-}
-
-impl Shared {
-    /// What the request asks, or else the reply that says why no provider would take it.
-    fn question(&self, request: &Received, validates: bool) -> Result<Question<'_>, HttpReply> {
-        let body = body_of(request);
-        let question = self.stage.question(request, &body).filter(|_| is_call(request));
-        let question = question.ok_or_else(|| self.unknown_path(request))?;
-        let (wire, endpoint) = (question.wire, question.endpoint);
-        if validates {
-            let call = wire.read_call(endpoint, &request.target, &body);
-            if let Some(rejection) = wire.rejection(endpoint, request, &body, call.as_ref()) {
-                return Err(wire.rejecting(endpoint, &rejection));
-            }
-        }
-        if !body.is_object() {
-            return Err(HttpReply::complaint(400, "bad_request", "the request's body isn't a JSON object"));
-        }
-        Ok(question)
+        self.session_before(None)
     }
 
-    fn answer(&self, question: &Question, scripted: &ScriptedReply) -> HttpReply {
-        match question.reply(scripted.script_for(question.operation(), question.schema.as_ref())) {
-            Ok(reply) => scripted.paced(reply, self.pace),
-            Err(unstaged) => complaint("cannot_stage", &unstaged.into()),
-        }
-    }
-
-    fn unknown_path(&self, request: &Received) -> HttpReply {
-        let name = self.stage.package().map_or("the package", Package::plain_name);
-        let message = format!(
-            "{} {} is not a generate, stream or embed request of {name}; for other requests use --record and --replay",
-            request.method,
-            request.path().rsplit('@').next().unwrap_or_default(),
-        );
-        HttpReply::complaint(404, "unknown_path", &message)
-    }
-}
-
-fn complaint(code: &str, error: &Error) -> HttpReply {
-    HttpReply::complaint(
-        400,
-        code,
-        &error.remedy.iter().fold(error.to_string(), |text, remedy| format!("{text}; {remedy}")),
-    )
-}
-
-struct Queue {
-    shared: Arc<Shared>,
-    validates: bool,
-    waiting: VecDeque<ScriptedReply>,
-}
-
-impl Session for Queue {
-    fn respond(&mut self, request: &Received, case: Option<&str>) -> HttpReply {
-        let question = match self.shared.question(request, self.validates) {
-            Ok(question) => question,
-            Err(rejection) => return rejection,
-        };
-        // An embedding on the way to an answer must not use that answer up.
-        let first_that_suits = self.waiting.iter().position(|queued| queued.suits(question.operation()));
-        if let Some(queued) = first_that_suits.and_then(|position| self.waiting.remove(position)) {
-            return self.shared.answer(&question, &queued);
-        }
-        match case.filter(|name| !name.is_empty()).map(cases::named) {
-            None => self.shared.answer(&question, &self.shared.standing),
-            Some(Ok(named)) => self.shared.answer(&question, &named),
-            Some(Err(error)) => complaint("bad_case", &error),
-        }
-    }
-
-    fn queue(&mut self, replies: Value) -> Result<(), String> {
-        let replies = queued::replies(replies)?;
-        if self.waiting.len() + replies.len() > MAX_QUEUED {
-            return Err(format!("a queue holds at most {MAX_QUEUED} replies"));
-        }
-        self.waiting.extend(replies);
-        Ok(())
+    /// A session that leaves to `recordings` whatever isn't scripted.
+    #[doc(hidden)]
+    pub fn session_before(&self, recordings: Option<Box<dyn Session>>) -> Box<dyn Session> {
+        Box::new(ScriptedSession::new(Arc::clone(&self.shared), self.validates, recordings))
     }
 }

@@ -4,23 +4,26 @@ use wireproof_mapping::{Endpoint, Outcome};
 
 use super::marks::{self, WantedMark};
 use super::staged::{Placed, Staged};
-use super::{text, usage};
+use super::{Number, ids, text, usage};
 use crate::{DecodedReply, Fault, RecordedWire, RecordingFile, Script, Unstaged};
 
 type Base<'a> = (&'a RecordingFile, &'a DecodedReply);
 
-pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
+pub(super) fn stage(
+    wire: &RecordedWire,
+    endpoint: &Endpoint,
+    script: &Script,
+    number: Number,
+) -> Result<Staged, Unstaged> {
     let wanted = marks::wanted(endpoint, script)?;
     let (_, recorded) = pick(wire, endpoint, script, wanted.as_ref())?;
-    let mut decoded = recorded.clone();
+    let mut decoded = ids::copy(recorded, number);
     // A recorded refusal has no answer to overwrite, and is the more real for it.
     let is_recorded_refusal =
         script.outcome == Outcome::Refused && wanted.as_ref().is_some_and(|wanted| wanted.is_held_in(recorded));
     let takes_text = text::has_room(&decoded, endpoint) && !is_recorded_refusal;
     let pieces = if takes_text { script.pieces.as_ref() } else { None };
-    if script.twist == Some(Fault::Thinking) {
-        text::place_thought(&mut decoded, endpoint);
-    }
+    text::place_thought(&mut decoded, endpoint, script);
     if let Some(pieces) = pieces {
         text::place(&mut decoded, endpoint, pieces);
     }
@@ -55,16 +58,16 @@ fn pick<'a>(
     };
     let no_text =
         || Unstaged::missing(format!("no recording of {operation} has text at {text_place}"), text_place.key());
-    if script.twist == Some(Fault::Thinking) {
-        let Some(thinking) = endpoint.thinking.first() else {
-            return Err(Unstaged::not_here("the package maps no thinking"));
-        };
-        // No failure: that would make mapping `thinking` cost a level that leaving it out keeps.
-        let message = format!("no recording of {operation} has an answer and thinking at {thinking}");
+    if script.thinks() {
         let thinks = |decoded: &DecodedReply| {
             has_room(decoded) && !decoded.with_text(&endpoint.thinking).is_empty() && marks::is_clear(decoded, endpoint)
         };
-        return first(&thinks).ok_or(Unstaged::NotOnThisWire(message));
+        match first(&thinks) {
+            Some(found) => return Ok(found),
+            // No failure: that would make mapping `thinking` cost a level that leaving it out keeps.
+            None if script.twist == Some(Fault::Thinking) => return Err(text::no_thinking(endpoint, "an answer")),
+            None => {}
+        }
     }
     let Some(wanted) = wanted else {
         // A library that streams in order to generate gets the usual stream.

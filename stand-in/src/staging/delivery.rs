@@ -8,8 +8,9 @@ use wireproof_mapping::{DONE, Endpoint};
 
 use super::spelling::in_ascii;
 use super::staged::Staged;
-use super::text;
-use crate::{DecodedReply, Fault, Script};
+use super::{text, vectors};
+use crate::json::compact;
+use crate::{Fault, Script};
 
 /// Lets a client that reads from the socket see a cut as a cut. No verdict waits on it.
 const PAUSE: Duration = Duration::from_millis(1);
@@ -22,6 +23,7 @@ const MOST_CHUNKS: usize = 400;
 pub(crate) fn reply(staged: &Staged, endpoint: &Endpoint, script: &Script) -> HttpReply {
     let variation = &script.variation;
     let mut reply = HttpReply::new(staged.status);
+    reply.headers.extend_from_slice(&staged.headers);
     if let Some(seconds) = script.error.as_ref().and_then(|failure| failure.retry_after) {
         reply = reply.header("retry-after", seconds.to_string());
     }
@@ -32,8 +34,8 @@ pub(crate) fn reply(staged: &Staged, endpoint: &Endpoint, script: &Script) -> Ht
     match staged.decoded.framing {
         Some(framing) => stream(reply, staged, framing, endpoint, script),
         // An error status is no stream, so a stream's fault leaves it whole.
-        None if endpoint.framing.is_some() => whole(reply, &staged.decoded, script, None),
-        None => whole(reply, &staged.decoded, script, script.twist),
+        None if endpoint.framing.is_some() => whole(reply, staged, script, None),
+        None => whole(reply, staged, script, script.twist),
     }
 }
 
@@ -42,11 +44,11 @@ fn with_content_type(reply: HttpReply, media_type: &str, script: &Script) -> Htt
     reply.header("content-type", format!("{media_type}{charset}"))
 }
 
-fn whole(reply: HttpReply, decoded: &DecodedReply, script: &Script, fault: Option<Fault>) -> HttpReply {
+fn whole(reply: HttpReply, staged: &Staged, script: &Script, fault: Option<Fault>) -> HttpReply {
     let variation = &script.variation;
-    let spelt = |value| if variation.spaced { format!("\n \n{value:#}") } else { format!("{value}") };
-    let text = decoded.values().next().map(spelt).unwrap_or_default();
-    let mut body = if variation.escaped { in_ascii(&text) } else { text }.into_bytes();
+    let spelt = |value| if variation.spaced { format!("\n \n{value:#}") } else { compact(value) };
+    let text = staged.decoded.values().next().map(spelt).unwrap_or_default();
+    let mut body = vectors::written_into(if variation.escaped { in_ascii(&text) } else { text }, staged);
     if matches!(fault, Some(Fault::StopEarly | Fault::Abort | Fault::Hang)) {
         body.truncate(body.len() / 2);
     }
@@ -94,6 +96,9 @@ fn in_chunks(mut reply: HttpReply, mut body: Vec<u8>, before_end: usize, script:
     if let Some((thousandths, end)) = script.variation.broken_at {
         body.truncate(before_end * thousandths.min(999) / 1000);
         reply = reply.end(end);
+    }
+    if script.variation.chunk_sizes.is_empty() {
+        return reply.send(body);
     }
     let growth = body.len() / MOST_CHUNKS;
     let (mut rest, mut sizes) = (&body[..], script.variation.chunk_sizes.iter().cycle());

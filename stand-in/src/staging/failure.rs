@@ -5,9 +5,9 @@ use wireproof_framing::Framing;
 use wireproof_mapping::{Endpoint, Mapping};
 
 use super::staged::Staged;
-use super::{answer, text};
+use super::{answer, error_names, text};
 use crate::json::is_text;
-use crate::{DecodedReply, Failure, Frame, RecordedWire, Script, Unstaged};
+use crate::{DecodedReply, Failure, Frame, RecordedWire, RecordingFile, Script, Unstaged};
 
 pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Result<Staged, Unstaged> {
     let is_inside = (200..300).contains(&failure.status);
@@ -17,7 +17,11 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure)
         None if is_inside && endpoint.framing.is_some() => broken_stream(wire, endpoint, failure)?,
         None => DecodedReply::body(error_body(wire, endpoint, failure)),
     };
-    Ok(Staged::new(failure.status, decoded))
+    let mut staged = Staged::new(failure.status, decoded);
+    if let Some(asked) = &failure.name {
+        error_names::place(&mut staged, wire, endpoint, asked);
+    }
+    Ok(staged)
 }
 
 /// Writes the message over the one that an error body or event has. False if it has none at a mapped place.
@@ -47,8 +51,11 @@ fn recorded_inside(wire: &RecordedWire, endpoint: &Endpoint, message: &str) -> O
 /// The body of a recorded error, nearest in status and operation. Without one, the least that the mapping describes.
 fn error_body(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Value {
     let mut recorded: Vec<_> = wire.recordings.iter().filter(|file| !file.has_success_status()).collect();
-    recorded
-        .sort_by_key(|file| (file.recording.response.status != failure.status, file.operation != endpoint.operation));
+    // One that is named anew starts from the plainest, since a recording of its status may blame a member besides.
+    let is_renamed =
+        failure.name.is_some() && wire.serving().is_some_and(|serving| serving.errors.of(failure.status).is_some());
+    let is_other_status = |file: &RecordingFile| !is_renamed && file.recording.response.status != failure.status;
+    recorded.sort_by_key(|file| (is_other_status(file), file.operation != endpoint.operation));
     for file in recorded {
         let Some(mut body) = file.decoded(endpoint).and_then(|decoded| decoded.values().next()).cloned() else {
             continue;
@@ -65,7 +72,7 @@ fn error_body(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Va
 
 /// An answer that starts well and ends in an error event.
 fn broken_stream(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Result<DecodedReply, Unstaged> {
-    let mut decoded = answer::stage(wire, endpoint, &Script::pieces(["The answer ", "goes on"]))?.decoded;
+    let mut decoded = answer::stage(wire, endpoint, &Script::pieces(["The answer ", "goes on"]), None)?.decoded;
     decoded.frames.truncate(text::piece_frames(&decoded, endpoint).first().map_or(0, |first| first + 1));
     decoded.done_line = false;
     let body = error_body(wire, endpoint, failure);

@@ -6,10 +6,11 @@
 
 use serde_json::Value;
 use wireproof_fake_server::Received;
+use wireproof_mapping::serving::Serving;
 use wireproof_mapping::{Endpoint, Operation, Wire};
 
 use super::staged::Staged;
-use super::{usage, vectors};
+use super::{ids, usage, vectors};
 use crate::json::replace_strings;
 use crate::recording_file::MODEL_PLACEHOLDER;
 use crate::{DecodedReply, Fault, Frame, RecordedWire, Script};
@@ -17,7 +18,7 @@ use crate::{DecodedReply, Fault, Frame, RecordedWire, Script};
 /// What a request asks of the form of its reply.
 #[derive(Debug)]
 pub(crate) struct Form {
-    model: String,
+    pub model: String,
     stream_usage: bool,
     /// Whether a stream is one JSON list.
     is_list: bool,
@@ -51,7 +52,27 @@ pub(crate) fn follow_request(staged: &mut Staged, endpoint: &Endpoint, script: &
     }
     if let Some((place, in_base64)) = endpoint.vector.as_ref().zip(form.in_base64) {
         let in_base64 = in_base64 && script.twist != Some(Fault::PlainVectors);
-        decoded.frames.iter_mut().for_each(|frame| vectors::recode(frame, place, in_base64));
+        staged.in_base64 = in_base64;
+        if staged.vectors.is_empty() {
+            decoded.frames.iter_mut().for_each(|frame| vectors::recode(frame, place, in_base64));
+        }
+    }
+}
+
+/// Copies the members of a request that its provider repeats into the reply.
+pub(crate) fn repeat_request(staged: &mut Staged, serving: &Serving, body: &Value) {
+    let repeated = || {
+        serving.repeated_members.iter().filter_map(|name| Some((name, body.get(name).filter(|own| !own.is_null())?)))
+    };
+    if staged.status != 200 || repeated().next().is_none() {
+        return;
+    }
+    for frame in &mut staged.decoded.frames {
+        for pointer in frame.find(&serving.repeated_within, Value::is_object) {
+            if let Some(Value::Object(members)) = frame.root.pointer_mut(&pointer) {
+                members.extend(repeated().map(|(name, value)| (name.clone(), value.clone())));
+            }
+        }
     }
 }
 
@@ -67,13 +88,14 @@ fn withhold_usage(decoded: &mut DecodedReply, endpoint: &Endpoint) {
 }
 
 /// Answers a schema that was sent as a forced tool with a call of that tool.
-pub(crate) fn answer_forced_tool(decoded: &mut DecodedReply, wire: &Wire, endpoint: &Endpoint, name: &Value) {
-    let (Some(frame), Operation::Generate) = (decoded.frames.first_mut(), endpoint.operation) else { return };
+pub(crate) fn answer_forced_tool(staged: &mut Staged, wire: &Wire, endpoint: &Endpoint, name: &Value) {
+    let (Some(frame), Operation::Generate) = (staged.decoded.frames.first_mut(), endpoint.operation) else { return };
     let text: String =
         endpoint.text.iter().flat_map(|place| place.select(&frame.root)).filter_map(Value::as_str).collect();
     let Ok(answer @ Value::Object(_)) = serde_json::from_str(&text) else { return };
     for (place, template) in &wire.tool_reply {
         let mut value = template.clone();
+        ids::renumber(&mut value, staged.number);
         // The answer goes in last, so that nothing in it is taken for a placeholder.
         for (placeholder, filling) in [("{tool}", name), ("{text}", &text.as_str().into()), ("{value}", &answer)] {
             replace_strings(&mut value, placeholder, filling);

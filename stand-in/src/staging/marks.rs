@@ -4,7 +4,7 @@ use serde_json::Value;
 use wireproof_mapping::{Endpoint, Mark, Outcome};
 
 use super::text;
-use crate::json::{is_text, replace_strings};
+
 use crate::{DecodedReply, Frame, RecordedWire, Script, Unstaged};
 
 const WORDING: &str = "I can't help with that.";
@@ -181,19 +181,8 @@ impl WantedMark<'_> {
     /// Puts the script's wording where the recording has its own. A mark with an example holds a code instead.
     fn reword(&self, decoded: &mut DecodedReply, wording: Option<&str>) {
         let holds_wording = self.mark.example.as_ref().is_none_or(Value::is_object);
-        let Some(wording) = wording.filter(|_| holds_wording) else { return };
-        let place = std::slice::from_ref(&self.mark.at);
-        let count = decoded.frames.iter().map(|frame| frame.find(place, is_text).len()).sum();
-        let (recorded, mut parts) = (self.text_in(decoded), text::in_parts(wording, count));
-        for frame in &mut decoded.frames {
-            let pointers = frame.find(place, is_text);
-            // Later events may say the whole wording again.
-            if !recorded.is_empty() {
-                replace_strings(&mut frame.root, &recorded, &wording.into());
-            }
-            for pointer in pointers {
-                frame.set(&pointer, parts.next().unwrap_or_default());
-            }
+        if let Some(wording) = wording.filter(|_| holds_wording) {
+            text::spread(decoded, std::slice::from_ref(&self.mark.at), wording);
         }
     }
 

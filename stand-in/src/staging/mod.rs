@@ -7,9 +7,11 @@
 mod answer;
 pub(crate) mod calls;
 pub(crate) mod delivery;
+mod error_names;
 mod failure;
 pub(crate) mod faults;
 pub(crate) mod form;
+mod ids;
 pub(crate) mod marks;
 pub(crate) mod spelling;
 mod staged;
@@ -19,23 +21,33 @@ pub(crate) mod vectors;
 
 use wireproof_mapping::{Endpoint, Operation};
 
+pub(crate) use self::ids::Number;
 pub use self::staged::Placed;
 pub(crate) use self::staged::Staged;
 use crate::{RecordedWire, Script, Unstaged};
 
 pub(crate) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
+    stage_numbered(wire, endpoint, script, None)
+}
+
+pub(crate) fn stage_numbered(
+    wire: &RecordedWire,
+    endpoint: &Endpoint,
+    script: &Script,
+    number: Number,
+) -> Result<Staged, Unstaged> {
     if let Some((operation, status, decoded)) = &script.recorded
         && *operation == endpoint.operation
     {
-        return Ok(Staged::new(*status, decoded.clone()));
+        return Ok(Staged::new(*status, ids::copy(decoded, number)));
     }
     if let Some(failure) = &script.error {
         return failure::stage(wire, endpoint, failure);
     }
     let mut staged = match endpoint.operation {
         Operation::Embed => vectors::stage(wire, endpoint, script)?,
-        _ if script.calls.is_empty() => answer::stage(wire, endpoint, script)?,
-        _ => calls::stage(wire, endpoint, script)?,
+        _ if script.calls.is_empty() => answer::stage(wire, endpoint, script, number)?,
+        _ => calls::stage(wire, endpoint, script, number)?,
     };
     if let Some(counts) = script.usage {
         usage::place(&mut staged.decoded, endpoint, counts, script.spread_usage)?;
@@ -48,5 +60,5 @@ pub(crate) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
         // One that this recording has no room for changes nothing.
         let _ = faults::apply(&mut staged.decoded, endpoint, *fault);
     }
-    Ok(staged)
+    Ok(Staged { number, ..staged })
 }

@@ -1,5 +1,6 @@
 //! A reply between staging and delivery.
 
+use super::Number;
 use crate::decoded::DecodedReply;
 
 /// A reply that says what its script says, but is not yet in the form that a request asks for.
@@ -10,11 +11,17 @@ pub(crate) struct Staged {
     pub placed: Placed,
     /// Whether a stream's events are sent as one JSON list.
     pub is_list: bool,
+    pub number: Number,
+    pub headers: Vec<(String, String)>,
+    /// The vectors that placeholders in `decoded` stand for, in their order.
+    pub vectors: Vec<Vec<f32>>,
+    pub in_base64: bool,
 }
 
 impl Staged {
     pub fn new(status: u16, decoded: DecodedReply) -> Self {
-        Self { status, decoded, placed: Placed::default(), is_list: false }
+        let (placed, is_list, number, headers, vectors, in_base64) = Default::default();
+        Self { status, decoded, placed, is_list, number, headers, vectors, in_base64 }
     }
 }
 

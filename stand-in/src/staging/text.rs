@@ -4,8 +4,8 @@ use serde_json::Value;
 use wireproof_mapping::{Endpoint, Place};
 
 use super::usage;
-use crate::json::is_text;
-use crate::{DecodedReply, Frame};
+use crate::json::{is_text, replace_strings};
+use crate::{DecodedReply, Fault, Frame, Script, Unstaged};
 
 /// What staged reasoning says.
 pub const THOUGHT: &str = "(thinking it over)";
@@ -32,7 +32,7 @@ pub(super) fn has_room(decoded: &DecodedReply, endpoint: &Endpoint) -> bool {
 }
 
 /// `text` cut into `count` parts of about one length.
-pub(super) fn in_parts(text: &str, count: usize) -> impl Iterator<Item = &str> {
+pub(crate) fn in_parts(text: &str, count: usize) -> impl Iterator<Item = &str> {
     let cut = move |part: usize| text.ceil_char_boundary((text.len() * part).div_ceil(count));
     (0..count).map(move |part| text.get(cut(part)..cut(part + 1)).unwrap_or_default())
 }
@@ -54,15 +54,47 @@ fn overwrite(frame: &mut Frame, pointers: &[String], text: &str) {
 
 pub(super) fn with_piece(frame: &Frame, endpoint: &Endpoint, piece: &str) -> Frame {
     let mut frame = frame.clone();
-    let slots = slots(&frame, endpoint, Value::is_string);
-    // Every part gets a share, so that a driver that reads only one of them shows.
-    slots.iter().zip(in_parts(piece, slots.len())).for_each(|(slot, part)| frame.set(slot, part));
+    write_piece(&mut frame, endpoint, piece);
     frame
 }
 
-pub(super) fn place_thought(decoded: &mut DecodedReply, endpoint: &Endpoint) {
-    for frame in &mut decoded.frames {
-        frame.find(&endpoint.thinking, is_text).iter().for_each(|pointer| frame.set(pointer, THOUGHT));
+fn write_piece(frame: &mut Frame, endpoint: &Endpoint, piece: &str) {
+    let slots = slots(frame, endpoint, Value::is_string);
+    // Every part gets a share, so that a driver that reads only one of them shows.
+    slots.iter().zip(in_parts(piece, slots.len())).for_each(|(slot, part)| frame.set(slot, part));
+}
+
+pub(super) fn place_thought(decoded: &mut DecodedReply, endpoint: &Endpoint, script: &Script) {
+    if let Some(thinking) = &script.thinking {
+        spread(decoded, &endpoint.thinking, thinking);
+    } else if script.twist == Some(Fault::Thinking) {
+        for frame in &mut decoded.frames {
+            frame.find(&endpoint.thinking, is_text).iter().for_each(|pointer| frame.set(pointer, THOUGHT));
+        }
+    }
+}
+
+/// Why reasoning can't be staged beside `what`.
+pub(super) fn no_thinking(endpoint: &Endpoint, what: &str) -> Unstaged {
+    Unstaged::NotOnThisWire(endpoint.thinking.first().map_or("the package maps no thinking".to_owned(), |thinking| {
+        format!("no recording of {} has {what} and thinking at {thinking}", endpoint.operation)
+    }))
+}
+
+/// Shares `text` among the recorded texts at `places`.
+pub(crate) fn spread(decoded: &mut DecodedReply, places: &[Place], text: &str) {
+    let slots = Vec::from_iter(decoded.frames.iter().map(|frame| frame.find(places, is_text)));
+    let mut recorded = String::new();
+    for (frame, pointers) in decoded.frames.iter().zip(&slots) {
+        recorded.extend(pointers.iter().filter_map(|pointer| frame.root.pointer(pointer)?.as_str()));
+    }
+    let mut parts = in_parts(text, slots.iter().map(Vec::len).sum());
+    for (frame, pointers) in decoded.frames.iter_mut().zip(&slots) {
+        // Later events may say the whole text again.
+        if !recorded.is_empty() {
+            replace_strings(&mut frame.root, &recorded, &text.into());
+        }
+        pointers.iter().for_each(|pointer| frame.set(pointer, parts.next().unwrap_or_default()));
     }
 }
 
@@ -71,7 +103,7 @@ pub(super) fn place(decoded: &mut DecodedReply, endpoint: &Endpoint, pieces: &[S
     if decoded.framing.is_some() {
         place_pieces(decoded, endpoint, pieces);
     } else {
-        decoded.frames.iter_mut().for_each(|frame| *frame = with_piece(frame, endpoint, &whole));
+        decoded.frames.iter_mut().for_each(|frame| write_piece(frame, endpoint, &whole));
     }
     for frame in &mut decoded.frames {
         for echo in &endpoint.echoes {

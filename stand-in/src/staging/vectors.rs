@@ -11,6 +11,9 @@ use super::staged::Staged;
 use super::usage;
 use crate::{DecodedReply, Fault, Frame, RecordedWire, Script, Unstaged};
 
+/// Stands for a vector until the reply is bytes. As a JSON value, a number takes some twenty times its own size.
+const PLACEHOLDER: &str = "wireproof-vector-placeholder";
+
 /// Numbers that float32 and decimal text both hold exactly, and that differ by `seed`.
 pub fn vector(seed: u64, size: usize) -> Vec<f32> {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -66,20 +69,21 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
         }
         lacks(place)
     })?;
-    let mut decoded = DecodedReply::clone(recorded);
-    if let Some((frame, vectors)) = decoded.frames.first_mut().zip(script.vectors.as_ref()) {
-        place_vectors(frame, endpoint, place, vectors, script)?;
+    let mut staged = Staged::new(200, DecodedReply::clone(recorded));
+    if let Some(vectors) = &script.vectors {
+        place_vectors(&mut staged, endpoint, place, vectors, script)?;
     }
-    Ok(Staged::new(200, decoded))
+    Ok(staged)
 }
 
 fn place_vectors(
-    frame: &mut Frame,
+    staged: &mut Staged,
     endpoint: &Endpoint,
     place: &Place,
     vectors: &[Vec<f32>],
     script: &Script,
 ) -> Result<(), Unstaged> {
+    let Some(frame) = staged.decoded.frames.first_mut() else { return Ok(()) };
     let mut order: Vec<(usize, &Vec<f32>)> = vectors.iter().enumerate().collect();
     match [Fault::Shuffled, Fault::ShortBatch].into_iter().find(|fault| script.has(*fault)) {
         Some(Fault::Shuffled) if endpoint.index.is_none() => {
@@ -91,8 +95,8 @@ fn place_vectors(
     }
     // The first item is copied for each text, and its thousands of numbers would be too.
     let first = slots(frame, place).into_iter().next().unwrap_or_default();
-    let in_base64 = frame.root.pointer(&first).is_some_and(Value::is_string);
-    frame.set(&first, encoded(&[0.0], in_base64));
+    staged.in_base64 = frame.root.pointer(&first).is_some_and(Value::is_string);
+    frame.set(&first, PLACEHOLDER);
     if let Some(Value::Array(items)) = batch(frame, place).and_then(|pointer| frame.root.pointer_mut(&pointer)) {
         *items = vec![items.first().cloned().unwrap_or_default(); order.len()];
     }
@@ -103,7 +107,8 @@ fn place_vectors(
     }
     let indexes = frame.find(endpoint.index.as_slice(), |_| true);
     for (position, (slot, (index, vector))) in slots.iter().zip(order).enumerate() {
-        frame.set(slot, encoded(vector, in_base64));
+        frame.set(slot, PLACEHOLDER);
+        staged.vectors.push(vector.clone());
         if let Some(pointer) = indexes.get(position) {
             frame.set(pointer, index);
         }
@@ -117,6 +122,26 @@ fn encoded(vector: &[f32], in_base64: bool) -> Value {
     } else {
         vector.into()
     }
+}
+
+/// A staged body's bytes, with each vector where its placeholder is.
+pub(super) fn written_into(body: String, staged: &Staged) -> Vec<u8> {
+    if staged.vectors.is_empty() {
+        return body.into_bytes();
+    }
+    let numbers: usize = staged.vectors.iter().map(Vec::len).sum();
+    let mut bytes = Vec::with_capacity(body.len() + numbers * if staged.in_base64 { 6 } else { 14 });
+    let mut vectors = staged.vectors.iter();
+    for between in body.split(&format!("\"{PLACEHOLDER}\"")) {
+        bytes.extend_from_slice(between.as_bytes());
+        // Writing to memory can't fail.
+        let _ = match vectors.next() {
+            Some(vector) if staged.in_base64 => serde_json::to_writer(&mut bytes, &encoded(vector, true)),
+            Some(vector) => serde_json::to_writer(&mut bytes, vector),
+            None => Ok(()),
+        };
+    }
+    bytes
 }
 
 /// Writes every vector as base64, or as numbers.

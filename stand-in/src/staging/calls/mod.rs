@@ -10,7 +10,7 @@ use wireproof_recordings::{End, ExpectedOutcome};
 
 use self::recorded::{RecordedCall, item_around, tagged};
 use super::staged::{Placed, Staged};
-use super::{marks, text, usage};
+use super::{Number, ids, marks, text, usage};
 use crate::{DecodedReply, Fault, RecordedWire, RecordingFile, Script, Unstaged};
 
 struct Base<'a> {
@@ -45,13 +45,19 @@ pub(super) fn breaks_off(script: &Script, endpoint: &Endpoint) -> bool {
     stops && endpoint.framing.is_some() && !script.calls.is_empty()
 }
 
-pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -> Result<Staged, Unstaged> {
-    let Base { file, decoded, call } = pick(wire, endpoint, script)?;
+pub(super) fn stage(
+    wire: &RecordedWire,
+    endpoint: &Endpoint,
+    script: &Script,
+    number: Number,
+) -> Result<Staged, Unstaged> {
+    let Base { file, decoded, call } = pick(wire, endpoint, script, number)?;
     let counters = stream::counters(decoded);
-    let mut decoded = decoded.clone();
+    let mut decoded = ids::copy(decoded, number);
+    text::place_thought(&mut decoded, endpoint, script);
     let mut placed = Placed {
         text: script.pieces.as_ref().map(|pieces| pieces.concat()),
-        ids: script.calls.iter().filter_map(|scripted| Some(tagged(call.id.as_ref()?, scripted))).collect(),
+
         is_in_pieces: call.is_in_pieces,
         recording: Some(file.path.clone()),
         model: file.call.as_ref().and_then(|call| call.model.clone()),
@@ -61,8 +67,9 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
         Some(pieces) => text::place(&mut decoded, endpoint, pieces),
         None => placed.text = decoded.with_text(&endpoint.text).is_empty().then(String::new),
     }
-    // The text may have moved the call's events.
+    // The text may have moved the call's events, and its id may have a number now.
     let call = RecordedCall::find(call.places, &decoded).unwrap_or(call);
+    placed.ids = script.calls.iter().filter_map(|scripted| Some(tagged(call.id.as_ref()?, scripted))).collect();
     if decoded.framing.is_some() {
         require_call_stream(wire, script, &call)?;
         stream::place(&mut decoded, endpoint, &call, script)?;
@@ -81,7 +88,12 @@ pub(super) fn stage(wire: &RecordedWire, endpoint: &Endpoint, script: &Script) -
 }
 
 /// The plainest recording that has room for the script.
-fn pick<'a>(wire: &'a RecordedWire, endpoint: &'a Endpoint, script: &Script) -> Result<Base<'a>, Unstaged> {
+fn pick<'a>(
+    wire: &'a RecordedWire,
+    endpoint: &'a Endpoint,
+    script: &Script,
+    number: Number,
+) -> Result<Base<'a>, Unstaged> {
     let operation = endpoint.operation;
     let Some(places) = &endpoint.calls else {
         return Err(Unstaged::missing(format!("[ai.{operation}] maps no `calls`"), &format!("ai.{operation}")));
@@ -96,6 +108,9 @@ fn pick<'a>(wire: &'a RecordedWire, endpoint: &'a Endpoint, script: &Script) -> 
             note: misread(wire, endpoint),
         });
     }
+    // A numbered reply is part of a conversation. Its provider may reject the next turn unless the call was signed.
+    let is_served = number.is_some();
+    let must_sign = is_served && all.first().is_some_and(|usual| usual.call.is_signed);
     // A library that streams in order to generate gets the usual stream.
     if all.iter().any(|base| script.variation.recording.as_ref() == Some(&base.file.path)) {
         all.retain(|base| script.variation.recording.as_ref() == Some(&base.file.path));
@@ -108,11 +123,20 @@ fn pick<'a>(wire: &'a RecordedWire, endpoint: &'a Endpoint, script: &Script) -> 
         text::has_room(base.decoded, endpoint) && !is_shared
     };
     all.retain(|base| script.pieces.is_none() || takes_text(base));
+    let has_thinking = |base: &Base<'_>| !base.decoded.with_text(&endpoint.thinking).is_empty();
+    if script.thinks() && all.iter().any(has_thinking) {
+        all.retain(has_thinking);
+    } else if script.twist == Some(Fault::Thinking) {
+        return Err(text::no_thinking(endpoint, "a call"));
+    }
     let oddities = |base: &Base<'_>| {
         let has_state = base.file.recording.expect.as_ref().is_some_and(|expect| !expect.state.is_empty());
         let lacks_usage = script.usage.is_some() && usage::lacking(base.decoded, endpoint).is_some();
         let has_other_text = script.pieces.is_some() != has_text(base);
-        [lacks_usage, has_other_text, !base.call.is_in_pieces, base.file.standard.is_none(), has_state]
+        let has_other_thinking = script.thinks() != has_thinking(base);
+        let is_unsigned = must_sign && !base.call.is_signed;
+        let is_other = [lacks_usage, has_other_text, is_served && has_other_thinking, is_unsigned];
+        (is_other, !base.call.is_in_pieces, base.file.standard.is_none(), has_state != script.thinks())
     };
     let none = || Unstaged::NotOnThisWire(format!("no recording of {operation} has text beside a call"));
     all.into_iter().min_by_key(oddities).ok_or_else(none)

@@ -20,6 +20,8 @@ pub(super) struct RecordedCall<'a> {
     whole_text: Option<String>,
     /// Whether later fragments bring its arguments.
     pub is_in_pieces: bool,
+    /// Whether it carries something of its own that must go back with it.
+    pub is_signed: bool,
 }
 
 fn values<'a>(places: &[Place], root: &'a Value) -> Vec<&'a Value> {
@@ -45,8 +47,11 @@ pub(super) fn item_around<'a>(root: &Value, pointer: &'a str) -> Option<(&'a str
     })
 }
 
-/// A recorded id, with a scripted call's tag as its end.
+/// A scripted call's id: its own, or else the recorded one with its tag as the end.
 pub(super) fn tagged(id: &str, scripted: &ScriptedCall) -> String {
+    if let Some(own) = &scripted.id {
+        return own.clone();
+    }
     let (start, _) = id.split_at(id.floor_char_boundary(id.len().saturating_sub(scripted.tag.len())));
     format!("{start}{}", scripted.tag)
 }
@@ -76,6 +81,7 @@ impl<'a> RecordedCall<'a> {
             other_ids: texts(&places.other_ids, &fragment),
             whole_text: None,
             is_in_pieces: false,
+            is_signed: places.keep.iter().any(|(_, kept)| !values(kept, &fragment).is_empty()),
         };
         call.is_in_pieces = decoded.frames.iter().skip(frame + 1).any(|later| call.piece_in(later).is_some());
         call.whole_text = texts(&places.arguments, &fragment).into_iter().next().filter(|_| !call.is_in_pieces);
@@ -115,6 +121,9 @@ impl<'a> RecordedCall<'a> {
             for pointer in fragment.find(&self.places.other_ids, Value::is_u64) {
                 let recorded = fragment.root.pointer(&pointer).and_then(Value::as_u64).unwrap_or_default();
                 fragment.set(&pointer, recorded.saturating_add(number as u64));
+            }
+            if let (None, Some(own), Some(place)) = (&self.id, &scripted.id, self.places.id.first()) {
+                place.make(&mut fragment.root, own.as_str().into());
             }
             // Providers sign only the first of several calls.
             for (_, places) in self.places.keep.iter().filter(|_| number > 0) {

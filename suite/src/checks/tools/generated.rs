@@ -135,7 +135,7 @@ impl Ground {
             let scripted = calls.into_iter().enumerate().map(|(number, (name, example, is_indented, cuts))| {
                 let [arguments, ..] = example.answers;
                 let text = if is_indented { format!("{arguments:#}") } else { arguments.to_string() };
-                ScriptedCall { tag: tag(seed, number), name: name.to_owned(), pieces: cut(&text, &cuts) }
+                ScriptedCall { tag: tag(seed, number), name: name.to_owned(), pieces: cut(&text, &cuts), id: None }
             });
             let mut script = Script::default().calls(scripted);
             (script.pieces, script.call_stream) = (text.filter(|_| self.has_text), way);

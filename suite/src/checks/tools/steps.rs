@@ -43,6 +43,7 @@ pub(super) fn calling<'a, P: Into<String>>(
 ) -> Script {
     let seed = target.random().u64(..);
     Script::default().calls(calls.into_iter().enumerate().map(|(number, (name, pieces))| ScriptedCall {
+        id: None,
         tag: tag(seed, number),
         name: name.to_owned(),
         pieces: pieces.into_iter().map(Into::into).collect(),
