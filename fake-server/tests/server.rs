@@ -106,3 +106,22 @@ fn a_reply_that_http_cannot_carry_is_a_complaint() {
         assert!(sent.starts_with("HTTP/1.1 500") && sent.contains("can't be sent"), "{sent}");
     }
 }
+
+#[tokio::test]
+async fn http2_is_spoken_without_tls_and_an_abort_breaks_only_its_own_stream() {
+    use http_body_util::{BodyExt, Empty};
+    use hyper_util::rt::{TokioExecutor, TokioIo};
+
+    let respond = |request: &Received| {
+        HttpReply::new(200).send("a").end(if request.target == "/abort" { End::Abort } else { End::Complete })
+    };
+    let server = FakeServer::start(respond).unwrap();
+    let socket = TokioIo::new(tokio::net::TcpStream::connect(server.address()).await.unwrap());
+    let (mut sender, connection) = hyper::client::conn::http2::handshake(TokioExecutor::new(), socket).await.unwrap();
+    tokio::spawn(connection);
+    for (path, is_whole) in [("/abort", false), ("/whole", true)] {
+        let request = http::Request::get(format!("http://localhost{path}")).body(Empty::<bytes::Bytes>::new()).unwrap();
+        let whole = async { sender.send_request(request).await?.into_body().collect().await };
+        assert_eq!(whole.await.is_ok(), is_whole, "{path}");
+    }
+}

@@ -120,36 +120,3 @@ async fn a_request_that_no_provider_would_take_gets_no_answer() {
     let broken = http().post(format!("{}/chat/completions", server.host())).body("{bad").send().await.unwrap();
     assert_eq!(broken.status(), 400);
 }
-
-#[tokio::test]
-async fn a_reply_that_was_kept_answers_only_requests_that_ask_the_same() {
-    let typed = |kind| json!({ "json_schema": { "schema": { "type": "object", "required": [kind] } } });
-    let tool = |name| json!({ "response_format": typed("a"), "tool_choice": { "function": { "name": name } } });
-    let requests = [
-        ("/chat/completions", json!({ "model": "a" })),
-        ("/chat/completions", json!({ "model": "b" })),
-        ("/_case/refusal/chat/completions", json!({ "model": "a" })),
-        ("/responses", json!({ "model": "a" })),
-        ("/chat/completions", json!({ "stream": true })),
-        ("/chat/completions", json!({ "stream": true, "stream_options": { "include_usage": true } })),
-        ("/chat/completions", json!({ "response_format": typed("a") })),
-        ("/chat/completions", json!({ "response_format": typed("b") })),
-        ("/chat/completions", tool("first")),
-        ("/chat/completions", tool("second")),
-        ("/embeddings", json!({ "input": ["a"] })),
-        ("/embeddings", json!({ "input": ["a", "b"] })),
-        ("/embeddings", json!({ "input": ["a"], "dimensions": 4 })),
-        ("/embeddings", json!({ "input": ["a"], "encoding_format": "base64" })),
-    ];
-    let (server, mut replies) = (Server::package("openai").unwrap(), std::collections::BTreeSet::new());
-    for (path, mut body) in requests {
-        let mut send = async |prompt: &str| {
-            body["messages"] = json!([{ "role": "user", "content": prompt }]);
-            let reply = http().post(format!("{}{path}", server.host())).body(body.to_string()).send().await;
-            reply.unwrap().error_for_status().unwrap().text().await.unwrap()
-        };
-        let reply = send("One").await;
-        assert_eq!(reply, send("Two").await);
-        assert!(replies.insert(reply), "{path} {body} got an earlier request's reply");
-    }
-}

@@ -1,10 +1,11 @@
 //! Clients of a served host, and the binary as a server.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Child;
 
-use serde_json::Value;
-use wireproof::{Call, Reply, Result};
+use serde_json::{Value, json};
+use wireproof::serve::Options;
+use wireproof::{Call, Message, Reply, Result, Tool};
 
 use crate::support::Sandbox;
 
@@ -35,10 +36,12 @@ pub async fn get(url: &str) -> Value {
 /// Makes a call as a bundled package's mapping does, and gives its result and its pieces.
 pub async fn ask(package: &str, host: &str, call: Call) -> (Result<Reply>, Vec<String>) {
     let package = wireproof::shelf().find(package).unwrap().unwrap();
-    let (mapping, call) = (package.mapping().unwrap(), call.model("some-model"));
+    let (mapping, call) =
+        (package.mapping().unwrap(), if call.model.is_some() { call } else { call.model("some-model") });
     let request = mapping.request(&call).unwrap();
-    let mut response =
-        http().post(format!("{host}{}", request.path)).body(request.body.to_string()).send().await.unwrap();
+    let sending = http().post(format!("{host}{}", request.path)).header("content-type", "application/json");
+    let sending = mapping.provider.headers.iter().fold(sending, |sending, (name, value)| sending.header(name, value));
+    let mut response = sending.body(request.body.to_string()).send().await.unwrap();
     let mut reader = mapping.reader(&call, response.status().as_u16()).unwrap();
     let mut pieces = Vec::new();
     let mut on_piece = |piece: &str| pieces.push(piece.to_owned());
@@ -53,6 +56,37 @@ pub async fn ask(package: &str, host: &str, call: Call) -> (Result<Reply>, Vec<S
         }
     };
     (result, pieces)
+}
+
+/// The result of a call that must have one.
+pub async fn answer(package: &str, host: &str, call: Call) -> Reply {
+    ask(package, host, call).await.0.unwrap_or_else(|error| panic!("{package}: {error}"))
+}
+
+pub fn serving(packages: &[&str]) -> Options {
+    Options::default().packages(packages.iter().map(|name| wireproof::shelf().find(name).unwrap().unwrap()))
+}
+
+pub fn chat(prompt: &str) -> Value {
+    json!({ "model": "m", "messages": [{ "role": "user", "content": prompt }] })
+}
+
+/// A tool with one required text.
+pub fn tool(name: &str, argument: &str) -> Tool {
+    let schema = json!({ "type": "object", "properties": { argument: { "type": "string" } }, "required": [argument] });
+    Tool::new(name, "A tool.", schema)
+}
+
+/// The same prompt with two tools, whole and streamed.
+pub fn with_tools(prompt: &str) -> [Call; 2] {
+    [Call::generate(prompt), Call::stream(prompt)]
+        .map(|call| call.tool(tool("weather", "city")).tool(tool("time", "zone")))
+}
+
+/// The next turn: the call, its reply, and this result for each of its tool calls.
+pub fn answered(call: Call, reply: &Reply, result: &str) -> Call {
+    let call = call.message(reply.message.clone().unwrap());
+    reply.tool_calls.iter().fold(call, |call, made| call.message(Message::result(&made.id, result)))
 }
 
 /// A running `wireproof serve --json`.
@@ -70,6 +104,15 @@ impl Serving {
         let host = serde_json::from_str::<Value>(&line).ok().and_then(|json| Some(json["host"].as_str()?.to_owned()));
         serving.host = host.unwrap_or_else(|| panic!("no host in `{line}`"));
         serving
+    }
+
+    /// Tells a server with `--watch-stdin` how the tests ended. It gives the exit code, and all that was then printed.
+    pub fn end(mut self, line: &str) -> (i32, String) {
+        self.child.stdin.take().unwrap().write_all(line.as_bytes()).unwrap();
+        let mut said = String::new();
+        self.child.stderr.take().unwrap().read_to_string(&mut said).unwrap();
+        self.child.stdout.take().unwrap().read_to_string(&mut said).unwrap();
+        (self.child.wait().unwrap().code().unwrap(), said)
     }
 }
 

@@ -51,14 +51,15 @@ fn a_run_is_recorded_with_the_real_key_and_replayed_without_it() {
 }
 
 #[test]
-fn a_failed_command_keeps_no_recording() {
+fn a_failed_command_changes_no_recording() {
     let (sandbox, provider) = (app(), Server::package("openai").unwrap());
     let record =
         || serve(&sandbox, &["--record", "tapes", "--upstream", provider.host()], &[BINARY, "ai", "generate", "Hi"]);
     record().exits(0);
     let good = tapes(&sandbox);
     provider.queue(serde_json::json!({ "case": "cut_off" })).unwrap();
-    record().exits(1).says("not kept: 1");
+    record().exits(1).says("set aside: 1");
+    std::fs::remove_dir_all(sandbox.path("tapes/.pending")).unwrap();
     assert_eq!((tapes(&sandbox), good.len()), (good, 1));
 }
 

@@ -87,6 +87,10 @@ async fn a_wrong_reply_is_refused_with_its_whole_list() {
         (json!({ "usage": { "input": 1, "cached": 2 } }), "a part of `input`"),
         (json!({ "usage": { "inputs": 1 } }), "did you mean `input`?"),
         (json!({ "error": { "status": 99 } }), "400 to 599"),
+        (json!({ "tool_calls": [{ "arguments": {} }] }), "needs a `name`"),
+        (json!({ "tool_calls": [] }), "a list of 1 to"),
+        (json!({ "tool_calls": [{ "name": "a" }], "value": {} }), "both `tool_calls` and `value`"),
+        (json!({ "when": { "promt": "a" } }), "did you mean `prompt`?"),
         (json!({ "fault": "abrt" }), "did you mean `abort`?"),
     ] {
         let error = server.queue(json!([{ "text": "first" }, reply])).unwrap_err();

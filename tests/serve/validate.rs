@@ -103,9 +103,10 @@ async fn a_tagged_union_gets_no_second_member() {
 }
 
 #[tokio::test]
-async fn the_flag_validates_and_is_refused_beside_recordings() {
+async fn the_flag_validates_with_or_without_recordings() {
     let sandbox = Sandbox::new();
-    let serving = Serving::start(&sandbox, &["openai", "--validate"]);
-    assert_eq!(send(&serving.host, "/chat/completions", &json!({ "model": "m" })).await.0, 400);
-    sandbox.run(&["serve", "openai", "--validate", "--replay", "tapes"]).exits(2).says("leave out --validate");
+    for flags in [&["openai", "--validate"][..], &["openai", "--validate", "--replay", "."]] {
+        let serving = Serving::start(&sandbox, flags);
+        assert_eq!(send(&serving.host, "/chat/completions", &json!({ "model": "m" })).await.0, 400);
+    }
 }

@@ -14,8 +14,10 @@ fn each_prefix_has_its_own_requests_without_their_keys() {
 
     let headers =
         json!({ "authorization": "Bearer {key}", "connection": "close", "content-length": "9", "x-empty": "" });
-    let expected =
-        json!({ "method": "POST", "path": "/v1/chat", "headers": headers, "body": { "n": 1 }, "call": null });
+    let expected = json!({
+        "method": "POST", "path": "/v1/chat", "headers": headers, "body": { "n": 1 },
+        "call": null, "package": null, "status": 404, "answered_by": null,
+    });
     assert_eq!(requests("/_test/a"), json!({ "requests": [expected], "dropped": 0 }));
     assert_eq!(requests("")["requests"], json!([]));
     served.post("/_test/a/_wireproof/reset", "");

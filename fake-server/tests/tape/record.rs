@@ -204,3 +204,32 @@ fn bad_settings_are_refused_before_anything_is_made() {
     }
     assert!(!new.exists());
 }
+
+#[test]
+fn two_recorders_on_one_folder_lose_nothing() {
+    let (folder, upstream) = (tempdir().unwrap(), counting_upstream());
+    // The second time, both mean to replace the same files.
+    for expected in [["1", "2"], ["3", "4"]] {
+        let both = [(); 2].map(|()| Served::recording(&folder, &upstream));
+        both.iter().for_each(|served| drop(served.post("/a", "")));
+        let served = Served::replaying(&folder);
+        assert_eq!(
+            ([(); 2].map(|()| served.post("/a", "").text()), files(&folder).len()),
+            (expected.map(String::from), 2)
+        );
+    }
+}
+
+#[test]
+fn a_test_has_a_readable_folder_and_still_finds_the_one_that_it_had_in_the_first_release() {
+    let (folder, upstream) = (tempdir().unwrap(), counting_upstream());
+    let served = Served::recording(&folder, &upstream);
+    for test in ["a", "t%C3%A9st", "tests/agents/test_the_weather_agent.py::TestForecasts::test_café[../x]"] {
+        served.send("POST /chat", &[&format!("x-wireproof-test: {test}")], "").answer();
+    }
+    let text = text_of(&folder);
+    assert!(text.contains("test-tests-agents-test_the_weather_agent-py-testforecasts-test_café-x-"), "{text}");
+    let own = files(&folder).into_iter().find(|path| path.to_str().unwrap().contains("test-tést")).unwrap();
+    std::fs::rename(own.parent().unwrap(), folder.path().join("test-t-c3-a9st-246b020e")).unwrap();
+    assert_eq!(Served::replaying(&folder).post("/_test/t%C3%A9st/chat", "").text(), "2");
+}

@@ -149,3 +149,30 @@ fn a_broken_file_is_named() {
     let error = Tape::open(replay(&folder)).unwrap_err().to_string();
     assert!(error.contains("broken.json") && error.contains("line 2"), "{error}");
 }
+
+#[test]
+fn a_pattern_inside_a_text_can_be_ignored() {
+    let folder = recorded(&[("/chat", r#"{"messages":["Today is 2026-01-31. Hi"]}"#)]);
+    let served = Served::new(replay(&folder).ignore_text(r"\d{4}-\d\d-\d\d"));
+    let status = |text: &str| served.post("/chat", &json!({ "messages": [text] }).to_string()).status;
+    assert_eq!(["Today is 2027-02-01. Hi", "Today is 2027-02-01. Ho", "Today is . Hi"].map(status), [200, 404, 404]);
+    assert!(Tape::open(replay(&folder).ignore_text("(")).unwrap_err().to_string().contains("a pattern to ignore"));
+}
+
+#[test]
+fn cassettes_are_replayed_under_any_base_and_never_count_as_unused() {
+    let folder = tempdir().unwrap();
+    std::fs::create_dir_all(folder.path().join("module/class")).unwrap();
+    std::fs::write(folder.path().join("replies.yaml"), "- text: no cassette").unwrap();
+    for (file, text) in [("module/class/test_a.yaml", "A"), ("test_b.json", "B"), ("test_c.yaml", "C")] {
+        let request = json!({ "method": "POST", "uri": "https://acme.example/api/v1/chat?key=old-key-12345", "body": "{\"n\": 1}", "headers": {} });
+        let response = json!({ "status": { "code": 200 }, "headers": {}, "body": { "string": format!("\"{text}\"") } });
+        let cassette = json!({ "version": 1, "interactions": [{ "request": request, "response": response }] });
+        std::fs::write(folder.path().join(file), cassette.to_string()).unwrap();
+    }
+    let served = Served::replaying(&folder);
+    for (target, text) in [("/_test/test_a/chat", "A"), ("/_test/test_b/v1/chat", "B"), ("/api/v1/chat", "A")] {
+        assert_eq!(served.post(&format!("{target}?key=new-key-67890"), r#"{"n":1}"#).json(), text, "{target}");
+    }
+    assert_eq!((served.tape.recordings(), served.tape.finish(true).unused), (3, vec![]));
+}

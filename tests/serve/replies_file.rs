@@ -1,0 +1,72 @@
+//! `--replies FILE`.
+
+use serde_json::json;
+use wireproof::Call;
+
+use crate::client::{answer, answered, get, serving, with_tools};
+use crate::support::Sandbox;
+
+const JSON: &str = r#"[
+	{"when": {"prompt": "Oslo"}, "tool_calls": [{"name": "weather", "arguments": {"city": "Oslo"}}]},
+	{"when": {"result": "weather"}, "text": "No"}
+]"#;
+const YAML: &str = "\
+- when: {prompt: Oslo}
+  tool_calls:
+    - name: weather
+      arguments: {city: Oslo}
+- when:
+    result: weather
+  text: No
+";
+const TOML: &str = r#"format = 1
+[[replies]]
+when.prompt = "Oslo"
+tool_calls = [{ name = "weather", arguments = { city = "Oslo" } }]
+[[replies]]
+when = { result = "weather" }
+text = "No"
+"#;
+
+#[tokio::test]
+async fn a_file_in_any_syntax_runs_an_agent_again_and_again_behind_the_queue() {
+    let sandbox = Sandbox::new();
+    for (file, text) in [("r.json", JSON), ("r.yaml", YAML), ("r.TOML", TOML)] {
+        sandbox.write(file, format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        let server = serving(&["anthropic"]).replies(sandbox.path(file)).start().unwrap();
+        server.queue(json!({ "text": "Queued" })).unwrap();
+        assert_eq!(answer("anthropic", server.host(), Call::generate("Oslo")).await.text, "Queued");
+        for call in with_tools("Oslo?") {
+            let called = answer("anthropic", server.host(), call.clone()).await;
+            assert_eq!(called.tool_calls[0].arguments, json!({ "city": "Oslo" }), "{file}");
+            // The first reply matches this turn too, and would call the tool for ever.
+            assert_eq!(answer("anthropic", server.host(), answered(call, &called, "Rain")).await.text, "No", "{file}");
+        }
+        let last = get(&format!("{}/_wireproof/requests", server.host())).await["requests"][4].take();
+        assert_eq!(last["answered_by"], format!("reply 2 of {}", sandbox.path(file).display()));
+    }
+}
+
+#[test]
+fn a_mistake_is_shown_on_its_line() {
+    let sandbox = Sandbox::new();
+    for (file, text, from, to, line, words) in [
+        ("r.json", JSON, "\"result\"", "\"reslt\"", 3, "did you mean `result`?"),
+        ("r.json", JSON, "\"No\"}", "\"No\",}", 3, "this isn't JSON"),
+        ("r.yaml", YAML, "name:", "nam:", 3, "did you mean `name`?"),
+        ("r.yaml", YAML, "text: No", "text: 42", 7, "put the text in quotes"),
+        ("r.yaml", YAML, "result: weather", "pattern: \"(\"", 6, "isn't a regular expression"),
+        ("r.yaml", YAML, "{city: Oslo}", "[Oslo]", 4, "`arguments` is an object"),
+        ("r.yaml", YAML, "  text: No", "  text: No\n  text: Yes", 8, "this isn't YAML"),
+        ("r.yaml", YAML, "  text: No", "  text: No\n  error: {status: 7}", 8, "both `text` and `error`"),
+        ("r.toml", TOML, "text = \"No\"", "fault = \"abrt\"", 7, "did you mean `abort`?"),
+        ("r.toml", TOML, "text = \"No\"", "text = No", 7, "mend the TOML syntax"),
+        ("r.toml", TOML, "format = 1", "format = 2", 1, "upgrade wireproof"),
+        ("r.toml", TOML, "replies]]", "reply]]", 1, "[[replies]]"),
+    ] {
+        sandbox.write(file, text.replace(from, to));
+        sandbox.run(&["serve", "openai", "--replies", file]).exits(2).says(&format!("{file}:{line}:")).says(words);
+    }
+    sandbox.run(&["serve", "openai", "--replies", "r.txt"]).exits(2).says("end it in .json, .yaml or .toml");
+    sandbox.run(&["serve", "openai", "--replies", "none.json"]).exits(2).says("can't read none.json");
+}
