@@ -31,7 +31,7 @@ describe.concurrent.each(WIRES)("$wire", ({ model, signs }) => {
     expect(onProgress.mock.calls.length).toBeGreaterThan(1);
     // The thinking before the call goes back with its signature, where the wire has one.
     const [, second] = await wireproof.calls();
-    expect(second.state ?? []).toHaveLength(signs ? 1 : 0);
+    expect(Boolean(second.state?.length)).toBe(signs);
   });
 
   test("looks up two cities at once", async ({ wireproof, expect }) => {

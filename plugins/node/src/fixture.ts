@@ -64,7 +64,8 @@ function handle(server: ServerInfo, base: string): Wireproof {
   const own = (url: string) => (url.startsWith(server.origin) ? base + url.slice(server.origin.length) : url);
   const allOwn = (urls: Record<string, string>) =>
     Object.fromEntries(Object.entries(urls).map(([name, url]) => [name, own(url)]));
-  const requests = async <Body>() => (await control<{ requests: JournalEntry<Body>[] }>("GET", base, "requests")).requests;
+  const requests = async <Body>() =>
+    (await control<{ requests: JournalEntry<Body>[] }>("GET", base, "requests")).requests;
 
   return {
     host: own(server.host),
@@ -75,7 +76,9 @@ function handle(server: ServerInfo, base: string): Wireproof {
       const isOption = last && "package" in last && Object.keys(last).length === 1;
       if (!isOption) return void (await control("POST", base, "queue", replies));
       if (!Object.hasOwn(server.hosts, last.package)) {
-        throw new Error(`wireproof doesn't serve "${last.package}"; name one of: ${Object.keys(server.hosts).join(", ")}`);
+        throw new Error(
+          `wireproof doesn't serve "${last.package}"; name one of: ${Object.keys(server.hosts).join(", ")}`,
+        );
       }
       await control("POST", `${base}/_for/${last.package}`, "queue", replies.slice(0, -1));
     },

@@ -3,7 +3,7 @@
 import { relative, sep } from "node:path";
 import { type TestContext, after } from "node:test";
 
-import { setEnvironment } from "./environment.js";
+import { fileEnvironment, setEnvironment } from "./environment.js";
 import { type Wireproof, beginTest } from "./fixture.js";
 import { guardFetch } from "./guard.js";
 import { claimName } from "./names.js";
@@ -24,7 +24,7 @@ export type * from "./index.js";
  */
 export async function serve(args: readonly string[] = []): Promise<(t: TestContext) => Promise<Wireproof>> {
   const server = await openServer(args, process.cwd());
-  const restoreEnvironment = setEnvironment({ ...server.info.env, ...server.info.guard });
+  const restoreEnvironment = setEnvironment(fileEnvironment(server.info));
   const restoreFetch = guardFetch(server.info);
   const file = relative(process.cwd(), process.argv[1] ?? ".").replaceAll(sep, "/");
   const fixtures = new WeakMap<TestContext, Promise<Wireproof>>();

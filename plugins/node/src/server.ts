@@ -15,6 +15,8 @@ export interface ServerInfo {
   env: Record<string, string>;
   /** The proxy variables of the guard against going live. Empty when it is off. */
   guard: Record<string, string>;
+  /** Variables to remove, such as a real credential that an SDK would prefer to the dummy. */
+  unset: string[];
   strict: boolean;
 }
 

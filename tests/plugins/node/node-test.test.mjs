@@ -3,7 +3,13 @@ import { test } from "node:test";
 
 import { BINARY, fails, folder, otherHost, passes, recordInto, recordings } from "./support.mjs";
 
-const nodeTest = (name, ...args) => [process.execPath, "--test", "--test-reporter=tap", ...args, `cases/node-test/${name}.case.mjs`];
+const nodeTest = (name, ...args) => [
+  process.execPath,
+  "--test",
+  "--test-reporter=tap",
+  ...args,
+  `cases/node-test/${name}.case.mjs`,
+];
 const STRICT = ["openai", "--strict"];
 
 test("the fixture works with a server for the file", async () => {
@@ -11,7 +17,9 @@ test("the fixture works with a server for the file", async () => {
 });
 
 test("an outer server is used in place of the configured one", async () => {
-  const output = await passes([BINARY, "serve", ...STRICT, "--", ...nodeTest("fixture")], { serve: ["no-such-package"] });
+  const output = await passes([BINARY, "serve", ...STRICT, "--", ...nodeTest("fixture")], {
+    serve: ["no-such-package"],
+  });
   assert.match(output, /# pass 7\n/);
 });
 
@@ -43,7 +51,9 @@ test("recordings are kept only from a passing file, and one file never prunes", 
 
   await passes(nodeTest("tape"), { serve: record });
   for (const pattern of ["first", "no such test"]) {
-    await passes(nodeTest("tape", `--test-name-pattern=${pattern}`), { serve: ["openai", "--replay", tapes, "--prune"] });
+    await passes(nodeTest("tape", `--test-name-pattern=${pattern}`), {
+      serve: ["openai", "--replay", tapes, "--prune"],
+    });
   }
   assert.equal(recordings(tapes).length, 2);
 });

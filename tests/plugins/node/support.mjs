@@ -24,7 +24,10 @@ export function start(command, { serve = ["openai"], env = {} } = {}) {
     done: once(child, "close").then(([code]) => ({ code, output })),
     /** Waits for output after what was last waited for. */
     async next(pattern) {
-      await until(() => pattern.test(output.slice(seen)), () => `no ${pattern} in:\n${output}`);
+      await until(
+        () => pattern.test(output.slice(seen)),
+        () => `no ${pattern} in:\n${output}`,
+      );
       const match = pattern.exec(output.slice(seen));
       seen += match.index + match[0].length;
       return match;
@@ -60,7 +63,11 @@ export const recordings = (tapes) =>
     .filter((path) => path.endsWith(".json") && !path.startsWith(".pending"))
     .sort();
 
-export const answers = (origin) => fetch(`${origin}/health`).then(() => true, () => false);
+export const answers = (origin) =>
+  fetch(`${origin}/health`).then(
+    () => true,
+    () => false,
+  );
 
 /** Arguments that record into `tapes` from a second server, which lasts as long as the test. */
 export async function recordInto(t, tapes) {

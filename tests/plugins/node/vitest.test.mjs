@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { BINARY, VITEST, answers, fails, folder, otherHost, passes, recordInto, recordings, start, until } from "./support.mjs";
+import {
+  BINARY,
+  VITEST,
+  answers,
+  fails,
+  folder,
+  otherHost,
+  passes,
+  recordInto,
+  recordings,
+  start,
+  until,
+} from "./support.mjs";
 
 const vitest = (...args) => [process.execPath, VITEST, ...args];
 const cases = (CASES, serve, env) => ({ serve, env: { CASES, ...env } });
@@ -32,7 +44,10 @@ test("a fault fails the test that caused it, and no other", async () => {
   await fails(vitest("run", "--reporter", "json", "--outputFile", report), cases("faults", STRICT));
 
   const results = JSON.parse(readFileSync(report, "utf8")).testResults[0].assertionResults;
-  assert.deepEqual(results.map((result) => result.status), ["failed", "failed", "failed", "passed"]);
+  assert.deepEqual(
+    results.map((result) => result.status),
+    ["failed", "failed", "failed", "passed"],
+  );
   const [unscripted, unused, shared] = results.map((result) => result.failureMessages.join());
   assert.match(unscripted, /Nobody scripted this/);
   assert.match(unused, /never used.*spare/);
@@ -60,7 +75,10 @@ test("a mistake at start-up shows its file and line", async () => {
 test("the fixture says when the plugin is missing", async () => {
   const config = `${folder()}/vitest.config.mjs`;
   writeFileSync(config, 'export default { test: { include: ["cases/vitest/report.case.ts"] } };');
-  assert.match(await fails(vitest("run", "--config", config)), /Add wireproof\(\[…\]\) from "wireproof\/vitest\/plugin"/);
+  assert.match(
+    await fails(vitest("run", "--config", config)),
+    /Add wireproof\(\[…\]\) from "wireproof\/vitest\/plugin"/,
+  );
 });
 
 test("the guard stops fetch, unless its host is allowed", async (t) => {
@@ -71,6 +89,11 @@ test("the guard stops fetch, unless its host is allowed", async (t) => {
 
   await passes(vitest("run"), cases("stray", ["openai", "--allow-host", "127.0.0.2"], host.env));
   assert.equal(host.hits, 1);
+});
+
+test("a credential that the server names for removal is removed", async () => {
+  const env = { AWS_BEARER_TOKEN_BEDROCK: "inherited" };
+  assert.match(await passes(vitest("run"), cases("report", ["openai", "bedrock"], env)), /token: undefined/);
 });
 
 test("projects and their workers share one server", async () => {
@@ -138,5 +161,8 @@ test("a killed runner leaves no server", async () => {
   const [, origin] = await run.next(/ at (http\S+)\n/);
   assert.equal(await answers(origin), true);
   run.child.kill("SIGKILL");
-  await until(async () => !(await answers(origin)), () => `${origin} still answers`);
+  await until(
+    async () => !(await answers(origin)),
+    () => `${origin} still answers`,
+  );
 });

@@ -43,5 +43,7 @@ function serverFor(vitest: Vitest, args: readonly string[], cwd: string): Server
 }
 
 function repliesFiles(args: readonly string[]): string[] {
-  return args.flatMap((arg, index) => (args[index - 1] === "--replies" ? arg : (/^--replies=(.+)/.exec(arg)?.[1] ?? [])));
+  return args.flatMap((arg, index) =>
+    args[index - 1] === "--replies" ? arg : (/^--replies=(.+)/.exec(arg)?.[1] ?? []),
+  );
 }

@@ -35,8 +35,8 @@ export class ServerForRuns implements Reporter {
     const { info } = this.server;
     for (const project of this.projects) {
       project.provide("wireproof", { server: info });
-      // Workers start with these, so even a client made at import talks to this server.
-      project.config.env = { ...project.config.env, ...info.env, ...info.guard };
+      // A Node that obeys proxy variables reads them as it starts, which is before the setup file runs.
+      project.config.env = { ...project.config.env, ...info.guard };
     }
   }
 
@@ -46,9 +46,12 @@ export class ServerForRuns implements Reporter {
     this.server = undefined;
 
     let outcome: Outcome = "failed";
-    if (reason === "passed" && errors.length === 0) outcome = (await this.ranEverything(modules)) ? "passed" : "partial";
+    if (reason === "passed" && errors.length === 0)
+      outcome = (await this.ranEverything(modules)) ? "passed" : "partial";
     if (outcome === "partial" && this.args.some((arg) => arg === "--prune" || arg === "--fail-unused")) {
-      this.vitest.logger.warn("wireproof: unused recordings were left alone, since this wasn't a single run of every test");
+      this.vitest.logger.warn(
+        "wireproof: unused recordings were left alone, since this wasn't a single run of every test",
+      );
     }
     await server.finish(outcome).catch((error: Error) => {
       this.vitest.logger.error(`\n${error.message}\n`);

@@ -2,9 +2,13 @@
 
 import { afterAll, inject } from "vitest";
 
+import { fileEnvironment, setEnvironment } from "../environment.js";
 import { guardFetch } from "../guard.js";
 import "./provided.js";
 
 const provided = inject("wireproof");
 if (provided && "error" in provided) throw new Error(provided.error);
-if (provided) afterAll(guardFetch(provided.server));
+if (provided) {
+  afterAll(setEnvironment(fileEnvironment(provided.server)));
+  afterAll(guardFetch(provided.server));
+}

@@ -19,18 +19,21 @@ export type * from "../index.js";
  */
 export const test: TestAPI<{ wireproof: Wireproof }> = base.extend<{ wireproof: Wireproof }>({
   wireproof: [
-    async ({ task }, use) => {
+    async ({ task, onTestFinished }, use) => {
       const provided = inject("wireproof");
       if (!provided || "error" in provided) {
-        throw new Error('wireproof has no server. Add wireproof([…]) from "wireproof/vitest/plugin" to this project\'s plugins.');
+        throw new Error('There is no server. Add wireproof([…]) from "wireproof/vitest/plugin" to the plugins.');
       }
       const { wireproof, end } = await beginTest(provided.server, nameOf(task));
       // Concurrent tests share process.env, so one's URLs there would draw the others' requests.
       const restore = setEnvironment(task.concurrent ? {} : wireproof.env);
+      // Not after `use`: an error thrown there stops other fixtures' clean-up, and vitest repeats it on each retry.
+      onTestFinished(() => {
+        restore();
+        // A test that skips itself halfway owes nothing.
+        return task.result?.state === "skip" ? wireproof.reset() : end();
+      });
       await use(wireproof);
-      restore();
-      // A test that skips itself halfway owes nothing.
-      await (task.result?.state === "skip" ? wireproof.reset() : end());
     },
     // A test that never names the fixture still gets its own recordings.
     { auto: true },

@@ -35,7 +35,7 @@ describe("concurrent tests", { concurrency: true }, () => {
     test("of one name", { timeout: 30_000 }, async (t) => {
       const wireproof = await fixture(t);
       await wireproof.queue({ text: word });
-      for (queued++; queued < 3 && !t.signal.aborted; ) await new Promise(setImmediate);
+      for (queued++; queued < 3 && !t.signal.aborted;) await new Promise(setImmediate);
 
       assert.equal(process.env.OPENAI_BASE_URL, atImport);
       assert.equal(await ask(word, wireproof.host), word);

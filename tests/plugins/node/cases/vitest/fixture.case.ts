@@ -45,10 +45,13 @@ test("rejects a mistaken reply in the server's words", async ({ wireproof }) => 
   await expect(wireproof.queue({ txet: "Paris" })).rejects.toThrow(/refused queue: .*txet/s);
 });
 
-test.for(["a/b?c#d %41", "../..", "東京 🗼", "half \ud83d", "x".repeat(2000)])("takes odd name %#: %s", async (_, { wireproof }) => {
-  await wireproof.queue({ text: "own" });
-  expect(await ask("Hi")).toBe("own");
-});
+test.for(["a/b?c#d %41", "../..", "東京 🗼", "half \ud83d", "x".repeat(2000)])(
+  "takes odd name %#: %s",
+  async (_, { wireproof }) => {
+    await wireproof.queue({ text: "own" });
+    expect(await ask("Hi")).toBe("own");
+  },
+);
 
 test("works with fetch and the timers mocked", async ({ wireproof, onTestFinished }) => {
   onTestFinished(() => void vi.unstubAllGlobals().useRealTimers());
