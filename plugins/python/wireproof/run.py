@@ -45,6 +45,8 @@ class Run:
         config.add_cleanup(environment.undo)
         for name, value in {**self.info["guard"], **self.shared.env}.items():
             environment.setenv(name, value)
+        for name in self.info["unset"]:
+            environment.delenv(name, raising=False)
 
         self._selection = Selection(config)
         config.pluginmanager.register(self._selection)
@@ -84,7 +86,7 @@ class Run:
     def _describe(self, prefix: Wireproof, failure: str) -> str:
         requests = prefix.requests()
         lines = [
-            f"{request['method']} {request['path']} -> {request['status']} ({request['answered_by']})"
+            f"{request['method']} {request['path']} -> {request['status']} ({request['answered_by'] or 'no reply'})"
             for request in requests[-REQUESTS_SHOWN:]
         ]
         if len(requests) > REQUESTS_SHOWN:
@@ -138,4 +140,5 @@ def _join(host: str) -> ServerInfo:
 
 def _problems(prefix: Wireproof, *, unused: bool) -> list[str]:
     status = prefix.status()
-    return status["faults"] + (status["unused"] if unused else [])
+    waiting = status["unused"] if unused else []
+    return status["faults"] + [f"no request took this reply; mend or remove it: {reply}" for reply in waiting]

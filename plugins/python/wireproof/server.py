@@ -86,10 +86,11 @@ class Server:
 
 
 def _error_in(output: str) -> str | None:
-    """The message of an error document, and its remedy."""
+    """The message of an error document, with its place, notes and remedy."""
     try:
         error = json.loads(output)["error"]
     except (ValueError, LookupError, TypeError):
         return None
-    remedy = (error.get("details") or {}).get("remedy")
-    return f"{error['message']}\n{remedy}" if remedy else str(error["message"])
+    details = error.get("details") or {}
+    place = ":".join(str(details[key]) for key in ("file", "line", "column") if key in details)
+    return "\n  ".join(filter(None, [error["message"], place, *details.get("notes", []), details.get("remedy")]))

@@ -110,8 +110,8 @@ class Request(TypedDict, total=False):
     body_base64: str
     call: Call | None
     package: str | None
-    status: int
-    answered_by: str
+    status: int | None
+    answered_by: str | None
 
 
 class Status(TypedDict):
@@ -128,5 +128,6 @@ class ServerInfo(TypedDict):
     host: str
     hosts: dict[str, str]
     env: dict[str, str]
+    unset: list[str]
     guard: dict[str, str]
     strict: bool

@@ -144,3 +144,13 @@ def test_control_requests_ignore_proxy_variables(project, monkeypatch, upstream)
             assert ask("Hi") == "Paris"
     """)
     project.run().assert_outcomes(passed=1)
+
+
+def test_a_credential_that_would_override_the_dummy_one_is_removed(project, monkeypatch):
+    monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "the-developers-own-token")
+    project.serve("bedrock")
+    project.write("""
+        def test_it(wireproof):
+            assert "AWS_BEARER_TOKEN_BEDROCK" not in os.environ
+    """)
+    project.run().assert_outcomes(passed=1)

@@ -80,7 +80,7 @@ def test_a_run_of_some_tests_prunes_nothing(recorded, monkeypatch, subtests):
 def test_a_run_can_be_said_to_cover_every_recording(recorded):
     assert recorded.run("--wireproof-args=--prune", "--wireproof-all", "-k", "Oslo").ret == 0
     (left,) = recorded.recordings()
-    assert "Oslo" in left.parent.name
+    assert "oslo" in left.parent.name
 
 
 def test_a_failed_run_says_where_its_recordings_wait(project, upstream, monkeypatch):

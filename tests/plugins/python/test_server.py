@@ -63,6 +63,12 @@ def test_a_mistake_in_the_arguments_is_a_usage_error(project, arguments, message
     result.stderr.fnmatch_lines([message])
 
 
+def test_a_mistake_in_a_replies_file_shows_its_line(project):
+    (project.path / "replies.yaml").write_text("- text: Paris\n- txet: Lima\n")
+    result = project.run("--wireproof-args=openai --replies replies.yaml")
+    result.stderr.fnmatch_lines(["*txet*", "*replies.yaml:2:*", "*did you mean*"])
+
+
 def test_a_missing_binary_is_a_usage_error(project, monkeypatch):
     monkeypatch.setenv("WIREPROOF", "no-such-program")
     result = project.run("--wireproof-args=openai")
