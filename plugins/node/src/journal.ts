@@ -12,9 +12,10 @@ export interface JournalEntry<Body = unknown> {
   /** Null for a request that asks nothing of a model. */
   call: Call | null;
   package: string | null;
-  status: number;
-  /** Where the reply came from, such as the queue or a recording. */
-  answered_by: string;
+  /** Null until the reply's status is known. */
+  status: number | null;
+  /** Where the reply came from, such as `queue` or `recording`. Null for a complaint of the server's own. */
+  answered_by: string | null;
 }
 
 /** What the provider would read from a request: the same on every wire. */

@@ -91,6 +91,11 @@ test("the guard stops fetch, unless its host is allowed", async (t) => {
   assert.equal(host.hits, 1);
 });
 
+test("each file has the variables when workers are reused", async () => {
+  const output = await passes(vitest("run", "--no-isolate", "--maxWorkers", "1"), cases("{stray,plain}"));
+  assert.match(output, /Tests +2 passed/);
+});
+
 test("a credential that the server names for removal is removed", async () => {
   const env = { AWS_BEARER_TOKEN_BEDROCK: "inherited" };
   assert.match(await passes(vitest("run"), cases("report", ["openai", "bedrock"], env)), /token: undefined/);

@@ -16,11 +16,15 @@ import { ServerForRuns } from "./runs.js";
 export function wireproof(args: readonly string[] = []): Plugin {
   return {
     name: "wireproof",
+    config(config) {
+      // First, since the project's own setup files may make clients.
+      const setup = fileURLToPath(new URL("setup.js", import.meta.url));
+      config.test = { ...config.test, setupFiles: [setup, config.test?.setupFiles ?? []].flat() };
+    },
     configureVitest({ vitest, project }) {
       const { configFile, root } = project.vite.config;
       const cwd = configFile ? dirname(configFile) : root;
       serverFor(vitest, args, cwd).projects.push(project);
-      project.config.setupFiles.unshift(fileURLToPath(new URL("setup.js", import.meta.url)).replaceAll("\\", "/"));
     },
   };
 }

@@ -9,6 +9,6 @@ import "./provided.js";
 const provided = inject("wireproof");
 if (provided && "error" in provided) throw new Error(provided.error);
 if (provided) {
-  afterAll(setEnvironment(fileEnvironment(provided.server)));
+  setEnvironment(fileEnvironment(provided.server));
   afterAll(guardFetch(provided.server));
 }
