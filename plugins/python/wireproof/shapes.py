@@ -1,4 +1,4 @@
-"""The JSON that the server takes and gives. The server checks it; docs/serve.md says what each key means."""
+"""The JSON that the server takes and gives. The server checks it; docs/replies.md and serve.md explain it."""
 
 from __future__ import annotations
 
