@@ -1,6 +1,7 @@
 //! The requests that fail a run, whatever its tests say.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
@@ -16,7 +17,8 @@ pub(crate) const MAX_FAULTS_KEPT: usize = 20;
 pub struct Faults {
     /// Their count, and the first of them.
     seen: Arc<Mutex<(u64, Vec<String>)>>,
-    listener: Option<Listener>,
+    /// It is called with no lock held, so its panic leaves nothing half done.
+    listener: Arc<AssertUnwindSafe<Option<Listener>>>,
 }
 
 impl fmt::Debug for Faults {
@@ -28,7 +30,7 @@ impl fmt::Debug for Faults {
 impl Faults {
     /// None yet. `listener` hears of each.
     pub fn new(listener: Option<Listener>) -> Self {
-        Self { listener, ..Self::default() }
+        Self { listener: Arc::new(AssertUnwindSafe(listener)), ..Self::default() }
     }
 
     /// How many there have been.
