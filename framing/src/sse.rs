@@ -88,9 +88,11 @@ pub(crate) fn encode(event: &Event) -> Vec<u8> {
     if let Some(name) = if event.failure { Some(FAILURE) } else { event.name.as_deref() } {
         text.extend(["event: ", &name.replace(['\r', '\n'], " "), "\n"]);
     }
-    for line in event.data.split("\r\n").flat_map(|part| part.split(['\r', '\n'])) {
+    let mut rest = event.data.as_str();
+    while let Some((line, after)) = memchr::memchr2(b'\r', b'\n', rest.as_bytes()).map(|end| rest.split_at(end)) {
         text.extend(["data: ", line, "\n"]);
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
     }
-    text.push('\n');
+    text.extend(["data: ", rest, "\n\n"]);
     text.into_bytes()
 }

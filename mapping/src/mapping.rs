@@ -1,5 +1,7 @@
 //! A mapping, ready to write requests and read replies.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 use wireproof_framing::Framing;
 
@@ -94,7 +96,7 @@ pub struct Endpoint {
     /// Each vector's position.
     pub index: Option<Place>,
     #[doc(hidden)]
-    pub calls: Option<CallPlaces>,
+    pub calls: Option<Arc<CallPlaces>>,
     #[doc(hidden)]
     pub keep: Kept,
     #[doc(hidden)]

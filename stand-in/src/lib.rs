@@ -22,6 +22,7 @@ mod decoded;
 pub mod json;
 mod question;
 mod reading;
+mod recorded_call;
 mod recording_file;
 mod rehearsal;
 mod script;

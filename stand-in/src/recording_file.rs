@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use wireproof_mapping::{
     Call, Capability, Endpoint, Error, Location, Operation, Package, Reply, Result, StandardCall, codes,
 };
-use wireproof_recordings::{self as recordings, Expect, ExpectedOutcome, Origin, Recording};
+use wireproof_recordings::{self as recordings, End, Expect, ExpectedOutcome, Origin, Recording};
 
 use crate::decoded::DecodedReply;
+use crate::recorded_call::RecordedCall;
 
 /// Stands for the model in a decoded recording until a request names one.
 pub(crate) const MODEL_PLACEHOLDER: &str = "wireproof-model-placeholder";
@@ -26,6 +27,8 @@ pub struct RecordingFile {
     pub call: Option<Call>,
     pub recording: Recording,
     decoded: OnceLock<Option<DecodedReply>>,
+    is_sound: OnceLock<bool>,
+    first_call: OnceLock<Option<RecordedCall>>,
     /// What its own mapping reads it as.
     pub(crate) read: OnceLock<Option<Reply>>,
 }
@@ -38,6 +41,20 @@ impl RecordingFile {
         self.decoded
             .get_or_init(|| DecodedReply::decode(endpoint, response.status, &response.body(MODEL_PLACEHOLDER).ok()?))
             .as_ref()
+    }
+
+    /// Whether other replies can be staged from it: it is whole, and no failure.
+    pub(crate) fn is_sound(&self, endpoint: &Endpoint) -> bool {
+        *self.is_sound.get_or_init(|| {
+            self.has_success_status()
+                && self.recording.response.end == End::Complete
+                && self.expected_outcome() != Some(ExpectedOutcome::Error)
+                && self.decoded(endpoint).is_some_and(|reply| !reply.frames.iter().any(|frame| frame.fails(endpoint)))
+        })
+    }
+
+    pub(crate) fn first_call(&self, endpoint: &Endpoint) -> Option<&RecordedCall> {
+        self.first_call.get_or_init(|| RecordedCall::find(endpoint.calls.as_ref()?, self.decoded(endpoint)?)).as_ref()
     }
 
     pub fn has_success_status(&self) -> bool {
@@ -88,6 +105,8 @@ fn read(package: &Package, file: &str, bytes: &[u8]) -> Result<RecordingFile> {
         call,
         recording,
         decoded: OnceLock::new(),
+        is_sound: OnceLock::new(),
+        first_call: OnceLock::new(),
         read: OnceLock::new(),
     })
 }

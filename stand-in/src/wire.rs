@@ -10,7 +10,6 @@ use wireproof_mapping::serving::Serving;
 use wireproof_mapping::{
     Call, Capability, Endpoint, Error, Mapping, Operation, Package, Reply, Result, StandardCall, Tool, codes,
 };
-use wireproof_recordings::{End, ExpectedOutcome};
 
 use crate::decoded::DecodedReply;
 use crate::recording_file::{RecordingFile, read_recordings};
@@ -87,17 +86,12 @@ impl RecordedWire {
         own.filter_map(|file| Some((file, file.decoded(endpoint)?)))
     }
 
-    /// Those of them that other replies can be staged from: whole, and no failure.
+    /// Those of them that other replies can be staged from.
     pub fn sound_replies<'a>(
         &'a self,
         endpoint: &'a Endpoint,
     ) -> impl Iterator<Item = (&'a RecordingFile, &'a DecodedReply)> {
-        self.replies(endpoint).filter(|(file, decoded)| {
-            file.has_success_status()
-                && file.recording.response.end == End::Complete
-                && file.expected_outcome() != Some(ExpectedOutcome::Error)
-                && !decoded.frames.iter().any(|frame| frame.fails(endpoint))
-        })
+        self.replies(endpoint).filter(|(file, _)| file.is_sound(endpoint))
     }
 
     /// The path of the provider's usual host, which the fake's host has too.

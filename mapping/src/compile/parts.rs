@@ -1,5 +1,7 @@
 //! Turns `calls`, `keep` and `blocks` into checked places.
 
+use std::sync::Arc;
+
 use std::collections::BTreeMap;
 
 use serde_json::Value;
@@ -12,7 +14,11 @@ use crate::parts::{BlockPlaces, BlockShape, CallPlaces, Fragments, Kept};
 use crate::request::turn_values;
 use crate::{Finish, Result};
 
-pub(super) fn calls(calls: &manifest::ReplyCalls, finish: Option<&Finish>, reply: &Scope<'_>) -> Result<CallPlaces> {
+pub(super) fn calls(
+    calls: &manifest::ReplyCalls,
+    finish: Option<&Finish>,
+    reply: &Scope<'_>,
+) -> Result<Arc<CallPlaces>> {
     let scope = reply.table("calls", '$');
     let (fragments, inside) = fragments(&scope, &calls.at, &calls.more, &calls.key)?;
     for (key, places) in [("name", &calls.name), ("arguments", &calls.arguments)] {
@@ -26,7 +32,7 @@ pub(super) fn calls(calls: &manifest::ReplyCalls, finish: Option<&Finish>, reply
         }
     }
     let echoes = calls.echoes.as_ref();
-    Ok(CallPlaces {
+    Ok(Arc::new(CallPlaces {
         fragments,
         id: inside.places("id", &calls.id, &[Kind::String])?,
         name: inside.places("name", &calls.name, &[Kind::String])?,
@@ -36,7 +42,7 @@ pub(super) fn calls(calls: &manifest::ReplyCalls, finish: Option<&Finish>, reply
         other_ids: inside.places("other_ids", &calls.other_ids, &[Kind::String, Kind::Number])?,
         echoed_pieces: scope.places("echoes.pieces", echoes.map_or(&[], |echoes| &echoes.pieces), &[Kind::String])?,
         echo_key: scope.places("echoes.key", echoes.map_or(&[], |echoes| &echoes.key), &[])?,
-    })
+    }))
 }
 
 pub(super) fn keep(keep: &BTreeMap<String, Places>, reply: &Scope<'_>) -> Result<Kept> {

@@ -38,15 +38,21 @@ impl PathTemplate {
 
     /// Whether a request's target ends in this path, on any base and API version, and with which model if any.
     pub fn recognise(&self, target: &str) -> Option<Option<String>> {
-        let without_query = |text: &str| text.split('?').next().unwrap_or_default().to_owned();
-        let (own, path) = (without_query(&self.0), without_query(target));
-        let unversioned = own.get(1..).and_then(|rest| rest.split_once('/')).filter(|(first, _)| is_version(first));
-        let own = unversioned.map_or(own.clone(), |(_, rest)| format!("/{rest}"));
-        let Some((before, after)) = own.split_once(MODEL) else { return path.ends_with(&own).then_some(None) };
-        let path = percent_decode_str(&path).decode_utf8_lossy();
+        let (own, path) = (without_version(without_query(&self.0)), without_query(target));
+        let Some((before, after)) = own.split_once(MODEL) else { return path.ends_with(own).then_some(None) };
+        let path = percent_decode_str(path).decode_utf8_lossy();
         let (_, model) = path.strip_suffix(after)?.rsplit_once(before)?;
         Some(Some(model.to_owned()))
     }
+}
+
+fn without_query(target: &str) -> &str {
+    target.split_once('?').map_or(target, |(path, _)| path)
+}
+
+fn without_version(path: &str) -> &str {
+    let version = path.split('/').nth(1).filter(|first| is_version(first));
+    version.and_then(|version| path.get(version.len() + 1..)).filter(|rest| !rest.is_empty()).unwrap_or(path)
 }
 
 /// Whether a path segment names an API version, such as `v1` or `v2beta`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::template::{Given, Item, Template, Values};
 use super::turns::Said;
@@ -41,17 +41,9 @@ impl Mapping {
         let first = fitting.next()?;
         let Some(second) = fitting.next() else { return Some(first.operation) };
         // On one path, the fixed members that only one of them sends tell them apart.
-        let own = |endpoint: &Endpoint, other: &Endpoint| {
-            let others = other.fixed_members();
-            endpoint
-                .fixed_members()
-                .into_iter()
-                .filter(|(name, value)| others.get(name) != Some(value))
-                .collect::<Vec<_>>()
-        };
-        let shows = |members: &[(String, Value)]| members.iter().any(|(name, value)| body.get(name) == Some(value));
-        let (first_own, second_own) = (own(first, second), own(second, first));
-        let is_second = shows(&second_own) || (!first_own.is_empty() && !shows(&first_own));
+        let is_sent = |(name, value): (&str, &Value)| body.get(name) == Some(value);
+        let lacks_first = first.fixed_unlike(second).next().is_some() && !first.fixed_unlike(second).any(is_sent);
+        let is_second = lacks_first || second.fixed_unlike(first).any(is_sent);
         Some(if is_second { second.operation } else { first.operation })
     }
 }
@@ -82,12 +74,19 @@ impl Endpoint {
         self.body.iter().flat_map(|template| if let Template::Table(members) = template { &members[..] } else { &[] })
     }
 
-    fn fixed_members(&self) -> Map<String, Value> {
-        let fixed = |(name, template): &(String, Template)| match template {
-            Template::Fixed(value) => Some((name.clone(), value.clone())),
+    fn fixed_members(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.top_members().filter_map(|(name, template)| match template {
+            Template::Fixed(value) => Some((name.as_str(), value)),
             _ => None,
+        })
+    }
+
+    /// The fixed members that it sends, and `other` doesn't. Of two with one name, the later is sent.
+    fn fixed_unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        let sends = |endpoint: &Self, member: &(&str, &Value)| {
+            endpoint.fixed_members().filter(|(name, _)| *name == member.0).last() == Some(*member)
         };
-        self.top_members().filter_map(fixed).collect()
+        self.fixed_members().filter(move |member| sends(self, member) && !sends(other, member))
     }
 }
 

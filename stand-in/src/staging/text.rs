@@ -1,7 +1,7 @@
 //! Places an answer's text in a body, or its pieces in a stream.
 
 use serde_json::Value;
-use wireproof_mapping::{Endpoint, Place};
+use wireproof_mapping::{Endpoint, Place, pointers_to};
 
 use super::usage;
 use crate::json::{is_text, replace_strings};
@@ -10,25 +10,32 @@ use crate::{DecodedReply, Fault, Frame, Script, Unstaged};
 /// What staged reasoning says.
 pub const THOUGHT: &str = "(thinking it over)";
 
-/// Where a frame's answer is. Reasoning is left alone even if the answer's place matches it, so that this shows.
-fn slots(frame: &Frame, endpoint: &Endpoint, keep: fn(&Value) -> bool) -> Vec<String> {
-    let mut slots = frame.find(&endpoint.text, keep);
-    if !slots.is_empty() {
-        let thoughts = frame.find(&endpoint.thinking, Value::is_string);
-        slots.retain(|slot| !thoughts.contains(slot));
+/// The values of a frame's answer. Reasoning is left alone even if the answer's place matches it, so that this shows.
+fn answer_in<'a>(frame: &'a Frame, endpoint: &Endpoint, keep: fn(&Value) -> bool) -> Vec<&'a Value> {
+    let at = |places: &[Place]| Vec::from_iter(places.iter().flat_map(|place| place.select(&frame.root)));
+    let mut values = at(&endpoint.text);
+    values.retain(|value| keep(value));
+    if !values.is_empty() {
+        let thoughts = at(&endpoint.thinking);
+        values.retain(|value| !thoughts.iter().any(|thought| std::ptr::eq(*thought, *value)));
     }
-    slots
+    values
+}
+
+/// Pointers to where a frame's answer is written.
+fn slots(frame: &Frame, endpoint: &Endpoint) -> Vec<String> {
+    pointers_to(&frame.root, &answer_in(frame, endpoint, Value::is_string))
 }
 
 /// The positions of a stream's events that carry a piece.
 pub(super) fn piece_frames(decoded: &DecodedReply, endpoint: &Endpoint) -> Vec<usize> {
-    let carries = |(_, frame): &(usize, &Frame)| !slots(frame, endpoint, is_text).is_empty();
+    let carries = |(_, frame): &(usize, &Frame)| !answer_in(frame, endpoint, is_text).is_empty();
     decoded.frames.iter().enumerate().filter(carries).map(|(index, _)| index).collect()
 }
 
 pub(super) fn has_room(decoded: &DecodedReply, endpoint: &Endpoint) -> bool {
     let keep = if decoded.framing.is_some() { is_text } else { Value::is_string };
-    decoded.frames.iter().any(|frame| !slots(frame, endpoint, keep).is_empty())
+    decoded.frames.iter().any(|frame| !answer_in(frame, endpoint, keep).is_empty())
 }
 
 /// `text` cut into `count` parts of about one length.
@@ -53,13 +60,12 @@ fn overwrite(frame: &mut Frame, pointers: &[String], text: &str) {
 }
 
 pub(super) fn with_piece(frame: &Frame, endpoint: &Endpoint, piece: &str) -> Frame {
-    let mut frame = frame.clone();
-    write_piece(&mut frame, endpoint, piece);
-    frame
+    let mut copy = frame.clone();
+    write_piece(&mut copy, &slots(frame, endpoint), piece);
+    copy
 }
 
-fn write_piece(frame: &mut Frame, endpoint: &Endpoint, piece: &str) {
-    let slots = slots(frame, endpoint, Value::is_string);
+fn write_piece(frame: &mut Frame, slots: &[String], piece: &str) {
     // Every part gets a share, so that a driver that reads only one of them shows.
     slots.iter().zip(in_parts(piece, slots.len())).for_each(|(slot, part)| frame.set(slot, part));
 }
@@ -103,7 +109,7 @@ pub(super) fn place(decoded: &mut DecodedReply, endpoint: &Endpoint, pieces: &[S
     if decoded.framing.is_some() {
         place_pieces(decoded, endpoint, pieces);
     } else {
-        decoded.frames.iter_mut().for_each(|frame| write_piece(frame, endpoint, &whole));
+        decoded.frames.iter_mut().for_each(|frame| write_piece(frame, &slots(frame, endpoint), &whole));
     }
     for frame in &mut decoded.frames {
         for echo in &endpoint.echoes {
@@ -146,15 +152,18 @@ fn piece_events(recorded: &[&Frame], endpoint: &Endpoint, pieces: &[String]) -> 
     // Neither the opening nor the ending may be lost, so a lone piece is followed by an empty one.
     let needs_two_events = recorded.len() > 1 && last_ends_answer;
     let count = pieces.len().max(if needs_two_events { 2 } else { 1 });
+    let [opening, middle, last] = [&opening, &middle, *last].map(|frame| (frame, slots(frame, endpoint)));
     let event = |index: usize| {
         let (is_first, is_last) = (index == 0, index + 1 == count);
-        let template = match (is_first, is_last) {
-            (true, true) if last_ends_answer => last,
+        let (template, slots) = match (is_first, is_last) {
+            (true, true) if last_ends_answer => &last,
             (true, _) => &opening,
-            (false, true) => *last,
+            (false, true) => &last,
             (false, false) => &middle,
         };
-        with_piece(template, endpoint, pieces.get(index).map_or("", String::as_str))
+        let mut event = Frame::clone(template);
+        write_piece(&mut event, slots, pieces.get(index).map_or("", String::as_str));
+        event
     };
     (0..count).map(event).collect()
 }

@@ -1,6 +1,5 @@
 //! Stages tool calls: from a recording that has one call, which is copied for each of the script's.
 
-mod recorded;
 mod stream;
 
 use serde_json::Value;
@@ -8,15 +7,15 @@ use wireproof_mapping::manifest::CallStream;
 use wireproof_mapping::{Capability, Endpoint};
 use wireproof_recordings::{End, ExpectedOutcome};
 
-use self::recorded::{RecordedCall, item_around, tagged};
 use super::staged::{Placed, Staged};
 use super::{Number, ids, marks, text, usage};
+use crate::recorded_call::{RecordedCall, item_around, tagged};
 use crate::{DecodedReply, Fault, RecordedWire, RecordingFile, Script, Unstaged};
 
 struct Base<'a> {
     file: &'a RecordingFile,
     decoded: &'a DecodedReply,
-    call: RecordedCall<'a>,
+    call: &'a RecordedCall,
 }
 
 /// The recordings of an operation that calls can be staged from.
@@ -35,8 +34,7 @@ fn bases<'a>(wire: &'a RecordedWire, endpoint: &'a Endpoint) -> impl Iterator<It
         let [only] = &wire.reply_in(file)?.tool_calls[..] else { return None };
         // Without arguments it may lack their member.
         only.arguments.as_object().filter(|arguments| !arguments.is_empty())?;
-        let decoded = file.decoded(endpoint)?;
-        Some(Base { file, decoded, call: RecordedCall::find(endpoint.calls.as_ref()?, decoded)? })
+        Some(Base { file, decoded: file.decoded(endpoint)?, call: file.first_call(endpoint)? })
     })
 }
 
@@ -57,7 +55,6 @@ pub(super) fn stage(
     text::place_thought(&mut decoded, endpoint, script);
     let mut placed = Placed {
         text: script.pieces.as_ref().map(|pieces| pieces.concat()),
-
         is_in_pieces: call.is_in_pieces,
         recording: Some(file.path.clone()),
         model: file.call.as_ref().and_then(|call| call.model.clone()),
@@ -68,20 +65,21 @@ pub(super) fn stage(
         None => placed.text = decoded.with_text(&endpoint.text).is_empty().then(String::new),
     }
     // The text may have moved the call's events, and its id may have a number now.
-    let call = RecordedCall::find(call.places, &decoded).unwrap_or(call);
+    let moved = RecordedCall::find(&call.places, &decoded);
+    let call = moved.as_ref().unwrap_or(call);
     placed.ids = script.calls.iter().filter_map(|scripted| Some(tagged(call.id.as_ref()?, scripted))).collect();
     if decoded.framing.is_some() {
-        require_call_stream(wire, script, &call)?;
-        stream::place(&mut decoded, endpoint, &call, script)?;
+        require_call_stream(wire, script, call)?;
+        stream::place(&mut decoded, endpoint, call, script)?;
     } else {
-        place_in_body(&mut decoded, &call, script)?;
+        place_in_body(&mut decoded, call, script)?;
     }
     if let Some(wanted) = marks::wanted(endpoint, script)? {
         marks::clear(&mut decoded, wire, endpoint, Some(&wanted));
         wanted.place(&mut decoded, endpoint, None)?;
     }
     if breaks_off(script, endpoint) {
-        stream::break_off(&mut decoded, endpoint, &call, script);
+        stream::break_off(&mut decoded, endpoint, call, script);
     }
     stream::count_again(&mut decoded, &counters);
     Ok(Staged { placed, ..Staged::new(200, decoded) })
@@ -154,7 +152,7 @@ fn misread(wire: &RecordedWire, endpoint: &Endpoint) -> Option<String> {
     })
 }
 
-fn require_call_stream(wire: &RecordedWire, script: &Script, call: &RecordedCall<'_>) -> Result<(), Unstaged> {
+fn require_call_stream(wire: &RecordedWire, script: &Script, call: &RecordedCall) -> Result<(), Unstaged> {
     let Some(way) = script.call_stream else { return Ok(()) };
     if !wire.package.manifest().wire.call_streams.contains(&way) {
         return Err(Unstaged::not_here("no host of the wire is known to stream calls so, by `wire.call_streams`"));
@@ -165,7 +163,7 @@ fn require_call_stream(wire: &RecordedWire, script: &Script, call: &RecordedCall
     Ok(())
 }
 
-fn place_in_body(decoded: &mut DecodedReply, call: &RecordedCall<'_>, script: &Script) -> Result<(), Unstaged> {
+fn place_in_body(decoded: &mut DecodedReply, call: &RecordedCall, script: &Script) -> Result<(), Unstaged> {
     let no_list = || Unstaged::not_here("the wire has no list of calls");
     let body = &mut decoded.frames.first_mut().ok_or_else(no_list)?.root;
     let (list, index, inside) = item_around(body, &call.pointer).ok_or_else(no_list)?;

@@ -4,8 +4,8 @@ use serde_json::Value;
 use wireproof_mapping::manifest::CallStream;
 use wireproof_mapping::{Endpoint, pointers_to};
 
-use super::recorded::{RecordedCall, item_around};
 use crate::json::{descendants, is_text, pointers_to_value};
+use crate::recorded_call::{RecordedCall, item_around};
 use crate::staging::text::{ending_frame, without_ending};
 use crate::{DecodedReply, Frame, Script, ScriptedCall, Unstaged};
 
@@ -17,7 +17,7 @@ struct Key {
 }
 
 impl Key {
-    fn of(call: &RecordedCall<'_>, opening: &Frame) -> Option<Self> {
+    fn of(call: &RecordedCall, opening: &Frame) -> Option<Self> {
         let fragment = Frame::body(opening.root.pointer(&call.pointer)?.clone());
         let own = fragment.find(&call.places.fragments.key, |value| !value.is_null());
         let own = own.first().map(|inside| format!("{}{inside}", call.pointer));
@@ -52,7 +52,7 @@ impl Key {
 /// The recorded call's events.
 struct Events<'a> {
     endpoint: &'a Endpoint,
-    call: &'a RecordedCall<'a>,
+    call: &'a RecordedCall,
     key: Option<Key>,
     /// Each with its position in the stream.
     frames: Vec<(usize, Frame)>,
@@ -61,7 +61,7 @@ struct Events<'a> {
 pub(super) fn place(
     decoded: &mut DecodedReply,
     endpoint: &Endpoint,
-    call: &RecordedCall<'_>,
+    call: &RecordedCall,
     script: &Script,
 ) -> Result<(), Unstaged> {
     let key = decoded.frames.get(call.frame).and_then(|opening| Key::of(call, opening));
@@ -108,7 +108,7 @@ fn in_turns(mut each: Vec<Vec<Frame>>) -> Vec<Frame> {
 }
 
 /// The first call's events, with every other call beside it in the first of them.
-fn in_one_event(each: Vec<Vec<Frame>>, call: &RecordedCall<'_>) -> Option<Vec<Frame>> {
+fn in_one_event(each: Vec<Vec<Frame>>, call: &RecordedCall) -> Option<Vec<Frame>> {
     let mut each = each.into_iter();
     let mut first = each.next()?;
     let opening = &mut first.first_mut()?.root;
@@ -121,7 +121,7 @@ fn in_one_event(each: Vec<Vec<Frame>>, call: &RecordedCall<'_>) -> Option<Vec<Fr
 }
 
 /// An event that lists the whole reply again lists each call.
-fn repeat_in_echo(frame: &mut Frame, call: &RecordedCall<'_>, script: &Script) {
+fn repeat_in_echo(frame: &mut Frame, call: &RecordedCall, script: &Script) {
     let Some(pointer) = call.id.as_ref().and_then(|id| pointers_to_value(&frame.root, &id.as_str().into()).pop())
     else {
         return;
@@ -140,7 +140,7 @@ fn repeat_in_echo(frame: &mut Frame, call: &RecordedCall<'_>, script: &Script) {
 }
 
 /// The pointer to a piece of a call's arguments, whether it is read or only repeats them.
-fn piece_in(call: &RecordedCall<'_>, frame: &Frame) -> Option<String> {
+fn piece_in(call: &RecordedCall, frame: &Frame) -> Option<String> {
     let own = call.is_in_pieces.then(|| call.piece_in(frame)).flatten();
     own.or_else(|| frame.find(&call.places.echoed_pieces, Value::is_string).pop())
 }
@@ -227,7 +227,7 @@ impl Events<'_> {
 }
 
 /// Stops a stream after the last piece of broken arguments, or else just before the answer would end.
-pub(super) fn break_off(decoded: &mut DecodedReply, endpoint: &Endpoint, call: &RecordedCall<'_>, script: &Script) {
+pub(super) fn break_off(decoded: &mut DecodedReply, endpoint: &Endpoint, call: &RecordedCall, script: &Script) {
     let is_broken = script.calls.iter().any(|scripted| scripted.arguments().is_none());
     let last_piece = decoded.frames.iter().rposition(|frame| piece_in(call, frame).is_some()).filter(|_| is_broken);
     let last_opening =

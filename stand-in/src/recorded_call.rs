@@ -1,5 +1,7 @@
 //! The one call of a recording, and how a copy of it is made another.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 use wireproof_mapping::Place;
 use wireproof_mapping::parts::CallPlaces;
@@ -7,8 +9,9 @@ use wireproof_mapping::parts::CallPlaces;
 use crate::json::{is_text, rewrite_strings};
 use crate::{DecodedReply, Frame, ScriptedCall, Unstaged};
 
-pub(super) struct RecordedCall<'a> {
-    pub places: &'a CallPlaces,
+#[derive(Debug)]
+pub(crate) struct RecordedCall {
+    pub places: Arc<CallPlaces>,
     /// The position of the body or event that opens it, and the pointer to its fragment there.
     pub frame: usize,
     pub pointer: String,
@@ -38,7 +41,7 @@ fn texts(places: &[Place], root: &Value) -> Vec<String> {
 }
 
 /// The nearest list around a value: the pointer to it, the item's position, and the pointer from that item on.
-pub(super) fn item_around<'a>(root: &Value, pointer: &'a str) -> Option<(&'a str, usize, &'a str)> {
+pub(crate) fn item_around<'a>(root: &Value, pointer: &'a str) -> Option<(&'a str, usize, &'a str)> {
     pointer.rmatch_indices('/').find_map(|(end, _)| {
         let (list, rest) = pointer.split_at(end);
         root.pointer(list)?.as_array()?;
@@ -48,7 +51,7 @@ pub(super) fn item_around<'a>(root: &Value, pointer: &'a str) -> Option<(&'a str
 }
 
 /// A scripted call's id: its own, or else the recorded one with its tag as the end.
-pub(super) fn tagged(id: &str, scripted: &ScriptedCall) -> String {
+pub(crate) fn tagged(id: &str, scripted: &ScriptedCall) -> String {
     if let Some(own) = &scripted.id {
         return own.clone();
     }
@@ -64,27 +67,26 @@ fn edit<T>(value: &mut Value, change: impl FnOnce(&mut Frame) -> T) -> T {
     result
 }
 
-impl<'a> RecordedCall<'a> {
-    pub fn find(places: &'a CallPlaces, decoded: &DecodedReply) -> Option<Self> {
-        let opening = |(position, frame): (usize, &Frame)| {
+impl RecordedCall {
+    pub fn find(places: &Arc<CallPlaces>, decoded: &DecodedReply) -> Option<Self> {
+        let (frame, fragment, pointer) = decoded.frames.iter().enumerate().find_map(|(position, frame)| {
             let pointer = frame.find(&places.fragments.at, |value| !value.is_null()).into_iter().next()?;
-            Some((position, frame.root.pointer(&pointer)?.clone(), pointer))
-        };
-        let (frame, fragment, pointer) = decoded.frames.iter().enumerate().find_map(opening)?;
+            Some((position, frame.root.pointer(&pointer)?, pointer))
+        })?;
         let mut call = Self {
-            places,
+            places: Arc::clone(places),
             frame,
             pointer,
-            key: values(&places.fragments.key, &fragment).first().copied().cloned(),
-            id: texts(&places.id, &fragment).into_iter().next(),
-            name: texts(&places.name, &fragment).into_iter().next()?,
-            other_ids: texts(&places.other_ids, &fragment),
+            key: values(&places.fragments.key, fragment).first().copied().cloned(),
+            id: texts(&places.id, fragment).into_iter().next(),
+            name: texts(&places.name, fragment).into_iter().next()?,
+            other_ids: texts(&places.other_ids, fragment),
             whole_text: None,
             is_in_pieces: false,
-            is_signed: places.keep.iter().any(|(_, kept)| !values(kept, &fragment).is_empty()),
+            is_signed: places.keep.iter().any(|(_, kept)| !values(kept, fragment).is_empty()),
         };
         call.is_in_pieces = decoded.frames.iter().skip(frame + 1).any(|later| call.piece_in(later).is_some());
-        call.whole_text = texts(&places.arguments, &fragment).into_iter().next().filter(|_| !call.is_in_pieces);
+        call.whole_text = texts(&places.arguments, fragment).into_iter().next().filter(|_| !call.is_in_pieces);
         Some(call)
     }
 
