@@ -1,6 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI as createGoogle } from "@ai-sdk/google";
 import { createOpenAI } from "@ai-sdk/openai";
+import { mockId } from "ai/test";
 import { describe, vi } from "vitest";
 import { type Wireproof, test } from "wireproof/vitest";
 
@@ -12,8 +13,9 @@ const forecast = async (city: string) => WEATHER[city];
 // The AI SDK wants the API's version in a base URL, which Anthropic's and Google's own SDKs add themselves.
 const openai = ({ hosts }: Wireproof) => createOpenAI({ baseURL: hosts.openai });
 const anthropic = ({ hosts }: Wireproof) => createAnthropic({ baseURL: `${hosts.anthropic}/v1` });
+// Where Gemini gives a call no id, the SDK makes a random one, which no recording would match.
 const google = ({ hosts, env }: Wireproof) =>
-  createGoogle({ baseURL: `${hosts.gemini}/v1beta`, apiKey: env.GEMINI_API_KEY });
+  createGoogle({ baseURL: `${hosts.gemini}/v1beta`, apiKey: env.GEMINI_API_KEY, generateId: mockId() });
 
 const WIRES = [
   { wire: "OpenAI chat", signs: false, model: (own: Wireproof) => openai(own).chat("gpt-5-mini") },

@@ -1,7 +1,7 @@
 //! What the server does in answer to a request.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -90,9 +90,8 @@ impl HttpReply {
         Self { source: Some(source.into()), ..self }
     }
 
-    /// The status, unless it is still to come from another server.
-    pub(crate) fn known_status(&self) -> Option<u16> {
-        self.relay.is_none().then_some(self.status)
+    pub(crate) fn status_to_send(&self) -> Status {
+        self.relay.as_ref().map_or(Status::Own(self.status), |relay| Status::Relayed(Arc::clone(&relay.status)))
     }
 
     /// Adds a header.
@@ -128,6 +127,22 @@ impl HttpReply {
     pub fn end(mut self, end: End) -> Self {
         self.end = end;
         self
+    }
+}
+
+/// A reply's status, which may be still to come from another server.
+#[derive(Debug, Clone)]
+pub(crate) enum Status {
+    Own(u16),
+    Relayed(Arc<OnceLock<u16>>),
+}
+
+impl Status {
+    pub(crate) fn known(&self) -> Option<u16> {
+        match self {
+            Self::Own(status) => Some(*status),
+            Self::Relayed(status) => status.get().copied(),
+        }
     }
 }
 
@@ -196,24 +211,29 @@ pub(crate) type Parts = UnboundedReceiver<Part>;
 
 /// A reply that is passed on as it arrives from elsewhere.
 #[derive(Debug, Clone)]
-pub(crate) struct Relay(Arc<Mutex<Option<Parts>>>);
+pub(crate) struct Relay {
+    parts: Arc<Mutex<Option<Parts>>>,
+    status: Arc<OnceLock<u16>>,
+}
 
 impl Relay {
     /// A reply, and the way to supply it.
     pub(crate) fn open() -> (HttpReply, UnboundedSender<Part>) {
         let (sender, parts) = unbounded_channel();
-        let relay = Some(Self(Arc::new(Mutex::new(Some(parts)))));
+        let relay = Some(Self { parts: Arc::new(Mutex::new(Some(parts))), status: Arc::default() });
         (HttpReply { relay, ..HttpReply::new(502) }.answered_by("upstream"), sender)
     }
 
     /// Waits for the head, and hands over the rest.
     pub(crate) async fn head(self) -> (HttpReply, Option<Parts>) {
-        let mut parts = lock(&self.0).take();
+        let mut parts = lock(&self.parts).take();
         let first = if let Some(parts) = &mut parts { parts.recv().await } else { None };
-        match first {
+        let (head, rest) = match first {
             Some(Part::Whole(reply)) => (reply, None),
             Some(Part::Head(head)) => (head, parts),
             _ => (HttpReply::complaint(502, "upstream_failed", "the server is stopping"), None),
-        }
+        };
+        self.status.get_or_init(|| head.status);
+        (head, rest)
     }
 }

@@ -157,7 +157,7 @@ impl Responder for Router {
 }
 
 fn logged(request: String, test: &str, reply: &HttpReply) -> String {
-    let status = reply.known_status().map(|status| format!(" {status}")).unwrap_or_default();
+    let status = reply.status_to_send().known().map(|status| format!(" {status}")).unwrap_or_default();
     let complaint = reply.headers.iter().find(|(name, _)| name == "x-wireproof-error").map(|(_, code)| code.as_str());
     let source = reply.source.as_deref().or(complaint).unwrap_or("the server");
     let test = if test.is_empty() { String::new() } else { format!(", in {test}") };

@@ -14,6 +14,7 @@ use crate::{Mark, Place};
 pub struct Serving {
     pub json_when: Option<Mark>,
     pub text_beside_calls: Vec<Place>,
+    pub answers_from: Vec<String>,
     pub repeated_members: Vec<String>,
     pub repeated_within: Vec<Place>,
     pub errors: ErrorNames,

@@ -94,6 +94,11 @@ impl RecordedWire {
         self.replies(endpoint).filter(|(file, _)| file.is_sound(endpoint))
     }
 
+    pub(crate) fn sound_reply_at(&self, endpoint: &Endpoint, path: &str) -> Option<(&RecordingFile, &DecodedReply)> {
+        let file = self.recordings.iter().find(|file| file.operation == endpoint.operation && file.path == path)?;
+        Some((file, file.decoded(endpoint).filter(|_| file.is_sound(endpoint))?))
+    }
+
     /// The path of the provider's usual host, which the fake's host has too.
     pub fn base_path(&self) -> String {
         let provider = &self.mapping.provider;

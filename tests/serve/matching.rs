@@ -1,10 +1,10 @@
 //! Replies that wait for a call that matches.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use wireproof::serve::Server;
 use wireproof::{Call, Message, Role};
 
-use crate::client::{answer, answered, post, with_tools};
+use crate::client::{answer, answered, http, post, serving, with_tools};
 
 #[tokio::test]
 async fn each_call_gets_its_own_reply_on_every_wire_whatever_the_order() {
@@ -70,4 +70,26 @@ async fn a_result_is_matched_to_a_call_that_the_request_only_refers_to() {
     let result = json!({ "type": "function_call_output", "call_id": first["output"][0]["call_id"], "output": "Rain" });
     let second = post(&url, &json!({ "model": "m", "previous_response_id": first["id"], "input": [result] })).await.1;
     assert_eq!(second["output"][0]["content"][0]["text"], "Wet");
+}
+
+#[tokio::test]
+async fn a_result_without_its_call_is_valid_only_at_the_start_of_a_thread_s_turn() {
+    let server = serving(&["anthropic"]).validate().start().unwrap();
+    let replies =
+        json!([{ "when": { "result": "tide" }, "text": "High" }, { "tool_calls": [{ "name": "tide", "id": "c1" }] }]);
+    server.queue(replies).unwrap();
+    let send = async |thread: Value, messages: Value| {
+        let body = json!({ "model": "m", "max_tokens": 9, "thread": thread, "messages": messages });
+        let request = http().post(format!("{}/v1/messages", server.host())).body(body.to_string());
+        let request = request.header("content-type", "application/json").header("anthropic-version", "2023-06-01");
+        request.send().await.unwrap().text().await.unwrap()
+    };
+    let (create, resume) = (json!({ "type": "create" }), json!({ "type": "continue", "previous_message_id": "m1" }));
+    let result = json!({ "role": "user", "content": [{ "type": "tool_result", "tool_use_id": "c1", "content": "6" }] });
+    let said = |role| json!({ "role": role, "content": "Hi" });
+
+    assert!(send(create.clone(), json!([said("user")])).await.contains("c1"));
+    assert!(send(create, json!([result])).await.contains("has no call"));
+    assert!(send(resume.clone(), json!([said("user"), said("assistant"), result])).await.contains("has no call"));
+    assert!(send(resume, json!([result])).await.contains("High"));
 }

@@ -172,3 +172,17 @@ fn a_live_run_against_serve_conforms() {
         }
     }
 }
+
+#[tokio::test]
+async fn an_answer_is_staged_from_the_recording_that_its_package_calls_usual() {
+    let server = Server::package("anthropic").unwrap();
+    let body = json!({ "model": "m", "max_tokens": 9, "stream": true, "messages": [] }).to_string();
+    for mut reply in [json!({}), json!({ "thinking": "Hm" }), json!({ "outcome": "over_budget" })] {
+        reply["usage"] = json!({ "input": 12, "output": 7 });
+        server.queue(reply).unwrap();
+        let response = http().post(format!("{}/v1/messages", server.host())).body(body.clone()).send().await.unwrap();
+        let stream = response.text().await.unwrap();
+        let ending = stream.lines().find(|line| line.contains(r#""type":"message_delta""#)).unwrap();
+        assert!(ending.contains(r#""input_tokens":12"#), "{ending}");
+    }
+}

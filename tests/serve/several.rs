@@ -66,7 +66,12 @@ async fn each_package_is_recorded_from_its_own_upstream_and_replayed_apart() {
 async fn a_queued_error_goes_ahead_of_a_recording_with_or_without_a_package() {
     let (sandbox, upstream) = (Sandbox::new(), serving(&["openai"]).reply(json!({ "text": "Real" })).start().unwrap());
     let recorder = serving(&["openai"]).record(sandbox.dir(), upstream.host()).start().unwrap();
+    recorder.queue(json!({ "error": { "status": 503 } })).unwrap();
+    ask("openai", recorder.host(), Call::stream("Hi")).await.0.unwrap_err();
     answer("openai", recorder.host(), Call::stream("Hi")).await;
+    let journal = get(&format!("{}/_wireproof/requests", recorder.host())).await;
+    let answers = [0, 1].map(|at| ["status", "answered_by"].map(|name| &journal["requests"][at][name]));
+    assert_eq!(json!(answers), json!([[503, "queue"], [200, "upstream"]]));
     recorder.finish().unwrap();
     for server in
         [serving(&["openai"]).replay(sandbox.dir()).strict().start().unwrap(), Server::replay(sandbox.dir()).unwrap()]

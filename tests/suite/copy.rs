@@ -83,7 +83,13 @@ impl Copy {
             ["generate.tools", "generate.turns", "generate.calls", "stream.calls"].map(|key| format!("ai.{key}"));
         let copy =
             keys.iter().fold(self, |copy, key| copy.set(key, "")).set("fills", "[\"ai\"]").set("wire.call_streams", "");
-        copy.set("wire.reads", "").set("wire.rejects", "").set("format", "1").recordings(|name, _| !name.contains('/'))
+        let mut copy = copy.set("wire.reads", "").set("wire.rejects", "").set("wire.serve", "");
+        let mut manifest: toml::Table = copy.text("package.toml").parse().unwrap();
+        for model in manifest["ai"]["models"].as_array_mut().unwrap() {
+            model.as_table_mut().unwrap().remove("dimensions");
+        }
+        copy.0.insert("package.toml", manifest.to_string());
+        copy.set("format", "1").recordings(|name, _| !name.contains('/'))
     }
 
     /// What an author has after `package record` alone: the standard five, and no `expect`.

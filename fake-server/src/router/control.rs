@@ -97,7 +97,7 @@ impl Control {
             let more = [
                 ("call", self.call_in(entry, &request).into()),
                 ("package", entry.request.package.as_deref().into()),
-                ("status", entry.status.into()),
+                ("status", entry.status.known().into()),
                 ("answered_by", entry.source.as_deref().into()),
             ];
             let lost = entry.has_lost_body().then_some(("body_dropped", Value::Bool(true)));

@@ -10,6 +10,7 @@ use wireproof_recordings::{Request, Scrubber};
 
 use crate::faults::MAX_FAULTS_KEPT;
 use crate::journal::Journal;
+use crate::reply::Status;
 use crate::{HttpReply, MAX_REQUEST_BYTES, Received, Session};
 
 /// Past this many prefixes, the one that has been idle longest is forgotten.
@@ -45,7 +46,7 @@ pub(super) struct Entry {
     /// Without its body, if that is large.
     pub request: Received,
     large_body: Option<Weak<Bytes>>,
-    pub status: Option<u16>,
+    pub status: Status,
     pub source: Option<Cow<'static, str>>,
 }
 
@@ -103,7 +104,7 @@ impl Prefixes {
                 request.body = Bytes::new();
             }
             let size = request.size();
-            let entry = Entry { request, large_body, status: reply.known_status(), source: reply.source.clone() };
+            let entry = Entry { request, large_body, status: reply.status_to_send(), source: reply.source.clone() };
             prefix.journal.push(entry, size);
             reply
         });

@@ -10,6 +10,7 @@ pub(super) fn serving(serve: &manifest::Serve, scope: &Scope<'_>) -> Result<Serv
     Ok(Serving {
         json_when: serve.json_when.as_ref().map(|mark| scope.mark("json_when", mark)).transpose()?,
         text_beside_calls: scope.places("text_beside_calls", &serve.text_beside_calls, &[])?,
+        answers_from: serve.answers_from.clone(),
         repeated_members: serve.repeats.members.clone(),
         repeated_within: scope.places("repeats.within", &serve.repeats.within, &[])?,
         errors: errors(&serve.errors, &scope.table("errors", '$'))?,

@@ -19,6 +19,8 @@ pub struct Serve {
     pub unset_credential_env: bool,
     /// Where text goes beside tool calls, on a wire whose answer can't stand there.
     pub text_beside_calls: Places,
+    /// The recordings, by path, that an answer is staged from before any other.
+    pub answers_from: Vec<String>,
     /// The members of a request that its reply repeats.
     pub repeats: Repeats,
     /// How errors are named.

@@ -49,7 +49,7 @@ impl RecordedWire {
             .and_then(|rejects| wrong_header(rejects, request))
             .or_else(|| self.wrong_member(endpoint, body))
             .or_else(|| wrong_text(rejects?, call?))
-            .or_else(|| second_turn::broken_rule(rejects?, &call?.turns))
+            .or_else(|| second_turn::broken_rule(rejects?, call?))
             .or_else(|| self.broken_request_rule(endpoint, request, body));
         match reason {
             Some(reason) => Some(Rejection { reason, is_of_schema: false }),

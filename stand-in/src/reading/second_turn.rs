@@ -2,6 +2,7 @@
 
 use wireproof_mapping::manifest::Rejects;
 
+use super::call::ReadCall;
 use super::parts::{ReadResult, ReadToolCall};
 use super::turn::{Speaker, Turn};
 
@@ -20,11 +21,15 @@ fn called(call: &ReadToolCall) -> String {
     format!("the call `{}`", call.id.as_ref().or(call.name.as_ref()).map_or("", String::as_str))
 }
 
-/// The first rule that the turns break, in words.
-pub(super) fn broken_rule(rejects: &Rejects, turns: &[Turn]) -> Option<String> {
+/// The first rule that a call's turns break, in words.
+pub(super) fn broken_rule(rejects: &Rejects, call: &ReadCall) -> Option<String> {
+    let turns = &call.turns;
+    // Until the model speaks again, a result may answer a call that only the provider has.
+    let mut may_answer_stored = call.refers_to_stored;
     let mut waiting: Vec<&ReadToolCall> = vec![];
     let mut previous: Option<&Turn> = None;
     for (turn, number) in turns.iter().zip(1..) {
+        may_answer_stored &= turn.speaker != Speaker::Assistant;
         if rejects.split_results
             && !waiting.is_empty()
             && !turn.results.is_empty()
@@ -36,7 +41,7 @@ pub(super) fn broken_rule(rejects: &Rejects, turns: &[Turn]) -> Option<String> {
             let name = result.id.as_ref().or(result.name.as_ref()).map_or("", String::as_str);
             match pair(&waiting, result) {
                 Some(position) => drop(waiting.remove(position)),
-                None if rejects.unpaired_calls => {
+                None if rejects.unpaired_calls && !may_answer_stored => {
                     return Some(format!("the result `{name}` in turn {number} has no call"));
                 }
                 None => {}

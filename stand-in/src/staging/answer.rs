@@ -16,7 +16,7 @@ pub(super) fn stage(
     number: Number,
 ) -> Result<Staged, Unstaged> {
     let wanted = marks::wanted(endpoint, script)?;
-    let (_, recorded) = pick(wire, endpoint, script, wanted.as_ref())?;
+    let (_, recorded) = pick(wire, endpoint, script, wanted.as_ref(), number)?;
     let mut decoded = ids::copy(recorded, number);
     // A recorded refusal has no answer to overwrite, and is the more real for it.
     let is_recorded_refusal =
@@ -46,9 +46,15 @@ fn pick<'a>(
     endpoint: &'a Endpoint,
     script: &Script,
     wanted: Option<&WantedMark<'_>>,
+    number: Number,
 ) -> Result<Base<'a>, Unstaged> {
     let operation = endpoint.operation;
-    let first = |fits: &dyn Fn(&DecodedReply) -> bool| wire.sound_replies(endpoint).find(|(_, decoded)| fits(decoded));
+    // The suite wants the recording that is hardest on a reader. An app's tests want the provider's usual reply.
+    let usual = wire.serving().filter(|_| number.is_some()).map_or(&[][..], |serving| &serving.answers_from);
+    let first = |fits: &dyn Fn(&DecodedReply) -> bool| {
+        let named = usual.iter().filter_map(|path| wire.sound_reply_at(endpoint, path));
+        named.chain(wire.sound_replies(endpoint)).find(|(_, decoded)| fits(decoded))
+    };
     let has_room = |decoded: &DecodedReply| text::has_room(decoded, endpoint);
     let has_usage = |decoded: &DecodedReply| script.usage.is_none() || usage::lacking(decoded, endpoint).is_none();
     let Some((_, any)) = first(&|_| true) else { return Err(no_recording(wire, endpoint)) };
@@ -71,9 +77,9 @@ fn pick<'a>(
     }
     let Some(wanted) = wanted else {
         // A library that streams in order to generate gets the usual stream.
-        let is_named = |file: &RecordingFile| script.variation.recording.as_ref() == Some(&file.path);
-        if let Some(file) = wire.recordings.iter().find(|file| is_named(file) && file.operation == operation) {
-            let named = wire.sound_replies(endpoint).find(|(own, decoded)| is_named(own) && has_room(decoded));
+        let is_named = |file: &&RecordingFile| script.variation.recording.as_ref() == Some(&file.path);
+        if let Some(file) = wire.recordings.iter().filter(is_named).find(|file| file.operation == operation) {
+            let named = wire.sound_reply_at(endpoint, &file.path).filter(|(_, decoded)| has_room(decoded));
             return named.ok_or_else(|| Unstaged::NotOnThisWire(format!("{} has no answer to write over", file.path)));
         }
         let clear = |decoded: &DecodedReply| marks::is_clear(decoded, endpoint);
