@@ -59,6 +59,7 @@ async fn answer(
             body,
             at: Instant::now(),
             package: None,
+            scrubber: None,
         }),
         None => HttpReply::complaint(413, "request_too_large", "the request's body is over the limit of 64 MiB")
             .header("connection", "close"),

@@ -56,8 +56,13 @@ impl Faults {
 
     /// Counts a fault, and gives the reply that tells the client of it.
     pub fn complain(&self, status: u16, code: &str, message: &str, details: Value) -> HttpReply {
+        self.count_for(HttpReply::detailed_complaint(status, code, message, details), message)
+    }
+
+    /// Counts a fault, and marks `reply` as the answer to it.
+    pub fn count_for(&self, reply: HttpReply, message: &str) -> HttpReply {
         self.add(message);
-        HttpReply { fault: Some(message.to_owned()), ..HttpReply::detailed_complaint(status, code, message, details) }
+        HttpReply { fault: Some(message.to_owned()), ..reply }
     }
 
     /// Refuses a request that takes this server for a proxy to another host.

@@ -26,13 +26,15 @@ pub struct Received {
     /// The package that it is for, on a server of packages.
     #[doc(hidden)]
     pub package: Option<Arc<str>>,
+    /// Knows the keys that its server was told of.
+    pub(crate) scrubber: Option<Arc<Scrubber>>,
 }
 
 impl Received {
     /// A request with no headers, arriving now.
     pub fn new(method: impl Into<String>, target: impl Into<String>, body: impl Into<Bytes>) -> Self {
         let (method, target, body) = (method.into(), target.into(), body.into());
-        Self { method, target, headers: HeaderMap::new(), body, at: Instant::now(), package: None }
+        Self { method, target, headers: HeaderMap::new(), body, at: Instant::now(), package: None, scrubber: None }
     }
 
     /// The target without its query.
@@ -81,12 +83,16 @@ impl Received {
         request
     }
 
-    /// A text from this request, without the credentials that it carries or that look like one.
+    pub(crate) fn scrubber(&self) -> Arc<Scrubber> {
+        self.scrubber.clone().unwrap_or_default()
+    }
+
+    /// A text from this request, without the credentials that it carries, that its server knows, or that look like one.
     #[doc(hidden)]
     pub fn scrub(&self, text: &str) -> String {
         let mut request = Request::new(&self.method, &self.target);
         (request.headers, request.body) = (joined_headers(&self.headers), Some(text.into()));
-        Scrubber::default().scrub_request(&mut request);
+        self.scrubber().scrub_request(&mut request);
         request.body.as_ref().and_then(|text| text.as_str()).unwrap_or_default().to_owned()
     }
 

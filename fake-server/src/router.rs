@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::Value;
-use wireproof_recordings::Request;
+use wireproof_recordings::{Request, Scrubber};
 
 use self::control::Control;
 use self::prefixes::{Entry, Prefixes};
@@ -26,6 +26,7 @@ pub struct Router {
     packages: Vec<Arc<str>>,
     choose_package: Box<ChoosePackage>,
     is_open_to_any_page: bool,
+    scrubber: Option<Arc<Scrubber>>,
     log: Option<Listener>,
     answered: AtomicU64,
 }
@@ -40,8 +41,8 @@ impl Router {
             read_call: Box::new(|_| None),
             description: OnceLock::new(),
         };
-        let (packages, is_open_to_any_page, log, answered) = Default::default();
-        Self { control, packages, choose_package: Box::new(|_| None), is_open_to_any_page, log, answered }
+        let (packages, is_open_to_any_page, scrubber, log, answered) = Default::default();
+        Self { control, packages, choose_package: Box::new(|_| None), is_open_to_any_page, scrubber, log, answered }
     }
 
     /// Shows beside each request of a journal the `call` that `read_call` finds in it.
@@ -86,6 +87,7 @@ impl Router {
         }
 
         let mut request = request.detached(route.unmarked);
+        request.scrubber.clone_from(&self.scrubber);
         request.package = marked.or_else(|| self.packages.get((self.choose_package)(&request)?)).cloned();
         // The query may hold a key.
         let line = self.log.as_ref().map(|_| format!("{} {}", request.method, request.path_for_messages()));
@@ -122,6 +124,12 @@ impl Router {
     #[must_use]
     pub fn open_to_any_page(self, is_open_to_any_page: bool) -> Self {
         Self { is_open_to_any_page, ..self }
+    }
+
+    /// Keeps these keys out of recordings, journals and messages, whichever request holds one.
+    #[must_use]
+    pub fn hiding(self, keys: Vec<String>) -> Self {
+        Self { scrubber: Some(Arc::new(Scrubber::new(keys))), ..self }
     }
 
     /// Tells `log` of each request.

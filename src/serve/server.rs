@@ -149,7 +149,11 @@ impl Server {
 
     fn missed(&self, count: u64) -> Error {
         let requests = if count == 1 { "1 request was".to_owned() } else { format!("{count} requests were") };
-        let fate = if self.ending.has_tape { "neither replayed nor recorded" } else { "not answered from a script" };
+        let fate = if self.ending.has_tape {
+            "neither replayed nor recorded"
+        } else {
+            "not answered from a script, or stopped by the guard"
+        };
         let faults = self.ending.faults.first();
         let first = faults.first().map_or("", String::as_str);
         Error::new(codes::SERVE_MISS, format!("{requests} {fate}; the first: {first}"))

@@ -83,6 +83,9 @@ impl Options {
         if let Some(listener) = self.listener.clone() {
             tape = tape.on_notice(move |notice| listener(notice));
         }
+        if let [(name, _)] = stages {
+            tape = tape.sole_package(name.clone());
+        }
         if stages.len() > 1 {
             for (name, stage) in stages {
                 let upstream = self.upstreams.iter().find(|(package, _)| package.as_ref() == Some(name));
@@ -124,6 +127,7 @@ impl Options {
                 stage.call_of(request)
             })
             .open_to_any_page(!has_tape)
+            .hiding(stages.iter().filter_map(|(_, stage)| stage.package()).flat_map(variables::real_keys).collect())
             .logging(self.listener.clone().filter(|_| self.logs_requests)))
     }
 }

@@ -1,6 +1,7 @@
 //! The environment that points a program's SDKs at the server.
 
 use std::collections::BTreeMap;
+use std::net::Ipv6Addr;
 
 use wireproof_mapping::{Error, Package, Result, codes};
 
@@ -34,6 +35,13 @@ pub(super) fn add_for_sdks(
     Ok(())
 }
 
+/// The keys that this process has for a package's provider. An agent may put one in a prompt for any provider.
+pub(super) fn real_keys(package: &Package) -> Vec<String> {
+    let manifest = package.manifest();
+    let for_sdks = manifest.wire.env.iter().filter(|(_, template)| *template == "{key}").map(|(name, _)| name);
+    for_sdks.chain(&manifest.provider.credential.env).filter_map(|name| std::env::var(name).ok()).collect()
+}
+
 /// The variable that a program must not inherit, if the package names one. Recording needs the real key in it.
 pub(super) fn to_unset(package: &Package, is_recorded: bool) -> Option<String> {
     let manifest = package.manifest();
@@ -44,11 +52,17 @@ pub(super) fn to_unset(package: &Package, is_recorded: bool) -> Option<String> {
 /// Makes the server a program's proxy for all but loopback and `allowed_hosts`. It forwards nothing, so a client that
 /// was not pointed at it fails instead of going live.
 pub(super) fn for_guard(origin: &str, allowed_hosts: &[String]) -> Result<BTreeMap<String, String>> {
-    let is_host =
-        |host: &String| !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
+    // Clients differ in what they make of a port.
+    let is_host = |host: &String| {
+        let is_name = !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        is_name || host.parse::<Ipv6Addr>().is_ok()
+    };
     if !allowed_hosts.iter().all(is_host) {
-        return Err(Error::new(codes::CLI_USAGE, "a host to allow is a bare name, without a scheme, a path or `*`")
-            .remedy("write --allow-host example.com, which covers its subdomains too"));
+        return Err(Error::new(
+            codes::CLI_USAGE,
+            "a host to allow is a bare name, without a scheme, a port, a path or `*`",
+        )
+        .remedy("write --allow-host example.com, which covers its subdomains too"));
     }
     let direct = ["localhost", "127.0.0.1", "::1"].into_iter().chain(allowed_hosts.iter().map(String::as_str));
     let direct = Vec::from_iter(direct).join(",");

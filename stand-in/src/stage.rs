@@ -49,6 +49,10 @@ impl Stage {
             .get_or_init(|| self.own.package.manifest().wire.also.iter().filter_map(|name| self.load(name)).collect())
     }
 
+    pub(crate) fn is_bundled(&self, package: &str) -> bool {
+        self.shelf.names().any(|name| name == package)
+    }
+
     /// Its own wire, and then the others of its host.
     pub(crate) fn wires(&self) -> impl Iterator<Item = &RecordedWire> {
         std::iter::once(&*self.own).chain(std::iter::once(self).flat_map(Self::others))

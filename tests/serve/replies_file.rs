@@ -52,12 +52,21 @@ fn a_mistake_is_shown_on_its_line() {
     let sandbox = Sandbox::new();
     for (file, text, from, to, line, words) in [
         ("r.json", JSON, "\"result\"", "\"reslt\"", 3, "did you mean `result`?"),
-        ("r.json", JSON, "\"No\"}", "\"No\",}", 3, "this isn't JSON"),
+        ("r.json", JSON, "\"No\"}", "\"No\",}", 3, "can't be read as JSON"),
         ("r.yaml", YAML, "name:", "nam:", 3, "did you mean `name`?"),
         ("r.yaml", YAML, "text: No", "text: 42", 7, "put the text in quotes"),
         ("r.yaml", YAML, "result: weather", "pattern: \"(\"", 6, "isn't a regular expression"),
         ("r.yaml", YAML, "{city: Oslo}", "[Oslo]", 4, "`arguments` is an object"),
-        ("r.yaml", YAML, "  text: No", "  text: No\n  text: Yes", 8, "this isn't YAML"),
+        ("r.yaml", YAML, "  text: No", "  text: No\n  text: Yes", 8, "`text` is given twice"),
+        ("r.json", JSON, "\"No\"}", "\"No\", \"text\": \"Yes\"}", 3, "`text` is given twice"),
+        ("r.yaml", YAML, "text: No", "text: @No", 7, "can't be read as YAML"),
+        ("r.yaml", YAML, "  text: No", "- text: No", 5, "has only a `when`"),
+        ("r.yaml", YAML, "text: No", "text: # later", 7, "`text` is empty"),
+        ("r.yaml", YAML, "result: weather", "prompt: []", 6, "`prompt` is empty"),
+        ("r.yaml", YAML, "  text: No", "    text: No", 7, "put it beside `when`"),
+        ("r.yaml", YAML, "  text: No", "  text: No\n  prompt: Oslo", 8, "put it inside `when`"),
+        ("r.yaml", YAML, "{city: Oslo}", "{at: [{}], zip: 0150}", 4, "put it in quotes"),
+        ("r.toml", TOML, "\"Oslo\" }", "nan }", 4, "JSON has no number"),
         ("r.yaml", YAML, "  text: No", "  text: No\n  error: {status: 7}", 8, "both `text` and `error`"),
         ("r.toml", TOML, "text = \"No\"", "fault = \"abrt\"", 7, "did you mean `abort`?"),
         ("r.toml", TOML, "text = \"No\"", "text = No", 7, "mend the TOML syntax"),
@@ -67,6 +76,22 @@ fn a_mistake_is_shown_on_its_line() {
         sandbox.write(file, text.replace(from, to));
         sandbox.run(&["serve", "openai", "--replies", file]).exits(2).says(&format!("{file}:{line}:")).says(words);
     }
+    sandbox.write("r.yaml", YAML.replace("result: weather", "package: antropic"));
+    sandbox.run(&["serve", "openai", "--replies", "r.yaml"]).exits(2).says("no package `antropic` (reply 2 of r.yaml)");
     sandbox.run(&["serve", "openai", "--replies", "r.txt"]).exits(2).says("end it in .json, .yaml or .toml");
     sandbox.run(&["serve", "openai", "--replies", "none.json"]).exits(2).says("can't read none.json");
+}
+
+#[tokio::test]
+async fn arguments_arrive_as_they_were_written() {
+    let sandbox = Sandbox::new();
+    let yaml = YAML.replace("{city: Oslo}", "{zip: '0150', day: 2024-01-02, at: 0, by: 0.5}");
+    let toml = TOML.replace("city = \"Oslo\"", "zip = '0150', day = 2024-01-02, at = 0, by = 0.5");
+    for (file, text) in [("r.yaml", yaml), ("r.toml", toml)] {
+        sandbox.write(file, text);
+        let server = serving(&["openai"]).replies(sandbox.path(file)).start().unwrap();
+        let called = answer("openai", server.host(), with_tools("Oslo")[0].clone()).await;
+        let written = r#"{"zip":"0150","day":"2024-01-02","at":0,"by":0.5}"#;
+        assert_eq!(called.tool_calls[0].arguments.to_string(), written, "{file}");
+    }
 }

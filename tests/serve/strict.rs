@@ -80,3 +80,15 @@ fn a_command_gets_the_guard_and_loses_a_variable_that_its_sdk_would_trip_on() {
     let run = sandbox.run(&["serve", "bedrock", "--allow-host", "a.example", "--", "sh", "-c", echo]).exits(0);
     assert_eq!(run.stdout, "unset us-east-1 localhost,127.0.0.1,::1,a.example\n");
 }
+
+#[tokio::test]
+async fn a_request_that_the_provider_would_reject_fails_only_a_strict_run() {
+    for is_strict in [true, false] {
+        let options = serving(&["openai"]).validate().reply(json!({ "text": "Hi" }));
+        let server = if is_strict { options.strict() } else { options }.start().unwrap();
+        let (status, reply) = post(&format!("{}/chat/completions", server.host()), &chat("Hi")).await;
+        assert_eq!((status, &reply["error"]["type"]), (400, &json!("invalid_request_error")));
+        let failure = server.finish().err().map(|error| error.message.contains("the content type is absent"));
+        assert_eq!(failure, is_strict.then_some(true));
+    }
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 use wireproof::serve::Server;
 
-use crate::client::{Serving, chat, post};
+use crate::client::{Serving, chat, post, serving};
 use crate::support::Sandbox;
 
 /// Runs tests, each a name and a prompt, and ends them with `ending`. It gives the exit code, what was said, and each
@@ -75,4 +75,31 @@ async fn a_failed_runs_recordings_wait_until_they_are_accepted() {
     );
     assert_eq!(run(&sandbox, &replay, &twice, "0\n").await.2, [&latest[..], &latest].concat());
     assert_eq!(sandbox.run(&["serve", "--accept", "tapes", "--json"]).exits(0).json()["accepted"], json!([]));
+}
+
+#[tokio::test]
+async fn a_test_that_is_tried_again_keeps_the_answers_of_its_last_attempt() {
+    let (sandbox, upstream) = (Sandbox::new(), Server::package("openai").unwrap());
+    let attempt = async |server: &Server| {
+        server.reset();
+        let url = format!("{}/chat/completions", server.host());
+        [post(&url, &chat("Hi")).await, post(&url, &chat("Hi")).await]
+    };
+    let recorder = serving(&["openai"]).record(sandbox.dir(), upstream.host()).start().unwrap();
+    let (first, last) = (attempt(&recorder).await, attempt(&recorder).await);
+    assert_eq!(recorder.finish().unwrap().saved, 2);
+    let replayed = attempt(&serving(&["openai"]).replay(sandbox.dir()).start().unwrap()).await;
+    assert!(replayed == last && replayed != first, "{replayed:?}");
+}
+
+#[tokio::test]
+async fn a_package_that_is_not_served_keeps_its_recordings() {
+    let (sandbox, upstream) = (Sandbox::new(), Server::package("openai").unwrap());
+    run(&sandbox, &["--record", "tapes", "--upstream", upstream.host()], &[("a", "Hi")], "0\n").await;
+    let recording = sandbox.files().into_values().next().unwrap();
+    for package in ["anthropic", "openai"] {
+        sandbox.write(&format!("tapes/for-{package}/test-gone/0002-a.json"), &recording);
+    }
+    assert_eq!(run(&sandbox, &["--replay", "tapes", "--prune"], &[("a", "Hi")], "0\n").await.0, 0);
+    assert_eq!(folders(&sandbox), ["for-anthropic/test-gone", "test-a"]);
 }

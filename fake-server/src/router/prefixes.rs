@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use bytes::Bytes;
-use wireproof_recordings::{Request, Scrubber};
+use wireproof_recordings::Request;
 
 use crate::faults::MAX_FAULTS_KEPT;
 use crate::journal::Journal;
@@ -56,7 +56,7 @@ impl Entry {
         let large_body = self.large_body.as_ref().and_then(Weak::upgrade);
         let body = large_body.as_deref().unwrap_or(&self.request.body).clone();
         let mut request = Received { body, ..self.request.clone() }.to_request();
-        Scrubber::default().scrub_request(&mut request);
+        self.request.scrubber().scrub_request(&mut request);
         request
     }
 

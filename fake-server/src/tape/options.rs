@@ -22,6 +22,8 @@ pub struct TapeOptions {
     pub(super) ignore_text: Vec<String>,
     /// Empty unless several packages are served.
     pub(super) packages: Vec<PackageHost>,
+    /// The one package that is served, if there is just one.
+    pub(super) sole_package: Option<String>,
     pub(super) on_notice: Option<Listener>,
 }
 
@@ -80,6 +82,13 @@ impl TapeOptions {
         self
     }
 
+    /// Names the one package that is served.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn sole_package(self, name: String) -> Self {
+        Self { sole_package: Some(name), ..self }
+    }
+
     /// Records in `folder` what each package's upstream answers.
     #[doc(hidden)]
     #[must_use]
@@ -110,6 +119,12 @@ impl TapeOptions {
     #[must_use]
     pub fn on_notice(self, listener: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
         Self { on_notice: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Whether a request may ask for the recordings in a package's subfolder.
+    pub(super) fn serves(&self, package: &str) -> bool {
+        let mut served = self.packages.iter().map(|own| &own.name).chain(&self.sole_package).peekable();
+        package.is_empty() || served.peek().is_none() || served.any(|name| name == package)
     }
 
     pub(super) fn notify(&self, notice: &Notice) {

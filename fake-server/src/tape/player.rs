@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use wireproof_recordings::Scrubber;
 
 use super::folder::{self, Owner};
 use super::index::Index;
@@ -73,7 +72,7 @@ impl Session for Player {
         let mut request = received.to_request();
         request.path = target.into_owned();
         let mut scrubbed = request.clone();
-        Scrubber::default().scrub_request(&mut scrubbed);
+        received.scrubber().scrub_request(&mut scrubbed);
         let key = tape.matcher.key(&scrubbed);
         if let Some(reply) = self.replay(&received.package, &key) {
             return reply;
@@ -81,10 +80,12 @@ impl Session for Player {
         let Some(recorder) = &tape.recorder else {
             return health_check(received).unwrap_or_else(|| self.miss(&key));
         };
-        *self.played.entry((received.package.clone(), key.clone())).or_default() += 1;
+        let played = self.played.entry((received.package.clone(), key.clone())).or_default();
+        *played += 1;
+        let is_first = *played == 1;
         let package = if tape.options.packages.is_empty() { "" } else { package };
         let owner = Owner { package: package.to_owned(), group: self.groups[0].clone() };
-        proxy::forward(&tape, recorder, received, request, recorder.reserve(key, owner, scrubbed.path))
+        proxy::forward(&tape, recorder, received, request, recorder.reserve(key, owner, scrubbed.path, is_first))
     }
 
     fn queue(&mut self, _: Value) -> Result<(), String> {

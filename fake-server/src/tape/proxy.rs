@@ -37,7 +37,7 @@ pub(super) fn forward(
         return tape.faults.complain(500, "not_forwarded", &format!("{about}: no server is running"), json!({}));
     };
     let (reply, client) = Relay::open();
-    let (tape, host, under_way) = (Arc::clone(tape), upstream.host(), recorder.begin());
+    let (tape, host, scrubber, under_way) = (Arc::clone(tape), upstream.host(), received.scrubber(), recorder.begin());
     let exchange =
         Exchange { client: client.clone(), stopping: recorder.stopping.clone(), start: Instant::now(), elapsed_ms: 0 };
     runtime.spawn(async move {
@@ -46,7 +46,8 @@ pub(super) fn forward(
             Ok(response) => {
                 let end = if response.end == recordings::End::Complete { End::Complete } else { End::Abort };
                 // The client sees the end only once the file is there.
-                let keep = move || tape.keep(Capture { slot, recording: recording(host, request, response) });
+                let keep =
+                    move || tape.keep(Capture { slot, recording: recording(host, request, response, &scrubber) });
                 Part::End(tokio::task::spawn_blocking(keep).await.map_or(End::Abort, |()| end))
             }
             Err(why) => {
@@ -58,11 +59,11 @@ pub(super) fn forward(
     reply
 }
 
-fn recording(host: String, request: Request, response: Response) -> Recording {
+fn recording(host: String, request: Request, response: Response, scrubber: &Scrubber) -> Recording {
     let mut recording = Recording::new(Origin::Recorded, request, response);
     recording.host = Some(host);
     recording.date = Some(jiff::Timestamp::now().strftime("%Y-%m-%d").to_string());
-    Scrubber::default().scrub(&mut recording);
+    scrubber.scrub(&mut recording);
     recording
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Slot {
     /// The request's scrubbed target, for the file's name.
     target: String,
     number: u64,
+    /// How many slots were reserved before it.
+    arrival: u64,
     /// The earlier recording whose name it takes, so that version control shows a change and not a new file.
     replaced: Option<File>,
 }
@@ -50,6 +52,9 @@ struct Files {
     last_number: u64,
     earlier: HashMap<(Key, Owner), Earlier>,
     held: Vec<Capture>,
+    arrivals: u64,
+    /// When each request was first made in its test's latest attempt.
+    attempt_starts: HashMap<(Key, Owner), u64>,
 }
 
 impl Files {
@@ -108,12 +113,18 @@ impl Recorder {
         Ok(Some(Self { upstreams, stopping, folder: folder.clone(), files: Mutex::new(files), under_way }))
     }
 
-    pub(super) fn reserve(&self, key: Key, owner: Owner, target: String) -> Slot {
+    /// `is_first` says that the test hasn't made this request since it started, or started afresh.
+    pub(super) fn reserve(&self, key: Key, owner: Owner, target: String, is_first: bool) -> Slot {
         let mut files = lock(&self.files);
+        let arrival = files.arrivals;
+        files.arrivals += 1;
+        if is_first {
+            files.attempt_starts.insert((key.clone(), owner.clone()), arrival);
+        }
         let earlier = files.earlier.get_mut(&(key.clone(), owner.clone()));
         let replaced = earlier.and_then(|earlier| earlier.unclaimed.pop_front());
         let number = replaced.as_ref().and_then(|file| file.number).unwrap_or_else(|| files.next_number());
-        Slot { key, owner, target, number, replaced }
+        Slot { key, owner, target, number, arrival, replaced }
     }
 
     /// Where a slot's file will be, unless another recorder takes that name first.
@@ -168,8 +179,14 @@ impl Recorder {
         lock(&self.files).held.push(capture);
     }
 
+    /// Without an earlier attempt's answers to the same requests: a replay would start at those, and fail as it did.
     pub(super) fn take_held(&self) -> Vec<Capture> {
-        std::mem::take(&mut lock(&self.files).held)
+        let mut files = lock(&self.files);
+        let mut held = std::mem::take(&mut files.held);
+        held.retain(|Capture { slot, .. }| {
+            files.attempt_starts.get(&(slot.key.clone(), slot.owner.clone())).is_none_or(|start| slot.arrival >= *start)
+        });
+        held
     }
 
     /// Counts an exchange as under way until the result is dropped.

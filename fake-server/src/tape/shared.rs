@@ -44,13 +44,13 @@ impl SharedTape {
         if self.options.hold { recorder.hold(capture) } else { self.write(recorder, &capture, false) }
     }
 
-    /// The recordings that were there at the start, and that no request has used or replaced.
+    /// The recordings that were there at the start, and that no request has used or replaced, though one could.
     pub fn unused(&self) -> Vec<File> {
         let mut unused = match &self.index {
             Some(index) => lock(index).unused(),
             None => self.recorder.as_ref().map(Recorder::not_replaced).unwrap_or_default(),
         };
-        unused.retain(File::is_unchanged);
+        unused.retain(|file| self.options.serves(&file.owner.package) && file.is_unchanged());
         unused.sort_by(|one, other| one.path.cmp(&other.path));
         unused
     }

@@ -1,7 +1,7 @@
 // wireproof for node:test.
 
 import { relative, sep } from "node:path";
-import { type TestContext, after } from "node:test";
+import { type TestContext, after, beforeEach } from "node:test";
 
 import { fileEnvironment, setEnvironment } from "./environment.js";
 import { type Wireproof, beginTest } from "./fixture.js";
@@ -30,11 +30,17 @@ export async function serve(args: readonly string[] = []): Promise<(t: TestConte
   const fixtures = new WeakMap<TestContext, Promise<Wireproof>>();
   const names = new Set<string>();
   const running = new RunningTests();
+  const tests: object[] = [];
   let failed = false;
+
+  // Every test of the file counts, with the fixture or without.
+  beforeEach((t) => void tests.push(t));
 
   after(async () => {
     restoreFetch();
     restoreEnvironment();
+    // Node has `passed` since 20.12, though its type declarations don't. A suite's failed hook shows only in the code.
+    failed ||= tests.some((t) => "passed" in t && t.passed === false) || Boolean(process.exitCode);
     // Other files run in other processes, and may need the recordings that this one didn't.
     await server.finish(failed ? "failed" : "partial");
   });
@@ -44,8 +50,6 @@ export async function serve(args: readonly string[] = []): Promise<(t: TestConte
     const fixture = beginTest(server.info, claimName(`${file} > ${t.fullName}`, names));
     t.after(async () => {
       running.remove(entry);
-      // Node has `passed` since 20.12, though its type declarations don't.
-      failed ||= (t as { passed?: boolean }).passed === false;
       await (await fixture).end().catch((error: unknown) => {
         failed = true;
         throw error;

@@ -89,8 +89,16 @@ impl Members {
     }
 }
 
+/// Refuses an object that has an empty member.
+pub(super) fn refuse_empty(object: &Value, is_empty: impl Fn(&Value) -> bool) -> Result<(), Mistake> {
+    match object.as_object().into_iter().flatten().find(|(_, value)| is_empty(value)) {
+        Some((key, _)) => Err(Mistake::new(format!("`{key}` is empty")).remedy("fill it in, or remove it").within(key)),
+        None => Ok(()),
+    }
+}
+
 /// Each item of a list, as `read` makes it.
-pub(super) fn each<T>(items: Vec<Value>, read: impl Fn(Value) -> Result<T, Mistake>) -> Result<Vec<T>, Mistake> {
+pub(super) fn each<I, T>(items: Vec<I>, read: impl Fn(I) -> Result<T, Mistake>) -> Result<Vec<T>, Mistake> {
     items
         .into_iter()
         .enumerate()

@@ -16,6 +16,7 @@ mod setup;
 mod standard;
 mod unscripted;
 mod when;
+mod yaml_text;
 
 use std::sync::Arc;
 use std::time::Duration;

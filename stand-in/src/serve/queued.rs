@@ -9,7 +9,7 @@ use wireproof_mapping::{Outcome, Usage};
 use super::cases;
 use super::members::{Members, Mistake, each};
 use super::scripted_reply::{ScriptedReply, WantedCall, excerpt, pieces_of};
-use super::when::When;
+use super::when::{self, When};
 use crate::Failure;
 
 /// How many replies one prefix may have waiting.
@@ -50,6 +50,7 @@ pub(super) fn replies(replies: Value, waiting: usize) -> Result<Vec<ScriptedRepl
 
 pub(super) fn reply_from(reply: Value) -> Result<ScriptedReply, Mistake> {
     let excerpt = excerpt(&reply.to_string());
+    refuse_misplaced(&reply)?;
     let mut reply = Members::new(reply, "a reply", &KEYS)?;
     for keys in EXCLUSIVE {
         if let [first, second, ..] = Vec::from_iter(keys.iter().filter(|key| reply.has(key)))[..] {
@@ -75,6 +76,23 @@ pub(super) fn reply_from(reply: Value) -> Result<ScriptedReply, Mistake> {
         |key| reply.take::<u32>(key).map(|count| count.map(|count| Duration::from_millis(count.into())));
     (scripted.delay, scripted.pace) = (milliseconds("delay_ms")?, milliseconds("pace_ms")?);
     Ok(scripted)
+}
+
+/// Names the cause where something is only at the wrong depth.
+fn refuse_misplaced(reply: &Value) -> Result<(), Mistake> {
+    if reply.is_array() {
+        return Err(Mistake::new("this is a list inside the list of replies").remedy("give each reply by itself"));
+    }
+    if let Some(key) = when::KEYS.iter().find(|key| reply.get(key).is_some()) {
+        return Err(Mistake::new(format!("a reply has no key `{key}`")).remedy("put it inside `when`").within(key));
+    }
+    match KEYS.iter().find(|key| reply.get("when").is_some_and(|when| when.get(key).is_some())) {
+        Some(key) => {
+            let mistake = Mistake::new(format!("`when` has no key `{key}`"));
+            Err(mistake.remedy("put it beside `when`, and not inside").within(key).within("when"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// What the model says, and how it ends.

@@ -3,13 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::Value;
-use serde_saphyr::granit_parser::{Event, Parser};
+use serde_json::{Value, json};
 use wireproof_mapping::{Error, Location, Result, TomlSource, clean_text, codes};
 
-use super::members::{Members, Mistake, each};
+use super::members::{Members, Mistake, each, refuse_empty};
 use super::queued::reply_from;
 use super::scripted_reply::ScriptedReply;
+use super::yaml_text::{self, Position};
 
 const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 16 * 1024 * 1024;
@@ -29,10 +29,7 @@ struct File {
 
 pub(super) fn read(path: &Path) -> Result<Vec<ScriptedReply>> {
     let file = File::read(path)?;
-    let mut replies = replies_in(file.parse()?).map_err(|mistake| {
-        let remedy = mistake.remedy.unwrap_or_else(|| "mend this line".to_owned());
-        wrong(mistake.message).at(file.locate(&mistake.keys)).remedy(remedy)
-    })?;
+    let mut replies = replies_in(file.parse()?).map_err(|mistake| file.show(mistake))?;
     for (reply, number) in replies.iter_mut().zip(1..) {
         reply.source = format!("reply {number} of {}", file.name).into();
     }
@@ -49,7 +46,8 @@ fn replies_in(document: Value) -> Result<Vec<ScriptedReply>, Mistake> {
         Mistake::new("this file has no list of replies")
             .remedy("write a list; in TOML, start each reply with [[replies]]")
     };
-    let list = |replies| if let Value::Array(replies) = replies { each(replies, reply_from) } else { Err(no_list()) };
+    let list =
+        |replies| if let Value::Array(replies) = replies { each(replies, whole_reply_from) } else { Err(no_list()) };
     if let Some(newer) = document.get("format").and_then(Value::as_u64).filter(|format| *format > FORMAT) {
         let message =
             format!("this file has format {newer}, which is newer than this wireproof reads (format {FORMAT})");
@@ -61,6 +59,38 @@ fn replies_in(document: Value) -> Result<Vec<ScriptedReply>, Mistake> {
     let mut members = Members::new(document, "a file of replies", &["format", "replies"])?;
     members.take::<u64>("format")?;
     members.read("replies", list)?.ok_or_else(no_list)
+}
+
+/// In a file, a key without a value is unfinished. And a stray dash parts a `when` from its answer, which then answers
+/// everything.
+fn whole_reply_from(reply: Value) -> Result<ScriptedReply, Mistake> {
+    refuse_empty(&reply, Value::is_null)?;
+    let has_only_when = reply.as_object().is_some_and(|members| members.keys().eq(["when"]));
+    let scripted = reply_from(reply)?;
+    if has_only_when {
+        let mistake = Mistake::new("this reply has only a `when`").within("when");
+        return Err(mistake.remedy("put its answer in the same reply; `case` \"answer\" gives the default one"));
+    }
+    Ok(scripted)
+}
+
+/// JSON has no dates, so one goes as its text.
+fn json_of(value: toml::Value) -> Result<Value, Mistake> {
+    match value {
+        toml::Value::Datetime(date) => Ok(date.to_string().into()),
+        toml::Value::Float(number) if !number.is_finite() => {
+            Err(Mistake::new(format!("JSON has no number {number}")).remedy("write another, or put it in quotes"))
+        }
+        toml::Value::Array(items) => each(items, json_of).map(Value::from),
+        toml::Value::Table(members) => {
+            let member = |(key, value): (String, _)| match json_of(value) {
+                Ok(value) => Ok((key, value)),
+                Err(mistake) => Err(mistake.within(key)),
+            };
+            members.into_iter().map(member).collect()
+        }
+        plain => Ok(json!(plain)),
+    }
 }
 
 impl File {
@@ -87,10 +117,18 @@ impl File {
 
     fn parse(&self) -> Result<Value> {
         let unreadable = |syntax: &str, why: &str, location: Location| {
-            wrong(format!("this isn't {syntax}: {}", why.rsplit_once(" at line ").map_or(why, |(start, _)| start)))
-                .at(location)
-                .remedy(format!("mend the {syntax} syntax here"))
+            wrong(format!(
+                "this can't be read as {syntax}: {}",
+                why.rsplit_once(" at line ").map_or(why, |(start, _)| start)
+            ))
+            .at(location)
+            .remedy(format!("mend the {syntax} syntax here"))
         };
+        if let Some((mistake, at)) =
+            (self.syntax != Syntax::Toml).then(|| yaml_text::first_ambiguity(&self.text)).flatten()
+        {
+            return Err(located(mistake, self.at(at)));
+        }
         match self.syntax {
             Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
                 unreadable(
@@ -99,7 +137,7 @@ impl File {
                     Location::at_line(&self.name, &self.text, error.line(), error.column()),
                 )
             }),
-            Syntax::Toml => self.as_toml()?.parse_any_format(),
+            Syntax::Toml => json_of(self.as_toml()?.parse_any_format()?).map_err(|mistake| self.show(mistake)),
             Syntax::Yaml => {
                 // `text: No` is a text.
                 let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
@@ -107,7 +145,7 @@ impl File {
                     let (line, column) =
                         error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
                     let why = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-                    unreadable("YAML", &why, self.at(line, column.saturating_sub(1), 1))
+                    unreadable("YAML", &why, self.at((line, column.saturating_sub(1), 1)))
                 })
             }
         }
@@ -117,8 +155,7 @@ impl File {
         TomlSource::new(&self.name, self.text.as_bytes(), codes::SERVE_BAD_REPLY)
     }
 
-    /// Some characters of a line, after `skipped` others.
-    fn at(&self, line: usize, skipped: usize, length: usize) -> Location {
+    fn at(&self, (line, skipped, length): Position) -> Location {
         let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
         let offset = |count: usize| text.chars().take(count).map(char::len_utf8).sum::<usize>();
         let mut location = Location::at_line(&self.name, &self.text, line, offset(skipped) + 1);
@@ -126,58 +163,18 @@ impl File {
         location
     }
 
-    /// Where `keys` lead, or else the nearest place around that.
-    fn locate(&self, keys: &[String]) -> Location {
-        match self.as_toml() {
+    /// A mistake at the place that its keys lead to, or else the nearest around that.
+    fn show(&self, mistake: Mistake) -> Error {
+        let location = match self.as_toml() {
             Ok(toml) if self.syntax == Syntax::Toml => {
-                toml.locate_keys(&Vec::from_iter(keys.iter().map(String::as_str)))
+                toml.locate_keys(&Vec::from_iter(mistake.keys.iter().map(String::as_str)))
             }
-            // JSON is YAML too, and only YAML's parser says where each part is.
-            _ => {
-                let (line, skipped, length) = position_in_yaml(&self.text, keys);
-                self.at(line, skipped, length)
-            }
-        }
+            _ => self.at(yaml_text::find(&self.text, &mistake.keys)),
+        };
+        located(mistake, location)
     }
 }
 
-/// The line, column and length of the last key, or list item, that `keys` lead through.
-fn position_in_yaml(text: &str, keys: &[String]) -> (usize, usize, usize) {
-    /// A list or map whose end hasn't come yet. A map's keys and values alternate.
-    struct Open {
-        is_map: bool,
-        children: usize,
-    }
-    let (mut open, mut found, mut position) = (Vec::<Open>::new(), 0, (1, 0, 1));
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let (text, opens_map) = match &event {
-            Event::Scalar { value, .. } => (Some(&**value), None),
-            Event::Alias { .. } => (None, None),
-            Event::SequenceStart { .. } => (None, Some(false)),
-            Event::MappingStart { .. } => (None, Some(true)),
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } if open.len() <= found + 1 => break,
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                open.pop();
-                continue;
-            }
-            _ => continue,
-        };
-        let depth = open.len();
-        if let Some(parent) = open.last_mut() {
-            let Some(key) = keys.get(found) else { break };
-            let is_wanted = if parent.is_map {
-                parent.children % 2 == 0 && text == Some(key)
-            } else {
-                parent.children.to_string() == *key
-            };
-            if depth == found + 1 && is_wanted {
-                found += 1;
-                position =
-                    (span.start.line(), span.start.col(), span.end.col().saturating_sub(span.start.col()).max(1));
-            }
-            parent.children += 1;
-        }
-        open.extend(opens_map.map(|is_map| Open { is_map, children: 0 }));
-    }
-    position
+fn located(mistake: Mistake, location: Location) -> Error {
+    wrong(mistake.message).at(location).remedy(mistake.remedy.unwrap_or_else(|| "mend this line".to_owned()))
 }

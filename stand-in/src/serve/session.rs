@@ -46,8 +46,7 @@ impl ScriptedSession {
         let question = stage.question(request, &body)?;
         let mut asked = Asked::new(question, request, &body, package, stage, self.conversation.issued());
         if let Some(rejection) = self.validates.then(|| asked.rejection()).flatten() {
-            let script = Script::error(cases::failure(400, Some(rejection), None));
-            return Some(self.give(&mut asked, &ScriptedReply::of(script, "validation")));
+            return Some(self.reject(&mut asked, rejection));
         }
         if !body.is_object() {
             let why = request.plain_body().err().unwrap_or_else(|| "the request's body isn't a JSON object".to_owned());
@@ -83,8 +82,25 @@ impl ScriptedSession {
     fn give(&mut self, asked: &mut Asked<'_>, scripted: &ScriptedReply) -> HttpReply {
         match answer::reply(asked, scripted, &mut self.conversation) {
             Ok(reply) => scripted.paced(reply, self.shared.setup.pace).answered_by(scripted.source.clone()),
-            Err(unstaged) => self.complain_of("cannot_stage", &unstaged.into()),
+            Err(unstaged) => {
+                let mut error = Error::from(unstaged);
+                error.message =
+                    format!("{} can't give the reply ({}): {}", asked.package, scripted.source, error.message);
+                self.complain_of("cannot_stage", &error)
+            }
         }
+    }
+
+    fn reject(&mut self, asked: &mut Asked<'_>, rejection: String) -> HttpReply {
+        let script = Script::error(cases::failure(400, Some(rejection.clone()), None));
+        let reply = self.give(asked, &ScriptedReply::of(script, "validation"));
+        if !self.shared.setup.is_strict {
+            return reply;
+        }
+        let request = asked.request;
+        let message =
+            format!("the provider would reject {}: {}", request.path_for_messages(), request.scrub(&rejection));
+        self.shared.setup.faults.count_for(reply, &message)
     }
 
     /// In a strict run, a request that gets no reply fails the run, even if the app swallows the error.
@@ -118,8 +134,13 @@ impl ScriptedSession {
     }
 
     fn unknown_path(&self, request: &Received, package: &str) -> HttpReply {
+        let remedy = if request.method == "POST" && !is_call(request) {
+            "it has two API versions, so leave the one out of the client's base URL"
+        } else {
+            "for other requests use --record and --replay"
+        };
         let message = format!(
-            "{} {} is not a generate, stream or embed request of {package}; for other requests use --record and --replay",
+            "{} {} is not a generate, stream or embed request of {package}; {remedy}",
             request.method,
             request.path_for_messages(),
         );
@@ -128,7 +149,7 @@ impl ScriptedSession {
 
     fn add(&mut self, package: Option<&str>, replies: Value) -> Result<(), String> {
         let replies = queued::replies(replies, self.waiting.len())?;
-        self.shared.check_readable(replies.iter())?;
+        self.shared.check_conditions(replies.iter())?;
         self.waiting
             .extend(replies.into_iter().map(|reply| ScriptedReply { package: package.map(str::to_owned), ..reply }));
         Ok(())

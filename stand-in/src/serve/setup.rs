@@ -53,17 +53,25 @@ impl Shared {
         // A rule for a prompt still matches once its call is answered. Tried first, it would call the tool for ever.
         rules.sort_by_key(|rule| !rule.when.as_ref().is_some_and(|when| when.awaits_result()));
         let shared = Self { stages, standing, rules, setup };
-        shared.check_readable(shared.rules.iter().chain(&shared.standing)).map_err(wrong)?;
+        shared.check_conditions(shared.rules.iter().chain(&shared.standing)).map_err(wrong)?;
         Ok(shared)
     }
 
-    /// Refuses replies that would wait for ever, since no request can be read.
-    pub fn check_readable<'a>(&self, mut replies: impl Iterator<Item = &'a ScriptedReply>) -> Result<(), String> {
+    /// Refuses replies that would wait for ever: no request can be read, or their package isn't served.
+    pub fn check_conditions<'a>(&self, replies: impl Iterator<Item = &'a ScriptedReply>) -> Result<(), String> {
         let can_read = || self.stages.iter().flat_map(|(_, stage)| stage.wires()).any(|wire| wire.reads().is_some());
-        if replies.any(|reply| reply.when.is_some()) && !can_read() {
-            return Err(
-                "`when` needs to read requests; give the package a [wire.reads] table or a `dialect`".to_owned()
-            );
+        for (reply, when) in replies.filter_map(|reply| Some((reply, reply.when.as_ref()?))) {
+            if !can_read() {
+                return Err(
+                    "`when` needs to read requests; give the package a [wire.reads] table or a `dialect`".to_owned()
+                );
+            }
+            // One file may serve runs with different packages, so only a name that is no package's is a mistake.
+            let is_known = |name: &&str| self.stages.iter().any(|(own, stage)| own == name || stage.is_bundled(name));
+            if let Some(name) = when.package().filter(|name| !is_known(name)) {
+                let served = Vec::from_iter(self.stages.iter().map(|(own, _)| own.as_str())).join(", ");
+                return Err(format!("there is no package `{name}` ({}); name one of: {served}", reply.source));
+            }
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use serde_json::Value;
 use wireproof_mapping::Operation;
 
 use super::asked::Asked;
-use super::members::{Members, Mistake};
+use super::members::{Members, Mistake, refuse_empty};
 
-const KEYS: [&str; 10] =
+pub(super) const KEYS: [&str; 10] =
     ["prompt", "pattern", "instructions", "model", "tool", "result", "result_text", "schema", "op", "package"];
 
 /// Conditions that must all hold, each with its key.
@@ -31,6 +31,8 @@ enum Condition {
 
 impl When {
     pub fn from(when: Value) -> Result<Self, Mistake> {
+        // Taken for absent, an empty condition would let the reply answer anything.
+        refuse_empty(&when, |value| value.is_null() || value.as_array().is_some_and(Vec::is_empty))?;
         let mut members = Members::new(when, "`when`", &KEYS)?;
         let mut conditions = vec![];
         for key in KEYS {
@@ -39,6 +41,11 @@ impl When {
             conditions.extend(own.into_iter().flatten().map(|condition| (key, condition)));
         }
         Ok(Self(conditions))
+    }
+
+    /// The one package that it is for.
+    pub fn package(&self) -> Option<&str> {
+        self.0.iter().find_map(|(_, own)| if let Condition::Package(name) = own { Some(name.as_str()) } else { None })
     }
 
     /// Whether it is only for a turn that answers a tool.

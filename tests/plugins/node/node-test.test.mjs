@@ -48,6 +48,10 @@ test("recordings are kept only from a passing file, and one file never prunes", 
   const record = await recordInto(t, tapes);
   await fails(nodeTest("tape"), { serve: record, env: { EXPECTED: "something else" } });
   assert.deepEqual(recordings(tapes), []);
+  for (const FAILS of ["plain", "subtest", "after", "suite"]) {
+    await fails(nodeTest("tape"), { serve: record, env: { FAILS } });
+    assert.deepEqual(recordings(tapes), [], FAILS);
+  }
 
   await passes(nodeTest("tape"), { serve: record });
   for (const pattern of ["first", "no such test"]) {

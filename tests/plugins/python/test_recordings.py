@@ -7,6 +7,8 @@ TESTS = """
     def test_city(city, wireproof):
         if os.environ.get("SKIP") == city:
             pytest.skip()
+        if os.environ.get("XFAIL") == city:
+            pytest.xfail()
         if os.environ.get("EXIT") == city:
             pytest.exit("enough", returncode=0)
         assert ask(city) == "Hello from wireproof."
@@ -69,6 +71,12 @@ def test_a_run_of_some_tests_prunes_nothing(recorded, monkeypatch, subtests):
     prunes_nothing(SKIP="Lima")
     prunes_nothing(SKIP="module")
     prunes_nothing("-n2", SKIP="module")
+    prunes_nothing(XFAIL="Lima")
+    prunes_nothing("-o", "python_files=test_more.py")
+    prunes_nothing("-o", "testpaths=tests/test_more.py")
+    (recorded.path / "tests/conftest.py").write_text("import os\ncollect_ignore = os.environ.get('IGNORE', '').split()")
+    prunes_nothing(IGNORE="test_more.py")
+    prunes_nothing("-n2", IGNORE="test_more.py")
     prunes_nothing(EXIT="Lima")
 
     with monkeypatch.context() as environment:
@@ -102,3 +110,26 @@ def test_recording_leaves_a_real_key_in_place(project, upstream, monkeypatch):
             assert ask("Hi") == "Hello from wireproof."
     """)
     project.run().assert_outcomes(passed=1)
+
+
+def test_one_providers_key_is_kept_out_of_anothers_recordings_and_of_a_miss(project, upstream, monkeypatch):
+    key = "another-providers-own-key"
+    monkeypatch.setenv("ANTHROPIC_API_KEY", key)
+    monkeypatch.setenv("IN_A_FILE", key)
+    project.write("""
+        def test_it(wireproof):
+            ask(os.environ["WORD"] + " " + os.environ["IN_A_FILE"])
+            assert wireproof.calls()[0]["messages"][0]["content"].endswith(" {key}")
+    """)
+    monkeypatch.setenv("WORD", "Read")
+    project.serve(f"openai anthropic --record tapes --upstream openai={upstream}")
+    project.run().assert_outcomes(passed=1)
+    (recording,) = project.path.glob("tapes/for-openai/*/*.json")
+    assert key not in recording.read_text()
+
+    project.serve("openai anthropic --replay tapes")
+    project.run().assert_outcomes(passed=1)
+    monkeypatch.setenv("WORD", "Found")
+    missed = project.run()
+    assert 'sent "Found {key}"' in missed.stdout.str()
+    assert key not in missed.stdout.str() + missed.stderr.str()

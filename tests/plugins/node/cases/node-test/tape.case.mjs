@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { before, describe, test } from "node:test";
 import { serve } from "wireproof/node-test";
 
 import { ask } from "../ask.mjs";
@@ -10,5 +10,16 @@ for (const prompt of ["first", "second"]) {
   test(prompt, async (t) => {
     await fixture(t);
     assert.equal(await ask(prompt), process.env.EXPECTED ?? "Hello from wireproof.");
+  });
+}
+
+const fail = () => assert.fail("on purpose");
+if (process.env.FAILS === "plain") test("without the fixture", fail);
+if (process.env.FAILS === "subtest") test("parent", (t) => t.test("child", fail));
+if (process.env.FAILS === "after") test("with a hook", (t) => t.after(fail));
+if (process.env.FAILS === "suite") {
+  describe("suite", () => {
+    before(fail);
+    test("never runs", () => {});
   });
 }
