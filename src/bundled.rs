@@ -12,7 +12,8 @@ const RELEASED: &str = include_str!("released-packages.txt");
 /// The bundled packages. Each is parsed when it is first asked for.
 pub fn shelf() -> Shelf {
     static SHELF: LazyLock<Shelf> = LazyLock::new(|| {
-        let current: Shelf = PACKAGES.dirs().map(|dir| (dir.path().to_string_lossy(), files(dir))).collect();
+        let current =
+            Shelf::lazy(PACKAGES.dirs().map(|dir| (dir.path().to_string_lossy().into_owned(), || files(dir))));
         let earlier = RELEASED.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
         current.with_earlier(earlier.map(|(name, digest)| (name.to_owned(), digest.to_owned())).collect())
     });

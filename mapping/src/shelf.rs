@@ -1,6 +1,7 @@
 //! The bundled packages, each loaded when it is first asked for.
 
-use std::sync::{Arc, OnceLock};
+use std::panic::UnwindSafe;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::{Files, Package, Result};
 
@@ -15,7 +16,7 @@ pub struct Shelf {
 #[derive(Debug)]
 struct Entry {
     name: String,
-    files: Files,
+    files: LazyLock<Files, Box<dyn FnOnce() -> Files + Send + UnwindSafe>>,
     loaded: OnceLock<Result<Package>>,
 }
 
@@ -27,6 +28,18 @@ impl Entry {
 }
 
 impl Shelf {
+    /// A shelf that lists a package's files only when it is asked for them. Listing embedded files pages them all in.
+    #[doc(hidden)]
+    pub fn lazy<F: FnOnce() -> Files + Send + UnwindSafe + 'static>(
+        packages: impl Iterator<Item = (String, F)>,
+    ) -> Self {
+        let entry =
+            |(name, list): (String, F)| Entry { name, files: LazyLock::new(Box::new(list)), loaded: OnceLock::new() };
+        let mut entries: Vec<_> = packages.map(entry).collect();
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { entries: Arc::new(entries), earlier: Arc::default() }
+    }
+
     /// The packages' plain names, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|entry| entry.name.as_str())
@@ -34,7 +47,7 @@ impl Shelf {
 
     /// Each package's plain name and files. Nothing is loaded.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Files)> {
-        self.entries.iter().map(|entry| (entry.name.as_str(), &entry.files))
+        self.entries.iter().map(|entry| (entry.name.as_str(), &*entry.files))
     }
 
     /// Adds the name and digest of each package that an earlier release bundled.
@@ -46,7 +59,7 @@ impl Shelf {
     /// Whether `package` is one of these, unchanged, as this release or an earlier one had it.
     pub fn is_bundled(&self, package: &Package) -> bool {
         let (name, digest) = (package.plain_name(), package.digest());
-        self.files().any(|(own, files)| own == name && files.digest() == digest)
+        self.entries.iter().any(|own| own.name == name && own.files.digest() == digest)
             || self.earlier.iter().any(|(own, earlier)| own == name && earlier == digest)
     }
 
@@ -67,9 +80,6 @@ impl Shelf {
 
 impl<N: Into<String>> FromIterator<(N, Files)> for Shelf {
     fn from_iter<I: IntoIterator<Item = (N, Files)>>(packages: I) -> Self {
-        let entry = |(name, files): (N, Files)| Entry { name: name.into(), files, loaded: OnceLock::new() };
-        let mut entries: Vec<_> = packages.into_iter().map(entry).collect();
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { entries: Arc::new(entries), earlier: Arc::default() }
+        Self::lazy(packages.into_iter().map(|(name, files)| (name.into(), move || files)))
     }
 }
