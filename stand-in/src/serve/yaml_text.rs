@@ -1,48 +1,89 @@
 //! What only a file's text shows, and its values don't. JSON is YAML too, and only YAML's parser says where each part is.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
-use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span};
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
 use super::members::Mistake;
 
 /// A line, how many of its characters come first, and a length.
 pub(super) type Position = (usize, usize, usize);
 
-fn position_of(span: Span) -> Position {
-    (span.start.line(), span.start.col(), span.end.col().saturating_sub(span.start.col()).max(1))
+/// A scalar or an alias, or the start of a list or map.
+struct Node<'a> {
+    /// How many lists and maps are around it.
+    depth: usize,
+    role: Role,
+    /// A scalar's.
+    text: Option<Cow<'a, str>>,
+    is_unquoted: bool,
+    position: Position,
+}
+
+#[derive(PartialEq)]
+enum Role {
+    Root,
+    Item(usize),
+    Key,
+    Value,
+}
+
+/// The nodes in order, as far as the text can be read.
+fn nodes(text: &str) -> impl Iterator<Item = Node<'_>> {
+    /// A list or map whose end hasn't come yet. A map's keys and values alternate.
+    struct Open {
+        is_map: bool,
+        children: usize,
+    }
+    let mut open = Vec::<Open>::new();
+    Parser::new_from_str(text).map_while(Result::ok).filter_map(move |(event, span)| {
+        let (text, is_unquoted, opens_map) = match event {
+            Event::Scalar { value, style, .. } => (Some(value), matches!(style, ScalarStyle::Plain { .. }), None),
+            Event::Alias { .. } => (None, false, None),
+            Event::SequenceStart { .. } => (None, false, Some(false)),
+            Event::MappingStart { .. } => (None, false, Some(true)),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                open.pop();
+                return None;
+            }
+            _ => return None,
+        };
+        let role = match open.last() {
+            None => Role::Root,
+            Some(Open { is_map: false, children }) => Role::Item(*children),
+            Some(Open { children, .. }) if children % 2 == 0 => Role::Key,
+            Some(_) => Role::Value,
+        };
+        let depth = open.len();
+        if let Some(parent) = open.last_mut() {
+            parent.children += 1;
+        }
+        open.extend(opens_map.map(|is_map| Open { is_map, children: 0 }));
+        let position = (span.start.line(), span.start.col(), span.end.col().saturating_sub(span.start.col()).max(1));
+        Some(Node { depth, role, text, is_unquoted, position })
+    })
 }
 
 /// The first thing that would be read as other than its writer may have meant: a key given twice, or digits such as
 /// a postcode's, whose leading zero a number loses.
 pub(super) fn first_ambiguity(text: &str) -> Option<(Mistake, Position)> {
-    // For each open list or map: a map's keys so far, and how many children it has had.
-    let mut open = Vec::<(Option<HashSet<String>>, usize)>::new();
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        if let Event::Scalar { value, style, .. } = &event {
-            if let Some((Some(keys), _)) = open.last_mut().filter(|(_, children)| children % 2 == 0) {
-                if !keys.insert(value.to_string()) {
-                    let mistake = Mistake::new(format!("`{value}` is given twice")).remedy("remove one");
-                    return Some((mistake, position_of(span)));
-                }
-            } else if matches!(style, ScalarStyle::Plain { .. }) && has_leading_zero(value) {
-                let mistake = Mistake::new(format!("as a number, {value} would lose its leading zero"));
-                return Some((mistake.remedy("put it in quotes, or leave the zero out"), position_of(span)));
+    // The keys so far of each list or map around the node.
+    let mut keys = Vec::new();
+    nodes(text).find_map(|node| {
+        keys.resize_with(node.depth, HashSet::new);
+        let text = node.text?;
+        let mistake = match node.role {
+            Role::Key if keys.last_mut()?.insert(text.clone()) => return None,
+            Role::Key => Mistake::new(format!("`{text}` is given twice")).remedy("remove one"),
+            _ if node.is_unquoted && has_leading_zero(&text) => {
+                Mistake::new(format!("as a number, {text} would lose its leading zero"))
+                    .remedy("put it in quotes, or leave the zero out")
             }
-        }
-        match event {
-            Event::SequenceStart { .. } => open.push((None, 0)),
-            Event::MappingStart { .. } => open.push((Some(HashSet::new()), 0)),
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } | Event::Scalar { .. } | Event::Alias { .. } => {
-                if matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
-                    open.pop();
-                }
-                open.last_mut().into_iter().for_each(|(_, children)| *children += 1);
-            }
-            _ => {}
-        }
-    }
-    None
+            _ => return None,
+        };
+        Some((mistake, node.position))
+    })
 }
 
 fn has_leading_zero(text: &str) -> bool {
@@ -52,40 +93,18 @@ fn has_leading_zero(text: &str) -> bool {
 
 /// The last key, or list item, that `keys` lead through.
 pub(super) fn find(text: &str, keys: &[String]) -> Position {
-    /// A list or map whose end hasn't come yet. A map's keys and values alternate.
-    struct Open {
-        is_map: bool,
-        children: usize,
-    }
-    let (mut open, mut found, mut position) = (Vec::<Open>::new(), 0, (1, 0, 1));
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let (text, opens_map) = match &event {
-            Event::Scalar { value, .. } => (Some(&**value), None),
-            Event::Alias { .. } => (None, None),
-            Event::SequenceStart { .. } => (None, Some(false)),
-            Event::MappingStart { .. } => (None, Some(true)),
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } if open.len() <= found + 1 => break,
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                open.pop();
-                continue;
-            }
-            _ => continue,
+    let (mut found, mut position) = (0, (1, 0, 1));
+    for node in nodes(text) {
+        let has_left_found = node.depth < found || (node.depth == found && found > 0 && node.role != Role::Value);
+        let Some(key) = keys.get(found).filter(|_| !has_left_found) else { break };
+        let is_wanted = match node.role {
+            Role::Key => node.text.as_deref() == Some(key),
+            Role::Item(index) => index.to_string() == *key,
+            Role::Root | Role::Value => false,
         };
-        let depth = open.len();
-        if let Some(parent) = open.last_mut() {
-            let Some(key) = keys.get(found) else { break };
-            let is_wanted = if parent.is_map {
-                parent.children % 2 == 0 && text == Some(key)
-            } else {
-                parent.children.to_string() == *key
-            };
-            if depth == found + 1 && is_wanted {
-                found += 1;
-                position = position_of(span);
-            }
-            parent.children += 1;
+        if node.depth == found + 1 && is_wanted {
+            (found, position) = (found + 1, node.position);
         }
-        open.extend(opens_map.map(|is_map| Open { is_map, children: 0 }));
     }
     position
 }
