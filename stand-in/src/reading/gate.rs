@@ -114,22 +114,16 @@ fn wrong_text(rejects: &Rejects, call: &ReadCall) -> Option<String> {
         Some((last, earlier)) if last.speaker == Speaker::Assistant => earlier,
         _ => &call.turns,
     };
-    // A provider that rejects only empty turns takes an empty text beside something else.
-    let is_judged = |position, turn: &Turn| {
-        rejects.blank_turns
-            || !(turn.has_more_than_text() || (rejects.split_results && is_part_of_longer_answer(judged, position)))
-    };
-    let position = judged.iter().enumerate().position(|(position, turn)| {
-        is_judged(position, turn) && turn.texts.iter().any(|text| rejects.rejects_turn(text))
-    })?;
+    // A client may send a stream back as one turn for each event. A wire that wants all results in one message joins
+    // those.
+    let joins = |turn: &Turn| rejects.split_results && turn.speaker == Speaker::Assistant;
+    let has_text = |turn: &Turn| turn.texts.iter().any(|text| !text.is_empty());
+    let mut turns = judged.chunk_by(|one, next| joins(one) && joins(next)).flat_map(|joined| {
+        // A provider that rejects only empty turns takes an empty text beside something else.
+        let has_more = joined.iter().any(|turn| turn.has_more_than_text() || (joins(turn) && has_text(turn)));
+        joined.iter().map(move |turn| (turn, rejects.blank_turns || !has_more))
+    });
+    let position =
+        turns.position(|(turn, is_judged)| is_judged && turn.texts.iter().any(|text| rejects.rejects_turn(text)))?;
     Some(format!("turn {} has a blank text", position + 1))
-}
-
-/// A client may send a stream back as one turn for each event. A wire that wants all results in one message joins those.
-fn is_part_of_longer_answer(turns: &[Turn], position: usize) -> bool {
-    let is_model = |turn: &&Turn| turn.speaker == Speaker::Assistant;
-    let (before, rest) = turns.split_at(position);
-    let mut joined = rest.iter().take_while(is_model).chain(before.iter().rev().take_while(is_model));
-    rest.first().as_ref().is_some_and(is_model)
-        && joined.any(|turn| turn.has_more_than_text() || turn.texts.iter().any(|text| !text.is_empty()))
 }
