@@ -57,7 +57,7 @@ impl Shared {
         Ok(shared)
     }
 
-    /// Refuses replies that would wait for ever: no request can be read, or their package isn't served.
+    /// Refuses replies that would wait for ever: no request can be read, or they name a package that doesn't exist.
     pub fn check_conditions<'a>(&self, replies: impl Iterator<Item = &'a ScriptedReply>) -> Result<(), String> {
         let can_read = || self.stages.iter().flat_map(|(_, stage)| stage.wires()).any(|wire| wire.reads().is_some());
         for (reply, when) in replies.filter_map(|reply| Some((reply, reply.when.as_ref()?))) {
