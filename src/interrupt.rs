@@ -2,6 +2,7 @@
 //! temporary folders and ends its child processes.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
@@ -16,6 +17,13 @@ use crate::exit::Exit;
 
 /// How long a command that is busy without awaiting has to come up for air.
 const GRACE: Duration = Duration::from_secs(3);
+
+static HAS_COME: AtomicBool = AtomicBool::new(false);
+
+/// Whether the command has been interrupted, for work that never awaits and has files to clear away.
+pub fn has_come() -> bool {
+    HAS_COME.load(Ordering::Relaxed)
+}
 
 pub fn run(command: impl Future<Output = Result<Exit>>) -> Result<Exit> {
     let cannot_start = |error| Error::new(codes::IO_FAILED, format!("can't start: {error}"));
@@ -54,6 +62,7 @@ fn watch() -> io::Result<oneshot::Receiver<()>> {
         runtime.block_on(async {
             let hung_up = async { hangup.as_mut()?.recv().await };
             tokio::select! { _ = first.recv() => {}, _ = second.recv() => {}, Some(()) = hung_up => {} }
+            HAS_COME.store(true, Ordering::Relaxed);
             let _ = tell.send(());
             tokio::time::sleep(GRACE).await;
         });

@@ -1,7 +1,7 @@
 //! Writing several files of a package, all or none.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -13,17 +13,7 @@ pub(crate) struct Batch(Vec<(TempPath, PathBuf)>);
 
 impl Batch {
     pub fn stage(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
-        let write = || {
-            let folder = path.parent().unwrap_or(Path::new("."));
-            fs::create_dir_all(folder)?;
-            // A plain create follows the umask; tempfile's own would make the file private.
-            let mut file =
-                tempfile::Builder::new().prefix(".wireproof-").make_in(folder, |path| File::create_new(path))?;
-            file.write_all(bytes)?;
-            file.as_file().sync_data()?;
-            io::Result::Ok(file.into_temp_path())
-        };
-        let staged = write().map_err(|error| Error::io("write", &path, error))?;
+        let staged = wireproof_plumbing::stage(&path, bytes).map_err(|error| Error::io("write", &path, error))?;
         self.0.push((staged, path));
         Ok(())
     }

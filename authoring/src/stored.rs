@@ -3,6 +3,7 @@
 use serde_json::Value;
 use wireproof_framing::decode;
 use wireproof_mapping::{Cause, Endpoint, Error, Location, Mapping, Operation, Package, Result, codes};
+use wireproof_plumbing::text_of;
 use wireproof_recordings::{Recording, Response};
 
 /// What a placeholder for the model is filled with, where only a body's shape matters.
@@ -19,7 +20,7 @@ pub(crate) fn recordings(package: &Package) -> impl Iterator<Item = (&str, Resul
     files.map(|(path, bytes)| {
         let parsed = Recording::parse(bytes).map_err(|error| {
             let file = format!("{}/{path}", package.label());
-            let location = Location::at_line(file, &String::from_utf8_lossy(bytes), error.line, error.column);
+            let location = Location::at_line(file, &text_of(bytes).lossy, error.line, error.column);
             let remedy = error.remedy.unwrap_or_else(|| "mend the recording, or remove it".to_owned());
             Error::new(codes::PACKAGE_INVALID, error.message).at(location).remedy(remedy)
         });
@@ -55,7 +56,7 @@ pub(crate) fn recorded_operation(operation: Operation) -> wireproof_recordings::
 pub(crate) fn root(endpoint: &Endpoint, response: &Response) -> Option<Value> {
     let body = response.body(ANY_MODEL).ok()?;
     let Some(framing) = endpoint.framing else {
-        return serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body)).ok();
+        return serde_json::from_str(&text_of(&body).lossy).ok();
     };
     let events = decode(framing, &body).ok()?;
     let values =

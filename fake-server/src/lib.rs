@@ -39,4 +39,4 @@ pub use session::Session;
 pub use tape::{Pace, Summary, Tape, TapeError, TapeOptions};
 // What only `wireproof serve` needs.
 #[doc(hidden)]
-pub use {faults::Faults, health::health_check, notice::Listener, tape::accept_set_aside};
+pub use {cors::Visitors, faults::Faults, health::health_check, notice::Listener, tape::accept_set_aside};

@@ -15,6 +15,8 @@ pub enum Notice {
     Request(String),
     /// A file was passed over. The text says which, and why.
     Skipped(String),
+    /// A body was recorded without a secret that it held. The text says where, and what kind.
+    Scrubbed(String),
 }
 
 /// Hears each notice.

@@ -13,7 +13,7 @@ use self::control::Control;
 use self::prefixes::{Entry, Prefixes};
 use crate::lock::lock;
 use crate::route::{Route, decoded};
-use crate::{HttpReply, Listener, Notice, Received, Responder, Session, cors};
+use crate::{HttpReply, Listener, Notice, Received, Responder, Session, Visitors, cors};
 
 type ChoosePackage = dyn Fn(&Received) -> Option<usize> + Send + Sync;
 
@@ -25,7 +25,7 @@ pub struct Router {
     control: Control,
     packages: Vec<Arc<str>>,
     choose_package: Box<ChoosePackage>,
-    is_open_to_any_page: bool,
+    visitors: Visitors,
     scrubber: Option<Arc<Scrubber>>,
     log: Option<Listener>,
     answered: AtomicU64,
@@ -41,8 +41,8 @@ impl Router {
             read_call: Box::new(|_| None),
             description: OnceLock::new(),
         };
-        let (packages, is_open_to_any_page, scrubber, log, answered) = Default::default();
-        Self { control, packages, choose_package: Box::new(|_| None), is_open_to_any_page, scrubber, log, answered }
+        let (packages, visitors, scrubber, log, answered) = Default::default();
+        Self { control, packages, choose_package: Box::new(|_| None), visitors, scrubber, log, answered }
     }
 
     /// Shows beside each request of a journal the `call` that `read_call` finds in it.
@@ -120,10 +120,10 @@ impl Router {
         Self { choose_package: Box::new(choose), ..self }
     }
 
-    /// Lets any web page read replies. Otherwise, and for the control API always, only one from this machine may.
+    /// Sets who may call. Otherwise, of web pages only those from this machine may.
     #[must_use]
-    pub fn open_to_any_page(self, is_open_to_any_page: bool) -> Self {
-        Self { is_open_to_any_page, ..self }
+    pub fn visited_by(self, visitors: Visitors) -> Self {
+        Self { visitors, ..self }
     }
 
     /// Keeps these keys out of recordings, journals and messages, whichever request holds one.
@@ -157,10 +157,13 @@ impl Router {
 impl Responder for Router {
     fn respond(&self, request: &Received) -> HttpReply {
         let route = Route::of(request);
+        if let Some(refusal) = self.visitors.refusal(request, route.control.is_some()) {
+            return refusal;
+        }
         let Some(origin) = request.header("origin") else { return self.route(request, route) };
-        let is_allowed = cors::is_local(origin) || (self.is_open_to_any_page && route.control.is_none());
+
         let reply = cors::preflight(request).unwrap_or_else(|| self.route(request, route));
-        cors::mark(reply, origin, is_allowed)
+        cors::mark(reply, origin)
     }
 }
 

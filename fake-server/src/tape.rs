@@ -10,6 +10,7 @@ mod player;
 mod proxy;
 mod recorder;
 mod shared;
+mod stand_ins;
 mod summary;
 mod upstream;
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use sha2::{Digest, Sha256};
+use wireproof_plumbing::is_stray;
 
 use crate::{Error, Result, codes};
 
@@ -43,12 +44,16 @@ impl Files {
     /// The most files that a package may have.
     pub const MOST_FILES: usize = 2000;
 
-    /// Reads a folder, without saved reports and version-control, cache and dependency folders.
+    /// Reads a folder, without saved reports, version-control, cache and dependency folders, and stray files such as
+    /// `Thumbs.db`.
     pub fn read(dir: &Path) -> Result<Self> {
-        let root = dir.canonicalize().map_err(|error| Error::io("read", dir, error))?;
-        let mut walk = Walk { root: root.clone(), above: vec![root], files: Self::default(), bytes: 0, folders: 0 };
-        walk.folder(dir, "")?;
-        Ok(walk.files)
+        Walk::read(dir, false)
+    }
+
+    /// With the stray files too, as digests had them in 0.1.0.
+    #[doc(hidden)]
+    pub fn read_with_strays(dir: &Path) -> Result<Self> {
+        Walk::read(dir, true)
     }
 
     /// One file's bytes.
@@ -80,8 +85,14 @@ impl Files {
                 hash.update(part);
             }
         }
-        let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        format!("sha256:{hex}")
+        format!("sha256:{}", hex::encode(hash.finalize()))
+    }
+
+    /// Each file with the start of its hash, which tells which of them has changed.
+    #[doc(hidden)]
+    pub fn fingerprints(&self) -> BTreeMap<String, String> {
+        let fingerprint = |bytes| hex::encode(&Sha256::digest(as_on_every_system(bytes))[..4]);
+        self.iter().map(|(path, bytes)| (path.to_owned(), fingerprint(bytes))).collect()
     }
 
     /// Writes every file below `dir`. For all or nothing, write to a fresh folder and rename it.
@@ -107,7 +118,8 @@ impl Files {
 impl<P: Into<String>, B: Into<Bytes>> FromIterator<(P, B)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
         let named = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
-        Self { contents: Arc::new(named.filter(|(path, _)| !is_left_out(path)).collect()), programs: Arc::default() }
+        let kept = named.filter(|(path, _)| !is_left_out(path) && !path.split('/').any(is_stray));
+        Self { contents: Arc::new(kept.collect()), programs: Arc::default() }
     }
 }
 
@@ -136,9 +148,18 @@ struct Walk {
     files: Files,
     bytes: u64,
     folders: usize,
+    takes_strays: bool,
 }
 
 impl Walk {
+    fn read(dir: &Path, takes_strays: bool) -> Result<Files> {
+        let root = dir.canonicalize().map_err(|error| Error::io("read", dir, error))?;
+        let (files, bytes, folders) = Default::default();
+        let mut walk = Self { root: root.clone(), above: vec![root], files, bytes, folders, takes_strays };
+        walk.folder(dir, "")?;
+        Ok(walk.files)
+    }
+
     fn folder(&mut self, dir: &Path, prefix: &str) -> Result<()> {
         for entry in fs::read_dir(dir).map_err(|error| Error::io("read", dir, error))? {
             let entry = entry.map_err(|error| Error::io("read", dir, error))?;
@@ -146,8 +167,10 @@ impl Walk {
             let Ok(name) = entry.file_name().into_string() else {
                 return Err(refused(format!("the name of {} isn't Unicode", path.display()), "rename it"));
             };
+            // An editor's lock is a link that leads nowhere.
+            let is_passed_over = is_stray(&name) && !(self.takes_strays && path.exists());
             let name = format!("{prefix}{name}");
-            if is_left_out(&name) {
+            if is_passed_over || is_left_out(&name) {
                 continue;
             }
             if entry.file_type().is_ok_and(|kind| kind.is_symlink())

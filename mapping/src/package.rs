@@ -92,6 +92,13 @@ impl Package {
         self.0.digest.get_or_init(|| self.0.files.digest())
     }
 
+    /// Whether `digest` is its own, or the one that 0.1.0 gives its folder, which counts stray files.
+    #[doc(hidden)]
+    pub fn has_digest(&self, digest: &str) -> bool {
+        let with_strays = || Files::read_with_strays(self.dir()?).ok();
+        self.digest() == digest || with_strays().is_some_and(|files| files.digest() == digest)
+    }
+
     /// `package.toml` as it was written.
     pub fn manifest(&self) -> &Manifest {
         &self.0.manifest

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use crate::nearest::suggest;
 use crate::{Cause, Error, Location, Result};
+use wireproof_plumbing::text_of;
 
 /// Spaces and quotes that come along from web pages and word processors.
 const PASTED: [char; 7] = ['\u{a0}', '\u{200b}', '\u{202f}', '‘', '’', '“', '”'];
@@ -15,14 +16,9 @@ const PASTED: [char; 7] = ['\u{a0}', '\u{200b}', '\u{202f}', '‘', '’', '“'
 /// The text of a file that a person may have saved: without a BOM, and with LF line endings.
 #[doc(hidden)]
 pub fn clean_text(file: &str, bytes: &[u8], code: &'static str) -> Result<String> {
-    match std::str::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
-        Err(error) if !bytes.contains(&0) => {
-            let line = bytes.iter().take(error.valid_up_to()).filter(|byte| **byte == b'\n').count() + 1;
-            Err(Error::new(code, format!("{file} isn't UTF-8 text: see line {line}")).remedy("save it as UTF-8"))
-        }
-        _ => Err(Error::new(code, format!("{file} isn't UTF-8 text; it looks like UTF-16")).remedy("save it as UTF-8")),
-    }
+    let damaged =
+        |line| Error::new(code, format!("{file} isn't UTF-8 text: see line {line}")).remedy("save it as UTF-8");
+    Ok(text_of(bytes).whole().map_err(damaged)?.replace("\r\n", "\n"))
 }
 
 /// A TOML file's text, under the name that errors give it.
@@ -42,7 +38,10 @@ impl TomlSource {
         Ok(Self { text: clean_text(&file, bytes, code)?, file, code, newest: 1 })
     }
 
-    pub(crate) fn up_to_format(self, newest: i64) -> Self {
+    /// For a kind of file that has had later formats than the first.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn up_to_format(self, newest: i64) -> Self {
         Self { newest, ..self }
     }
 

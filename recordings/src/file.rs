@@ -1,17 +1,21 @@
 //! A recording as a file.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use serde::Deserialize;
 
 use crate::chunk::missing_framing;
 use crate::{Chunk, Error, FORMAT, NEWEST_FORMAT, Recording};
+use wireproof_plumbing::{stage, text_of, write_whole};
 
 impl Recording {
     /// Reads a recording's file. A BOM and CRLF line endings change nothing.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let damaged =
+            |line| Error { line, column: 1, ..Error::new("this isn't UTF-8 text").with_remedy("save it as UTF-8") };
+        let text = text_of(bytes).whole().map_err(damaged)?;
+        let bytes = text.as_bytes();
         let recording: Self = serde_json::from_slice(bytes).map_err(|error| {
             // What looks like a mistake may be a later format's addition.
             let stated = serde_json::from_slice::<Version>(bytes).ok();
@@ -37,28 +41,18 @@ impl Recording {
 
     /// Writes its file, whole or not at all, making the folder if need be.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        self.write_whole(path, true).map_err(|error| unwritable(path, &error))
+        write_whole(path, self.to_json().as_bytes()).map_err(|error| unwritable(path, &error))
     }
 
     /// As [`write`](Self::write), unless there is such a file already. It says whether it wrote.
     #[doc(hidden)]
     pub fn write_new(&self, path: &Path) -> Result<bool, Error> {
-        match self.write_whole(path, false) {
+        let staged = stage(path, self.to_json().as_bytes());
+        match staged.and_then(|staged| staged.persist_noclobber(path).map_err(|failure| failure.error)) {
             Ok(()) => Ok(true),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() => Ok(false),
             Err(error) => Err(unwritable(path, &error)),
         }
-    }
-
-    fn write_whole(&self, path: &Path, may_replace: bool) -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        // Opened by hand, since a temporary file would otherwise be readable by its owner alone.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(self.to_json().as_bytes())?;
-        file.as_file().sync_data()?;
-        let persisted = if may_replace { file.persist(path) } else { file.persist_noclobber(path) };
-        persisted.map(drop).map_err(|error| error.error)
     }
 }
 

@@ -23,7 +23,6 @@ mod file;
 mod placeholder;
 mod recording;
 mod scrub;
-mod secrets;
 
 pub use chunk::{Chunk, Content};
 pub use compression::{MAX_BODY_BYTES, decompress};
@@ -31,5 +30,5 @@ pub use error::Error;
 pub use expect::{Expect, ExpectedCall, ExpectedOutcome, ExpectedUsage};
 pub use recording::{End, FORMAT, NEWEST_FORMAT, Operation, Origin, Recording, Request, Response};
 pub use scrub::{Removed, Scrubber};
-pub use secrets::{Found, find_secrets};
 pub use wireproof_framing::Framing;
+pub use wireproof_secrets::{Found, find_secrets};

@@ -1,21 +1,14 @@
 //! Taking keys, cookies and account ids out of a recording.
 
 mod body;
-mod edits;
-mod finder;
-mod names;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use percent_encoding::percent_decode_str;
-use serde_json::Value;
+use wireproof_secrets::{Part, Sweep, names, stand_in};
 
-use self::finder::{Finder, KEY, REDACTED, Scope};
-use crate::{Origin, Recording, Request};
-
-/// Deep in a request, a shorter value under a key's name is more likely an example than a key.
-const NESTED_KEY_LENGTH: usize = 12;
+use self::body::{edit_body, edit_json};
+use crate::{NEWEST_FORMAT, Origin, Recording, Request, Response};
 
 /// Something that scrubbing took out. It never holds the value.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,11 +28,12 @@ impl fmt::Display for Removed {
 
 /// Removes credentials, cookies and account ids, and leaves all other text as it is.
 ///
-/// Besides the secrets that it is given, it learns those in the recording's own headers and query, and knows the
-/// shapes of common keys and ids. A key becomes `{key}` and anything else `REDACTED`.
+/// Besides the secrets that it is given, it learns those that stand under a credential's name, and knows the shapes of
+/// common keys and ids. A key becomes `{key}` and anything else `REDACTED`.
 #[derive(Clone, Default)]
 pub struct Scrubber {
     secrets: Vec<String>,
+    takes_fingerprints: bool,
 }
 
 impl fmt::Debug for Scrubber {
@@ -49,9 +43,17 @@ impl fmt::Debug for Scrubber {
 }
 
 impl Scrubber {
-    /// A scrubber that also removes these values, plain, JSON-escaped, percent-encoded or in base64.
+    /// A scrubber that also removes these values: plain, escaped, in base64 or in hex.
     pub fn new(known_secrets: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self { secrets: known_secrets.into_iter().map(|secret| secret.as_ref().to_owned()).collect() }
+        let secrets = known_secrets.into_iter().map(|secret| secret.as_ref().to_owned()).collect();
+        Self { secrets, takes_fingerprints: false }
+    }
+
+    /// One for recordings that are looked up by their requests, where requests that differ must stay different.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_fingerprints(&self) -> Self {
+        Self { takes_fingerprints: true, ..self.clone() }
     }
 
     /// Scrubs every part of `recording`, keeping its chunk boundaries, and says what was removed.
@@ -59,47 +61,36 @@ impl Scrubber {
     /// Headers off the allow-list are dropped, except the request headers of a recording that has a `call` and isn't
     /// imported: those are its package's own.
     pub fn scrub(&self, recording: &mut Recording) -> Vec<Removed> {
-        let mut pass = self.pass(&recording.request);
-        body::decompress(&mut recording.response);
-        pass.learn_headers(&recording.response.headers);
-        body::values(&recording.response).iter().for_each(|value| pass.learn_members(value));
-        if let Some(host) = &mut recording.host {
-            pass.host(host);
+        let removed = self.pass().recording(recording);
+        let Recording { request, .. } = &recording;
+        let holds_stand_in = |text: &[u8]| stand_in::PATTERN.is_match(text);
+        // In format 1, a stand-in matches any word.
+        if self.takes_fingerprints && (holds_stand_in(request.path.as_bytes()) || holds_stand_in(&request.body_bytes()))
+        {
+            recording.format = NEWEST_FORMAT;
         }
-
-        let own_headers = recording.call.is_some() && recording.origin != Origin::Imported;
-        pass.request(&mut recording.request, own_headers);
-        pass.headers(&mut recording.response.headers, "response", names::is_kept_in_response);
-        let scope = if recording.response.status >= 400 { Scope::Provider } else { Scope::Model };
-        body::scrub(&mut recording.response, &mut pass.finder, scope);
-        pass.note("response body");
-
-        recording.call.iter_mut().for_each(|call| pass.finder.json(call, Scope::Model));
-        pass.note("call");
-        recording.note.iter_mut().for_each(|note| pass.finder.text(note, Scope::Model));
-        pass.note("note");
-        if let Some(expect) = &mut recording.expect {
-            let texts = [&mut expect.text, &mut expect.refusal, &mut expect.message, &mut expect.code];
-            texts.into_iter().flatten().for_each(|text| pass.finder.text(text, scope));
-            pass.note("expectation");
-        }
-        pass.removed.into_iter().collect()
+        removed
     }
 
     /// Scrubs a request alone, so that it can be compared with a recorded one or shown. Only cookies are dropped.
     pub fn scrub_request(&self, request: &mut Request) {
-        self.pass(request).request(request, true);
+        let mut pass = self.pass();
+        pass.request_by_name(request, true);
+        pass.request_by_value(request);
     }
 
-    fn pass(&self, request: &Request) -> Pass {
+    /// What scrubbing would take out of a stored recording, less what may be a dummy.
+    #[doc(hidden)]
+    pub fn leaks(&self, recording: &Recording) -> Vec<Removed> {
+        let mut pass = self.pass();
+        pass.sweep.counts_only_random = true;
+        pass.recording(&mut recording.clone())
+    }
+
+    fn pass(&self) -> Pass {
         let mut pass = Pass::default();
-        self.secrets.iter().for_each(|secret| pass.finder.add_key(secret));
-        pass.learn_headers(&request.headers);
-        pass.learn_query(&request.path);
-        if let Some(body) = &request.body {
-            pass.learn_members(body);
-            pass.learn_nested_keys("", body);
-        }
+        pass.sweep.takes_fingerprints = self.takes_fingerprints;
+        self.secrets.iter().for_each(|secret| pass.sweep.own_key(secret));
         pass
     }
 }
@@ -107,144 +98,86 @@ impl Scrubber {
 /// The scrubbing of one recording.
 #[derive(Default)]
 struct Pass {
-    finder: Finder,
+    sweep: Sweep,
     removed: BTreeSet<Removed>,
 }
 
 impl Pass {
-    /// Files what the finder has replaced since the last call under `place`.
-    fn note(&mut self, place: &str) {
-        let kinds = self.finder.take_kinds().into_iter();
-        self.removed.extend(kinds.map(|kind| Removed { kind, place: place.to_owned() }));
+    /// Runs `edit`, and files what it removes under `place`.
+    fn at<T>(&mut self, place: &str, edit: impl FnOnce(&mut Sweep) -> T) -> T {
+        let result = edit(&mut self.sweep);
+        self.removed.extend(self.sweep.take_removed().into_iter().map(|kind| Removed { kind, place: place.into() }));
+        result
     }
 
-    fn learn(&mut self, name: &str, value: &str) {
-        if names::is_credential(name) {
-            self.finder.add_key(split_scheme(value).1);
-        } else if names::is_account(name) {
-            self.finder.add_id("account id", value);
-        }
+    fn recording(mut self, recording: &mut Recording) -> Vec<Removed> {
+        let Recording { origin, host, note, call, request, response, expect, .. } = recording;
+        let reply = if response.status >= 400 { Part::Failure } else { Part::Reply };
+        body::decompress(response);
+        self.at("host", |sweep| host.iter_mut().for_each(|host| *host = sweep.address(host)));
+        self.request_by_name(request, call.is_some() && *origin != Origin::Imported);
+        self.headers_by_name(&mut response.headers, "response", is_kept_in_response);
+        self.at("response body", |sweep| edit_body(response, |parts| sweep.by_name(parts, reply)));
+
+        self.request_by_value(request);
+        self.response_by_value(response, reply);
+        self.at("host", |sweep| host.iter_mut().for_each(|host| sweep.text_by_value(host, Part::Address)));
+        self.at("note", |sweep| note.iter_mut().for_each(|note| sweep.text_by_value(note, Part::Text)));
+        self.at("call", |sweep| edit_json(call, |parts| sweep.by_value(parts, Part::Text)));
+        let expected = if reply == Part::Failure { reply } else { Part::Text };
+        self.at("expectation", |sweep| edit_json(expect, |parts| sweep.by_value(parts, expected)));
+        self.removed.into_iter().collect()
     }
 
-    fn learn_headers(&mut self, headers: &BTreeMap<String, String>) {
-        for (name, value) in headers {
-            if names::is_cookie(name) {
-                let pairs = value.split([';', ',']).filter_map(|pair| pair.split_once('='));
-                let cookies = pairs.filter(|(name, _)| !names::is_cookie_attribute(name));
-                cookies.for_each(|(_, value)| self.finder.add_id("cookie", value));
-            } else {
-                self.learn(name, value);
-            }
-        }
+    fn request_by_name(&mut self, request: &mut Request, own_headers: bool) {
+        let is_kept = |name: &str| is_kept_in_request(name) || (own_headers && !names::is_cookie(name));
+        self.headers_by_name(&mut request.headers, "request", is_kept);
+        request.path = self.at("request path", |sweep| sweep.address(&request.path));
+        self.at("request body", |sweep| edit_request(request, |parts| sweep.by_name(parts, Part::Request)));
     }
 
-    fn learn_query(&mut self, target: &str) {
-        let query = target.split_once('?').unwrap_or_default().1;
-        for (name, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
-            self.learn(&percent_decode_str(name).decode_utf8_lossy(), &percent_decode_str(value).decode_utf8_lossy());
-        }
+    fn request_by_value(&mut self, request: &mut Request) {
+        self.headers_by_value(&mut request.headers, "request");
+        self.at("request path", |sweep| sweep.text_by_value(&mut request.path, Part::Address));
+        self.at("request body", |sweep| edit_request(request, |parts| sweep.by_value(parts, Part::Request)));
     }
 
-    /// Learns from the envelope only: deeper members may be a tool call's arguments, which are the model's text.
-    fn learn_members(&mut self, body: &Value) {
-        let envelopes = [Some(body), body.get("error"), body.get("metadata"), body.pointer("/error/metadata")];
-        for (name, value) in envelopes.into_iter().flatten().filter_map(Value::as_object).flatten() {
-            if let Some(value) = value.as_str().filter(|_| names::is_private_member(name)) {
-                self.learn(name, value);
-            }
-        }
+    fn response_by_value(&mut self, response: &mut Response, reply: Part) {
+        self.headers_by_value(&mut response.headers, "response");
+        self.at("response body", |sweep| edit_body(response, |parts| sweep.by_value(parts, reply)));
     }
 
-    /// A request may carry keys for the provider to use: those of a tool's server, or of a search index.
-    fn learn_nested_keys(&mut self, parent: &str, json: &Value) {
-        json.as_array().into_iter().flatten().for_each(|item| self.learn_nested_keys(parent, item));
-        for (name, value) in json.as_object().into_iter().flatten() {
-            let key =
-                value.as_str().filter(|_| names::is_nested_credential(parent, name)).map(|key| split_scheme(key).1);
-            match key {
-                Some(key) if key.len() >= NESTED_KEY_LENGTH && !key.contains(' ') => self.finder.add_key(key),
-                _ => self.learn_nested_keys(name, value),
-            }
-        }
-    }
-
-    fn host(&mut self, host: &mut String) {
-        if let Ok(mut url) = url::Url::parse(host)
-            && (url.password().is_some() || !url.username().is_empty())
-        {
-            self.finder.add_key(&percent_decode_str(url.password().unwrap_or(url.username())).decode_utf8_lossy());
-            if url.set_username("").and(url.set_password(None)).is_ok() {
-                *host = url.as_str().trim_end_matches('/').to_owned();
-                self.finder.report("key");
-            }
-        }
-        self.learn_query(host);
-        self.target(host);
-        self.note("host");
-    }
-
-    fn target(&mut self, target: &mut String) {
-        if let Some((path, query)) = target.split_once('?') {
-            let pairs: Vec<String> = query.split('&').map(|pair| self.query_pair(pair)).collect();
-            *target = format!("{path}?{}", pairs.join("&"));
-        }
-        self.finder.text(target, Scope::Address);
-    }
-
-    fn query_pair(&mut self, pair: &str) -> String {
-        let Some((name, value)) = pair.split_once('=') else { return pair.to_owned() };
-        let (kind, stand_in) = match &percent_decode_str(name).decode_utf8_lossy() {
-            name if names::is_credential(name) => ("key", KEY),
-            name if names::is_account(name) => ("account id", REDACTED),
-            _ => return pair.to_owned(),
-        };
-        if value != stand_in {
-            self.finder.report(kind);
-        }
-        format!("{name}={stand_in}")
-    }
-
-    fn request(&mut self, request: &mut Request, own_headers: bool) {
-        self.target(&mut request.path);
-        self.note("request path");
-        for (name, value) in &mut request.headers {
-            if names::is_credential(name) && !value.contains(KEY) {
-                *value = format!("{}{KEY}", split_scheme(value).0);
-                self.removed.insert(Removed { kind: "key", place: format!("request header {name}") });
-            }
-        }
-        self.headers(&mut request.headers, "request", |name| {
-            names::is_kept_in_request(name) || (own_headers && !names::is_cookie(name))
-        });
-        match &mut request.body {
-            Some(json) => self.finder.json(json, Scope::Model),
-            None => {
-                let mut bytes = vec![request.body_bytes().into_owned()];
-                self.finder.parts(&mut bytes, b"", Scope::Model);
-                request.set_body(&bytes.concat());
-            }
-        }
-        self.note("request body");
-    }
-
-    fn headers(&mut self, headers: &mut BTreeMap<String, String>, side: &str, keep: impl Fn(&str) -> bool) {
-        for (name, mut value) in std::mem::take(headers) {
+    fn headers_by_name(&mut self, headers: &mut BTreeMap<String, String>, side: &str, is_kept: impl Fn(&str) -> bool) {
+        for (name, value) in std::mem::take(headers) {
             let name = name.to_ascii_lowercase();
-            let place = format!("{side} header {name}");
-            if keep(&name) {
-                self.finder.text(&mut value, Scope::Model);
-                headers.insert(name, value);
-            } else if let Some(kind) = names::private_kind(&name) {
-                self.finder.report(kind);
-            }
-            self.note(&place);
+            let value = self.at(&format!("{side} header {name}"), |sweep| sweep.header(&name, &value)).unwrap_or(value);
+            headers.extend(is_kept(&name).then_some((name, value)));
+        }
+    }
+
+    fn headers_by_value(&mut self, headers: &mut BTreeMap<String, String>, side: &str) {
+        for (name, value) in headers {
+            self.at(&format!("{side} header {name}"), |sweep| sweep.text_by_value(value, Part::Text));
         }
     }
 }
 
-/// Splits `Bearer abc` after its space. A value without a scheme is all credential.
-fn split_scheme(value: &str) -> (&str, &str) {
-    let scheme = value.split_inclusive(' ').next().unwrap_or_default();
-    let known = ["bearer ", "basic ", "token ", "key ", "api-key "].contains(&scheme.to_ascii_lowercase().as_str());
-    value.split_at_checked(if known { scheme.len() } else { 0 }).unwrap_or(("", value))
+fn edit_request(request: &mut Request, edit: impl FnOnce(&mut [Vec<u8>])) {
+    let mut parts = [request.body_bytes().into_owned()];
+    edit(&mut parts);
+    if parts[0] != *request.body_bytes() {
+        request.set_body(&parts[0]);
+    }
+}
+
+/// The headers that choose what a provider does, and those whose value has become `{key}`.
+fn is_kept_in_request(name: &str) -> bool {
+    // `acme-version` picks an API; `x-sdk-runtime-version` only describes the client.
+    let picks_api = name.split_once('-').is_some_and(|(_, rest)| matches!(rest, "version" | "api-version" | "beta"));
+    picks_api || matches!(name, "content-type" | "accept") || names::is_credential(name)
+}
+
+/// The headers that change what a client does. `location` is not among them: it would lead a replay to the real host.
+fn is_kept_in_response(name: &str) -> bool {
+    matches!(name, "content-type" | "retry-after" | "retry-after-ms" | "x-should-retry" | "x-amzn-errortype")
 }

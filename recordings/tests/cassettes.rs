@@ -241,7 +241,7 @@ fn one_bad_exchange_spares_the_rest() {
 fn other_files_are_refused_with_the_place() {
     assert_eq!(refusal(""), "it is no cassette of a known kind");
     assert_eq!(refusal("name: acme\n"), "it is no cassette of a known kind");
-    assert_eq!(refusal([0xff, 0xfe, 0]), "it isn't UTF-8 text");
+    assert_eq!(refusal([0xff, 0xfe, 0]), "it isn't UTF-8 text: see line 1");
     assert!(refusal(&gzip(plain_vcrpy())[..40]).contains("can't be decompressed"));
     assert_eq!(Cassette::parse(b"{\n\"log\": tru}").unwrap_err().position.unwrap().0, 2);
     assert_eq!(Cassette::parse(b"a: 1\nb: 2\nc: *d\n").unwrap_err().position.unwrap().0, 3);

@@ -55,8 +55,8 @@ fn a_secret_streamed_a_few_characters_an_event_is_removed() {
 
 #[test]
 fn headers_and_queries_give_up_their_secrets_everywhere() {
-    let echo = "header-key-1 query-key-22 cookie-value-333 acct-4444-id personal example.com";
-    let mut recording = reply(200, [echo]);
+    let echo = "header-key-1 query-key-22 c00k1e7Qx2Lm0Zr8Tb acct-4444-id personal example.com";
+    let mut recording = reply(403, [echo]);
     recording.host = Some("https://me:pass-55555@example.com/v1".into());
     recording.request.path = "/v1/projects/my-project/locations/x?alt=sse&key=query-key-22".into();
     recording.request.body = Some(json!({ "prompt": "say header-key-1" }));
@@ -65,7 +65,7 @@ fn headers_and_queries_give_up_their_secrets_everywhere() {
         headers(&[("Authorization", "Bearer header-key-1"), ("acme-version", "3"), ("user-agent", "sdk")]);
     recording.response.headers = headers(&[
         ("content-type", "text/plain"),
-        ("set-cookie", "id=cookie-value-333; Domain=example.com"),
+        ("set-cookie", "id=c00k1e7Qx2Lm0Zr8Tb; Domain=example.com"),
         ("acme-organization-id", "acct-4444-id"),
         ("acme-project", "personal"),
     ]);
@@ -98,6 +98,84 @@ fn keys_that_a_request_carries_for_tools_are_removed() {
     assert_eq!(recording.response.body("").unwrap(), b"bad {key}");
 }
 
+/// A request's body, as it is after scrubbing.
+fn scrubbed_request(body: &str) -> String {
+    let mut request = Request::new("POST", "/");
+    request.set_body(body.as_bytes());
+    Scrubber::default().scrub_request(&mut request);
+    String::from_utf8(request.body_bytes().into_owned()).unwrap()
+}
+
+#[test]
+fn a_value_under_a_credentials_name_goes_from_forms_urls_and_connection_strings() {
+    for body in [
+        "grant_type=refresh_token&refresh_token=@&scope=a%20b+c d",
+        r#"{"mcp_servers":[{"url":"https://example.test/s/@/mcp"}],"db":"jdbc:sql://example.test;password=@"}"#,
+        "client%5Fsecret=@&code=@&redirect_uri=https%3A%2F%2Fexample.test%2F",
+        "--b\r\nContent-Disposition: form-data; name=\"api_key\"\r\n\r\n@\r\n--b--\r\n",
+        r#"{"tools":[{"server_url":"https://example.test/sse?a=1&token=@#access_token=@"}]}"#,
+        r#"{"endpoint":"postgres://me:@\u0040db.example.test/x"}"#,
+        r#"{"data_sources":[{"parameters":{"key":"@","connection_string":"@","index":"docs"}}]}"#,
+        r#"{"store":"Name=a;AccountKey=@;Suffix=b","env":{"SEARCH_TOKEN":"@"}}"#,
+        r#"{"messages":[{"content":[{"image_url":{"url":"https://example.test/a.png?sv=1&sig=@"}}]}]}"#,
+        r#"{"headers":[{"name":"x-sign-in","value":"@"}],"client_secret":{"value":"@"}}"#,
+    ] {
+        let with = |value: &str| body.replace('@', value).replace("\\u0040", "@");
+        let expected = with("{key}").replace("me:", "");
+        assert_eq!(scrubbed_request(&with("Zq81mVx7Lk02PfT5wYd3")), expected);
+        assert_eq!(scrubbed_request(&expected), expected);
+    }
+    assert_eq!(scrubbed_request("username=me&password=hunter2"), "username=me&password={key}");
+    assert_eq!(scrubbed(200, "access_token=abc&scope=repo"), "access_token={key}&scope=repo");
+}
+
+#[test]
+fn a_name_that_only_may_be_a_credentials_needs_a_value_like_one() {
+    for body in [
+        "code=US&key=colour&monkey=Zq81mVx7Lk02PfT5wYd3",
+        r#"{"key":"colour","token":"the","prompt_cache_key":"Zq81mVx7Lk02PfT5wYd3","url":"ssh://git@example.test"}"#,
+        r#"{"metadata":{"key":"Zq81mVx7Lk02PfT5wYd3","team":"red"},"signature":"Zq81mVx7Lk02PfT5wYd3"}"#,
+        r#"{"messages":[{"tool_calls":[{"args":{"password":"hunter2"}}]}]}"#,
+    ] {
+        assert_eq!(scrubbed_request(body), body);
+    }
+}
+
+#[test]
+fn the_password_of_basic_authentication_is_learned() {
+    let mut recording = reply(200, ["it is Zq81mVx7Lk02PfT5"]);
+    let header = format!("Basic {}", BASE64_STANDARD.encode("a-rather-long-user-name:Zq81mVx7Lk02PfT5"));
+    recording.request.headers.insert("authorization".into(), header);
+    Scrubber::default().scrub(&mut recording);
+    assert_eq!(recording.response.body("").unwrap(), b"it is {key}");
+}
+
+#[test]
+fn a_key_of_digits_is_left_where_it_is_a_number() {
+    let mut recording = reply(200, [r#"{"n":0.71849302651738495061,"text":"71849302651738495061"}"#]);
+    Scrubber::new(["71849302651738495061"]).scrub(&mut recording);
+    assert_eq!(recording.response.body("").unwrap(), br#"{"n":0.71849302651738495061,"text":"{key}"}"#);
+}
+
+#[test]
+fn a_key_of_a_known_shape_is_found_across_events_that_take_turns() {
+    let key = shaped("sk-proj-", 40);
+    let event = |index, text: &str| format!("data: {}\n\n", json!({ "index": index, "delta": { "text": text } }));
+    let body = |[start, end]: [&str; 2]| [event(0, start), event(1, "Other."), event(0, end)].concat();
+    assert_eq!(scrubbed(200, &body([&key[..12], &key[12..]])), body(["{key}", ""]));
+}
+
+#[test]
+fn only_what_is_random_counts_as_a_leak() {
+    let leaks = |path: &str| {
+        let mut recording = reply(200, [""]);
+        recording.request.path = path.to_owned();
+        Vec::from_iter(Scrubber::default().leaks(&recording).iter().map(|removed| removed.kind))
+    };
+    assert_eq!(leaks("/projects/my-project/locations/x?key=dummy"), [""; 0]);
+    assert_eq!(leaks("/v1/4f9c27e0b8a61d35c4f9c27e0b8a61d3/chat?code=Zq81mVx7Lk02PfT5"), ["account id", "key"]);
+}
+
 #[test]
 fn a_recording_with_a_call_keeps_its_packages_headers() {
     let mut recording = reply(200, [""]);
@@ -110,8 +188,8 @@ fn a_recording_with_a_call_keeps_its_packages_headers() {
 #[test]
 fn an_error_loses_ids_and_masked_keys() {
     let body = format!("{} sk-ab****wxyz none arn:aws:iam::111122223333:user/me", shaped("org-", 24));
-    assert_eq!(scrubbed(429, &body), "org-REDACTED {key} {key} arn:aws:iam::REDACTED:user/me");
-    assert_eq!(scrubbed(200, r#"{"user_id":"u-12345678"}"#), r#"{"user_id":"REDACTED"}"#);
+    assert_eq!(scrubbed(429, &body), "org-REDACTED {key} none arn:aws:iam::REDACTED:user/me");
+    assert_eq!(scrubbed(400, r#"{"user_id":"u-12345678"}"#), r#"{"user_id":"REDACTED"}"#);
 }
 
 #[test]
@@ -157,6 +235,7 @@ fn stand_ins_ids_and_vectors_are_not_keys() {
         "sk-your-own-api-key-goes-here sk-proj-xxxxxxxxxxxxxxxxxxxxxxxx".to_owned(),
         "api_key = \"MY_COMPANY_ACME_API_KEY_2\"".to_owned(),
         shaped("msg_", 24),
+        "AKIAIOSFODNN7EXAMPLE api_key=settings_for_production_2 Bearer YourAccessTokenGoesHere".to_owned(),
         shaped("task-", 32),
         format!("vD8+{}/9w", shaped("AKIA", 16)),
         format!("vD8/{}/9w", shaped("AIza", 35)),

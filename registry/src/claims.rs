@@ -6,6 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Capability, Level, Package};
+use wireproof_plumbing::is_stray;
 use wireproof_suite::{Against, Report};
 
 use crate::clip::clip;
@@ -64,6 +65,7 @@ pub fn saved_reports(package: &Package) -> Vec<SavedReport> {
     let entries = folder.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+    paths.retain(|path| !is_stray(&path.file_name().unwrap_or_default().to_string_lossy()));
     paths.sort();
     paths.iter().map(|path| saved(package, path)).collect()
 }
@@ -88,7 +90,7 @@ fn read(path: &Path) -> Result<Report, String> {
 }
 
 fn standing(package: &Package, report: &Report) -> Result<Standing, String> {
-    if report.digest != package.digest() {
+    if !package.has_digest(&report.digest) {
         return Ok(Standing::Stale);
     }
     // A folder's name is no part of its digest, so a renamed copy keeps the original's reports.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 use wireproof_mapping::{Files, Shelf};
+use wireproof_plumbing::text_of;
 use wireproof_recordings::{Content, Framing, Recording};
 
 /// The bundled packages' replies, each package's read when it is first needed.
@@ -90,7 +91,8 @@ impl Pattern {
 fn events(recording: &Recording) -> Option<Vec<Value>> {
     let body = recording.response.body("").ok()?;
     let value = |bytes: &[u8]| {
-        serde_json::from_slice(bytes).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(bytes).trim()))
+        let text = text_of(bytes).lossy;
+        serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.trim()))
     };
     let decoded = |framing| wireproof_framing::decode(framing, &body).ok().filter(|events| !events.is_empty());
     // The suite reads by the mapping's framing, so a copy may have dropped or changed its own.

@@ -6,14 +6,16 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use wireproof_mapping::{Call, Capability, Error, Operation, Outcome, Package, Reply, Result, Usage, codes};
+use wireproof_plumbing::http::is_loopback;
+use wireproof_secrets::{Keys, Pieces};
 
 use crate::config::Models;
-use crate::connection::is_loopback;
 use crate::driver::adapter::AdapterDriver;
 use crate::driver::http::MappingDriver;
 use crate::entry::Entry;
+use crate::lock::Lock;
 use crate::meter::Meter;
-use crate::redact::{PieceRedactor, Redactor};
+use crate::redact;
 use crate::tools::{check_parameters, with_sound_calls};
 use crate::typed::Expected;
 use crate::{App, Connection, Driven, Driver, Library, Notice, Notify, OnPiece, Typed};
@@ -51,6 +53,8 @@ pub struct Observed {
 pub struct Ai {
     shared: Arc<Shared>,
     connection: Connection,
+    /// Those that no answer may show.
+    keys: Arc<Keys>,
     driver: Arc<dyn Driver>,
     dimensions: Option<u64>,
 }
@@ -88,8 +92,7 @@ impl Ai {
         let name = app.ai_connection()?;
         let package = match package {
             Some(package) => {
-                let plain_name = package.plain_name();
-                app.pin(plain_name)?.iter().try_for_each(|pin| app.check_pin(plain_name, pin, package.digest()))?;
+                app.check_pin(package.plain_name(), package.files(), &Lock::read(app.dir())?)?;
                 package
             }
             None => app.package_of(name)?,
@@ -108,12 +111,13 @@ impl Ai {
             offline,
             notify,
         };
-        Ok(Self { shared: Arc::new(shared), connection, driver, dimensions: ai.and_then(|ai| ai.embedding_dimensions) })
+        let (keys, dimensions) = (Arc::new(connection.hidden_in_answers()), ai.and_then(|ai| ai.embedding_dimensions));
+        Ok(Self { shared: Arc::new(shared), connection, keys, driver, dimensions })
     }
 
     /// The same capability, driver and adapter process on another connection.
     pub fn with_connection(&self, connection: Connection) -> Self {
-        Self { connection, ..self.clone() }
+        Self { keys: Arc::new(connection.hidden_in_answers()), connection, ..self.clone() }
     }
 
     /// The same capability, with its driver inside another.
@@ -161,7 +165,7 @@ impl Ai {
 
     /// `error` without the connection's key.
     pub fn redact_error(&self, error: Error) -> Error {
-        Redactor::for_messages(&self.connection.secrets()).error(error)
+        redact::error(&self.connection.hidden_in_messages(), error)
     }
 
     /// Asks for an answer of the type `T`, whose schema goes with the call.
@@ -214,14 +218,10 @@ impl Ai {
 
     /// Makes any call.
     pub async fn call(&self, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
-        let mut redactor = PieceRedactor::new(Redactor::for_answers(&self.connection.secrets()));
-        let mut pass = |piece: String| {
-            if !piece.is_empty() {
-                on_piece(&piece);
-            }
-        };
-        let observed = self.observe(call, &mut |piece| pass(redactor.push(piece))).await;
-        pass(redactor.finish());
+        let mut pieces = Pieces::new(&self.keys);
+        let observed =
+            self.observe(call, &mut |piece| pieces.push(piece).iter().for_each(|piece| on_piece(piece))).await;
+        pieces.finish().iter().for_each(|piece| on_piece(piece));
         observed.result
     }
 
@@ -248,7 +248,13 @@ impl Ai {
             self.tell(Notice::Warning, &format!("this call wasn't counted: {error}"));
         }
         let result = match result {
-            Ok(reply) => Ok(Redactor::for_answers(&self.connection.secrets()).reply(reply)),
+            Ok(reply) => {
+                let (reply, held_a_key) = redact::reply(&self.keys, reply);
+                if held_a_key {
+                    self.tell(Notice::Warning, "the answer held the connection's key, and has [redacted] in its place");
+                }
+                Ok(reply)
+            }
             Err(error) => Err(self.redact_error(error)),
         };
         Observed { driven, result }

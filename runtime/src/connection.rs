@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use url::{Host, Url};
+use url::Url;
 use wireproof_mapping::{Error, Result, codes};
+use wireproof_plumbing::http::is_loopback;
+use wireproof_secrets::{Keys, Secret, is_ordinary, is_random, names};
 
-use crate::Secret;
 use crate::config::validate::host_url;
-use crate::redact::Redactor;
 
 /// All that is needed to reach a provider.
 #[derive(Clone, Debug)]
@@ -96,9 +96,27 @@ impl Connection {
         self.key.iter().chain(self.private.iter().map(|(_, _, secret)| secret)).flat_map(with_bare_token).collect()
     }
 
+    /// Those of its secrets that sign in. The others, such as a project's name, may well be words of an answer.
+    #[doc(hidden)]
+    pub fn keys(&self) -> Vec<Secret> {
+        let signs_in = |name: &str, value: &str| {
+            names::is_credential(name) || names::is_cookie(name) || value.split(' ').any(is_random)
+        };
+        let private = self.private.iter().filter(|(_, name, value)| signs_in(name, value.expose()));
+        self.key.iter().chain(private.map(|(_, _, secret)| secret)).flat_map(with_bare_token).collect()
+    }
+
     /// `text` without this connection's secrets.
     pub fn redact(&self, text: &str) -> String {
-        Redactor::for_messages(&self.secrets()).text(text)
+        self.hidden_in_messages().redact(text)
+    }
+
+    pub(crate) fn hidden_in_messages(&self) -> Keys {
+        Keys::in_messages(self.secrets().iter().map(Secret::expose))
+    }
+
+    pub(crate) fn hidden_in_answers(&self) -> Keys {
+        Keys::in_text(self.keys().iter().map(Secret::expose))
     }
 
     /// The members of `query` or `headers` that came from the environment.
@@ -129,15 +147,6 @@ impl Connection {
 
 /// A provider that echoes `Bearer TOKEN` may echo the token alone.
 fn with_bare_token(secret: &Secret) -> impl Iterator<Item = Secret> {
-    let token = secret.expose().rsplit_once(' ').map(|(_, token)| Secret::new(token));
-    std::iter::once(secret.clone()).chain(token)
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-        None => false,
-    }
+    let token = secret.expose().rsplit_once(' ').map(|(_, token)| token).filter(|token| !is_ordinary(token));
+    std::iter::once(secret.clone()).chain(token.map(Secret::new))
 }

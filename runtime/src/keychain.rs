@@ -1,8 +1,7 @@
 //! Keys in the operating system's keychain, under the service `wireproof`. These calls block.
 
 use wireproof_mapping::{Error, Result, codes};
-
-use crate::Secret;
+use wireproof_secrets::Secret;
 
 /// The key stored for `account`, if there is one.
 pub fn get(account: &str) -> Result<Option<Secret>> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
+use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior, params};
 use serde::Serialize;
 use wireproof_mapping::{Error, Result, Usage, codes};
 
@@ -83,6 +83,19 @@ impl Ledger {
                     count(|usage| usage.cached),
                 ])
                 .map(drop)
+        })
+    }
+
+    /// Writes a row and takes it back. Only a commit shows that the disk has room.
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        self.with(|database| {
+            let transaction = Transaction::new_unchecked(database, TransactionBehavior::Immediate)?;
+            transaction.execute_batch(
+                "INSERT INTO ai_usage (at, connection, package, model, operation, outcome)
+                 VALUES ('', '', '', '', 'generate', 'error');
+                 DELETE FROM ai_usage WHERE rowid = last_insert_rowid();",
+            )?;
+            transaction.commit()
         })
     }
 

@@ -1,15 +1,16 @@
 //! `wireproof.lock`: the digest of each package that was added.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Cause, Error, Package, Result, TomlSource, codes};
+use wireproof_mapping::{Cause, Error, Files, Package, Result, TomlSource, codes};
 
 use crate::app::shown;
 
 pub(crate) const FILE: &str = "wireproof.lock";
+const FORMAT: u32 = 2;
 
 /// What a package was when it was added.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,11 +30,14 @@ pub(crate) struct Lock {
     /// By plain name.
     #[serde(default)]
     pub packages: BTreeMap<String, Pin>,
+    /// Format 2: each package's files with their fingerprints. They only say what has changed; the digest decides.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    files: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 impl Lock {
     pub(crate) fn new() -> Self {
-        Self { format: 1, packages: BTreeMap::new() }
+        Self { format: FORMAT, packages: BTreeMap::new(), files: BTreeMap::new() }
     }
 
     pub(crate) fn read(app: &Path) -> Result<Self> {
@@ -42,7 +46,8 @@ impl Lock {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::new()),
             other => other.map_err(|error| Error::io("read", &path, error))?,
         };
-        let source = TomlSource::new(shown(&path).display().to_string(), &bytes, codes::APP_LOCK)?;
+        let source =
+            TomlSource::new(shown(&path).display().to_string(), &bytes, codes::APP_LOCK)?.up_to_format(FORMAT.into());
         let mend = "restore it from version control, or delete it and add each package again";
         let lock: Self = source.parse().map_err(|error| match error.cause {
             Some(Cause::NewerFormat) => error,
@@ -59,6 +64,19 @@ impl Lock {
     pub(crate) fn pin(&mut self, package: &Package) {
         let pin = Pin { version: package.manifest().version.clone(), digest: package.digest().to_owned() };
         self.packages.insert(package.plain_name().to_owned(), pin);
+        self.files.insert(package.plain_name().to_owned(), package.files().fingerprints());
+        self.format = FORMAT;
+    }
+
+    /// How `files` differ from those that were pinned under `name`, in words, if the lock says.
+    pub(crate) fn changes(&self, name: &str, files: &Files) -> Option<Vec<String>> {
+        let (pinned, found) = (self.files.get(name)?, files.fingerprints());
+        let change = |path: &String| match (pinned.get(path), found.get(path)) {
+            (None, _) => Some(format!("{path} is new")),
+            (_, None) => Some(format!("{path} is gone")),
+            (then, now) => (then != now).then(|| format!("{path} has changed")),
+        };
+        Some(BTreeSet::from_iter(pinned.keys().chain(found.keys())).into_iter().filter_map(change).collect())
     }
 
     pub(crate) fn text(&self) -> Result<String> {

@@ -27,7 +27,8 @@ mod imp {
             let Some(limit) = self.daily_tokens else { return Ok(()) };
             let spent = self.run(Ledger::tokens_today).await?;
             if spent < limit {
-                return Ok(());
+                let unheld = |error: Error| error.note("no call is made that `limits.daily_tokens` couldn't count");
+                return self.run(Ledger::check_writable).await.map_err(unheld);
             }
             Err(Error::new(codes::AI_LIMIT, format!("the daily limit is reached: {spent} of {limit} tokens are spent"))
                 .remedy("wait for midnight UTC, or raise `limits.daily_tokens` under [ai] in wireproof.toml")

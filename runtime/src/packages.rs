@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes, nearest, write_whole};
+use wireproof_plumbing::text_of;
 
 use crate::app::shown;
 use crate::lock::{self, Lock, is_folder_name};
@@ -117,8 +118,9 @@ impl App {
 
     /// Whether the manifest in a folder gives this name in code, whatever else is wrong with it.
     fn is_called(&self, folder: &str, name: &str) -> bool {
-        let text = fs::read_to_string(self.packages_dir().join(folder).join("package.toml")).unwrap_or_default();
-        let (table, _) = toml::de::DeTable::parse_recoverable(text.trim_start_matches('\u{feff}'));
+        let bytes = fs::read(self.packages_dir().join(folder).join("package.toml")).unwrap_or_default();
+        let text = text_of(&bytes).lossy;
+        let (table, _) = toml::de::DeTable::parse_recoverable(&text);
         table
             .get_ref()
             .get("name")
@@ -151,7 +153,9 @@ impl App {
     fn load(&self, name: &str, lock: &Lock) -> Result<Package> {
         let dir = shown(&self.packages_dir().join(name));
         let opened = Package::open(&dir);
-        let Some(pin) = lock.packages.get(name) else { return opened };
+        if !lock.packages.contains_key(name) {
+            return opened;
+        }
         if !dir.exists() {
             return Err(Error::new(
                 codes::APP_PACKAGE_CHANGED,
@@ -159,28 +163,9 @@ impl App {
             )
             .remedy(format!("add it again: `wireproof package add {name}`, or the path that it came from")));
         }
-        let digest = match &opened {
-            Ok(package) => package.digest().to_owned(),
-            Err(_) => Files::read(&dir)?.digest(),
-        };
-        self.check_pin(name, pin, &digest)?;
+        let files = opened.as_ref().map_or_else(|_| Files::read(&dir), |package| Ok(package.files().clone()))?;
+        self.check_pin(name, &files, lock)?;
         opened
-    }
-
-    pub(crate) fn check_pin(&self, name: &str, pin: &Pin, digest: &str) -> Result<()> {
-        if pin.digest == digest {
-            return Ok(());
-        }
-        let dir = shown(&self.packages_dir().join(name));
-        Err(Error::new(codes::APP_PACKAGE_CHANGED, format!("{} has changed since it was pinned", dir.display()))
-            .note(format!("{} has {}; the folder is {digest}", lock::FILE, pin.digest))
-            .remedy(format!(
-                "to restore it, run `wireproof package add {name}`, or add the path that it came from; \
-                 to keep the change, run `wireproof package add {}`",
-                dir.display()
-            ))
-            .detail("pinned", pin.digest.as_str())
-            .detail("found", digest))
     }
 
     /// Copies a package into `packages/` and pins it. An edited copy that it replaces is kept in `.wireproof/`.
@@ -191,8 +176,8 @@ impl App {
         let pin = lock.packages.get(name).cloned();
         let target = self.packages_dir().join(name);
         let exists = target.symlink_metadata().is_ok();
-        let present = exists.then(|| Files::read(&target).ok().map(|files| files.digest())).flatten();
-        let in_place = present.as_deref() == Some(package.digest());
+        let present = exists.then(|| Files::read(&target).ok()).flatten();
+        let in_place = present.as_ref().is_some_and(|files| files.digest() == package.digest());
         if exists && !in_place && pin.is_none() {
             let target = shown(&target);
             return Err(Error::new(
@@ -201,13 +186,14 @@ impl App {
             )
             .remedy("move it away first, or give the package to add another folder name"));
         }
+        let names_files = lock.changes(name, package.files()).is_some();
         lock.pin(package);
         let mut added = Added { changed: !in_place || lock.packages.get(name) != pin.as_ref(), set_aside: None };
         let write_lock = || write_whole(&self.dir().join(lock::FILE), lock.text()?.as_bytes());
         if !in_place {
-            let edited = exists && present != pin.map(|pin| pin.digest);
+            let edited = exists && !pin.zip(present).is_some_and(|(pin, files)| pin.holds(&files, &target));
             added.set_aside = self.swap_in(package, &target, edited, write_lock)?;
-        } else if added.changed {
+        } else if added.changed || !names_files {
             write_lock()?;
         }
         Ok(added)

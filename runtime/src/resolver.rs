@@ -5,9 +5,10 @@ use std::time::Duration;
 use url::Url;
 use wireproof_mapping::manifest::Scheme;
 use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_secrets::Secret;
 
 use crate::config::{self, Setting};
-use crate::{App, Connection, Secret};
+use crate::{App, Connection};
 
 impl App {
     /// A connection, with its host and key read from the environment or the keychain. Nothing is sent.

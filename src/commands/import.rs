@@ -30,6 +30,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let package = context.package(&args.package)?;
     let mut options = ImportOptions::default();
     options.hide_host = args.hide_host;
+    options.is_interrupted = Some(crate::interrupt::has_come);
     let report = import(&package, &args.files, &options)?;
 
     let mut document = json!({ "ok": report.unreadable.is_empty(), "package": package.plain_name() });

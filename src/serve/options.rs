@@ -24,6 +24,7 @@ pub struct Options {
     pub(super) record_folder: PathBuf,
     pub(super) listener: Option<Listener>,
     pub(super) allowed_hosts: Vec<String>,
+    pub(super) allowed_origins: Vec<String>,
     pub(super) replays: bool,
     pub(super) records: bool,
     pub(super) writes_at_once: bool,
@@ -72,6 +73,12 @@ impl Options {
     /// queued reply was never used.
     pub fn strict(mut self) -> Self {
         self.setup.is_strict = true;
+        self
+    }
+
+    /// Takes requests from this host's web pages, and requests that name it as their `Host`. `*` stands for any.
+    pub fn allow_origin(mut self, host: impl Into<String>) -> Self {
+        self.allowed_origins.push(host.into());
         self
     }
 

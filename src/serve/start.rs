@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use wireproof_fake_server::{FakeServer, Faults, Pace, Received, Router, Tape};
+use wireproof_fake_server::{FakeServer, Faults, Pace, Received, Router, Tape, Visitors};
 use wireproof_mapping::{Error, Result, codes};
 use wireproof_stand_in::{Setup, Stage, StandIn, errors_before};
 
@@ -126,7 +126,11 @@ impl Options {
                 let (_, stage) = for_reading.iter().find(|(name, _)| request.package.as_deref() == Some(name))?;
                 stage.call_of(request)
             })
-            .open_to_any_page(!has_tape)
+            .visited_by(Visitors {
+                takes_any_page: !has_tape,
+                checks_host: self.address.is_none_or(|address| address.ip().is_loopback()),
+                allowed: self.allowed_origins.clone(),
+            })
             .hiding(stages.iter().filter_map(|(_, stage)| stage.package()).flat_map(variables::real_keys).collect())
             .logging(self.listener.clone().filter(|_| self.logs_requests)))
     }

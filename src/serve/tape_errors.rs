@@ -2,18 +2,19 @@
 
 use wireproof_fake_server::TapeError;
 use wireproof_mapping::{Error, Location, codes};
+use wireproof_plumbing::text_of;
 
 pub(super) fn tape_error(error: TapeError) -> Error {
     match error {
         TapeError::Io { action, path, source } => Error::io(action, &path, source),
         TapeError::Recording { path, source } => {
-            let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
+            let bytes = std::fs::read(&path).unwrap_or_default();
             let file = path.display().to_string();
             Error::new(codes::SERVE_BAD_RECORDING, source.message)
-                .at(Location::at_line(file, text.trim_start_matches('\u{feff}'), source.line, source.column))
+                .at(Location::at_line(file, &text_of(&bytes).lossy, source.line, source.column))
                 .remedy(source.remedy.unwrap_or_else(|| "mend the file, or move it out of the folder".to_owned()))
         }
-        TapeError::Place(_) => Error::new(codes::CLI_USAGE, error.to_string())
+        TapeError::Place(_) | TapeError::CostlyPlace(..) => Error::new(codes::CLI_USAGE, error.to_string())
             .remedy("write a JSONPath such as '$.metadata.user_id', or '?name' for a member of the query"),
         TapeError::Pattern(_) => Error::new(codes::CLI_USAGE, error.to_string())
             .remedy(r"give --ignore-text a regular expression such as '\d{4}-\d\d-\d\d'"),

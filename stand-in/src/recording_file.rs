@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use wireproof_mapping::{
     Call, Capability, Endpoint, Error, Location, Operation, Package, Reply, Result, StandardCall, codes,
 };
+use wireproof_plumbing::text_of;
 use wireproof_recordings::{self as recordings, End, Expect, ExpectedOutcome, Origin, Recording};
 
 use crate::decoded::DecodedReply;
@@ -132,8 +133,7 @@ fn unreadable_call(path: &str, bytes: &[u8], error: &serde_json::Error) -> Error
         #[serde(rename = "call")]
         _call: Call,
     }
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*text_of(bytes).lossy;
     let (line, column) = serde_json::from_str::<WithCall>(text).err().map_or((1, 1), |at| (at.line(), at.column()));
     let cause = error.to_string().replace("u64", "a whole number");
     Error::new(codes::PACKAGE_INVALID, format!("the recording's `call` can't be read: {cause}"))
@@ -142,8 +142,7 @@ fn unreadable_call(path: &str, bytes: &[u8], error: &serde_json::Error) -> Error
 }
 
 fn unreadable(path: &str, bytes: &[u8], error: recordings::Error) -> Error {
-    let text = String::from_utf8_lossy(bytes);
-    let location = Location::at_line(path, text.trim_start_matches('\u{feff}'), error.line, error.column);
+    let location = Location::at_line(path, &text_of(bytes).lossy, error.line, error.column);
     let remedy = error.remedy.clone().unwrap_or_else(|| "mend it, or run `wireproof package record`".to_owned());
     Error::new(codes::PACKAGE_INVALID, error.message.clone()).at(location).remedy(remedy)
 }

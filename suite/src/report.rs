@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wireproof_mapping::{Capability, Error, Level, Location, Result, Usage, codes};
+use wireproof_plumbing::text_of;
 
 /// The newest report format that this release reads and the one that it writes.
 pub const REPORT_FORMAT: u32 = 1;
@@ -75,8 +76,7 @@ impl Report {
             Error::new(codes::REPORT_INVALID, format!("{file} isn't a report: {error}"))
                 .remedy("make it again with `wireproof package conform <package> <capability> --save`")
         };
-        let value: Value =
-            serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).map_err(unreadable)?;
+        let value: Value = serde_json::from_str(&text_of(bytes).lossy).map_err(unreadable)?;
         if let Some(newer) = value.get("format").and_then(Value::as_u64).filter(|n| *n > REPORT_FORMAT.into()) {
             let message =
                 format!("{file} has format {newer}, newer than this wireproof reads (format {REPORT_FORMAT})");

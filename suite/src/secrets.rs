@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use wireproof_mapping::{Error, Files, Location, Package, Result, codes};
-use wireproof_recordings::{Recording, find_secrets};
+use wireproof_plumbing::text_of;
+use wireproof_recordings::{Recording, Scrubber, find_secrets};
 use wireproof_stand_in::json::rewrite_strings;
 
 const MANIFEST: &str = "package.toml";
@@ -42,11 +43,16 @@ pub fn check_manifest_for_secrets(package: &Package) -> Result<()> {
     found.map_or(Ok(()), |error| Err(error.note("a key belongs in the `credential` of an app's connection")))
 }
 
-/// The files of the digest, and the saved reports, which are published with them. `folder` is the package's.
+/// The files of the digest, and the saved reports and stray files, which are published with them. `folder` is the
+/// package's.
 pub fn files_to_publish(package: Option<&Package>, folder: &Path) -> Files {
-    let mut files = package.map_or_else(|| Files::read(folder).unwrap_or_default(), |package| package.files().clone());
+    let own = || package.map_or_else(|| Files::read(folder).unwrap_or_default(), |package| package.files().clone());
+    if package.is_some_and(|package| package.dir().is_none()) {
+        return own();
+    }
+    let mut files = Files::read_with_strays(folder).unwrap_or_else(|_| own());
     let reports = folder.join("conformance");
-    if package.is_none_or(|package| package.dir().is_some()) && !reports.is_symlink() {
+    if !reports.is_symlink() {
         let reports = Files::read(&reports).unwrap_or_default();
         reports.iter().for_each(|(name, bytes)| files.insert(format!("conformance/{name}"), bytes.to_vec()));
     }
@@ -57,7 +63,7 @@ pub fn files_to_publish(package: Option<&Package>, folder: &Path) -> Files {
 pub fn secrets_in(label: &str, files: &Files) -> Vec<Error> {
     let mut problems = vec![];
     for (file, bytes) in files.iter() {
-        let text = String::from_utf8_lossy(bytes);
+        let text = text_of(bytes).lossy;
         let leak = |kind: &str| {
             Error::new(codes::PACKAGE_INVALID, format!("{file} holds what looks like a secret ({kind})"))
                 .remedy("remove it from the file and from version control, and revoke it")
@@ -66,15 +72,13 @@ pub fn secrets_in(label: &str, files: &Files) -> Vec<Error> {
         for found in in_text.iter().take(5) {
             problems.push(leak(found.kind).at(Location::new(format!("{label}/{file}"), &text, found.range.clone())));
         }
-        // A recording may hold one split over chunks, or as base64.
+        // A recording may hold one under a credential's name, split over chunks, or in a binary frame.
         let recording = (file.starts_with("recordings/") && in_text.is_empty()).then(|| Recording::parse(bytes).ok());
-        if let Some(body) = recording.flatten().and_then(|recording| recording.response.body("model").ok()) {
-            let found = find_secrets(&String::from_utf8_lossy(&body));
-            problems.extend(
-                found
-                    .first()
-                    .map(|found| leak(found.kind).note("it is in the reply's body, once its chunks are joined")),
-            );
+        for removed in recording.flatten().iter().flat_map(|recording| Scrubber::default().leaks(recording)) {
+            // Errors and models' names hold ids that were made up as often as not.
+            if removed.kind != "account id" || matches!(removed.place.as_str(), "host" | "request path") {
+                problems.push(leak(removed.kind).note(format!("it is in the {}", removed.place)));
+            }
         }
     }
     problems.into_iter().map(masked).collect()

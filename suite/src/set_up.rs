@@ -35,7 +35,7 @@ pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target
             .remedy("leave out `--dialect`, or set `dialect` on the connection"));
     }
     let subject = Subject::load(package, options.capability, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
-    let app = ScratchApp::lay_out(&subject, &models, &connection.secrets(), options)?;
+    let app = ScratchApp::lay_out(&subject, &models, &connection.keys(), options)?;
     let ai = app.ai(connection, options).await?;
     let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };
     Ok((Target::new(subject, app, ai, None, options.notify.clone()), shown))

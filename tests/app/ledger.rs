@@ -60,3 +60,17 @@ fn a_damaged_or_newer_ledger_is_left_alone_and_nothing_is_sent() {
     }
     only_request(&server);
 }
+
+#[test]
+fn with_a_limit_no_call_is_made_that_the_ledger_could_not_count() {
+    let (app, server) = connected("", [answer("a")]);
+    app.edit("wireproof.toml", "[ai]", "[ai]\nlimits = { daily_tokens = 1000 }");
+    app.run(&GENERATE).exits(0);
+    let ledger = rusqlite::Connection::open(app.path(".wireproof/ledger.sqlite")).unwrap();
+    assert_eq!(ledger.query_row("SELECT count(*) FROM ai_usage", [], |row| row.get(0)), Ok(1));
+    ledger
+        .execute_batch("CREATE TRIGGER full BEFORE INSERT ON ai_usage BEGIN SELECT raise(ABORT, 'full'); END")
+        .unwrap();
+    app.run(&GENERATE).exits(2).says("error[app.ledger]").says("daily_tokens");
+    assert_eq!(server.take_journal().len(), 1);
+}

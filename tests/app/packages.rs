@@ -103,7 +103,7 @@ fn a_lock_that_cannot_be_read_is_never_rewritten() {
     let app = empty_app();
     let escaping = "format = 1\n[packages.\"../x\"]\nversion = \"1.0.0\"\ndigest = \"sha256:0\"\n";
     for (lock, said) in
-        [("format = 2\n", "upgrade wireproof"), ("<<<<<<< HEAD\n", "version control"), (escaping, "`../x`")]
+        [("format = 3\n", "upgrade wireproof"), ("<<<<<<< HEAD\n", "version control"), (escaping, "`../x`")]
     {
         app.write("wireproof.lock", lock);
         app.run(&["package", "add", "openai"]).exits(2).says("error[app.lock]").says(said);
@@ -129,4 +129,12 @@ fn commands_at_once_lose_no_pin() {
     let listed = app.run(&["package", "list", "--json"]).exits(0).never_says("\"error\"").json();
     let pinned = listed["packages"].as_array().unwrap().iter().filter(|package| package["source"] == "pinned");
     assert_eq!(pinned.count(), shelf.names().count());
+}
+
+#[test]
+fn a_place_that_multiplies_its_matches_is_refused_with_the_limit() {
+    let (sandbox, place) = (Sandbox::new(), format!("${}", "[*,*,*,*]".repeat(4)));
+    sandbox.copy_package("openai", "acme", &[("holds = \"$.error\"", &format!("holds = \"{place}\""))]);
+    sandbox.run(&["package", "show", "./acme"]).exits(2).says("multiply to at most 64").says("package.toml:");
+    sandbox.run(&["serve", "--replay", ".", "--ignore", &place]).exits(2).says("multiply to at most 64");
 }

@@ -25,6 +25,7 @@ fn echoes() -> Vec<(&'static str, HttpReply)> {
         ("generate", HttpReply::new(302).header("location", format!("/login/{KEY}"))),
         ("stream", pieces(&[&KEY[..12], &KEY[12..]]).send(END)),
         ("stream", pieces(&letters).send(END)),
+        ("stream", pieces(&[&KEY[..1], &KEY[1..]]).send(END)),
         ("stream", pieces(&["a"]).send(format!("data: {}\n\n", json!({ "error": { "message": KEY } })))),
     ]
 }
@@ -66,4 +67,27 @@ fn a_key_typed_as_an_argument_is_not_repeated() {
     ] {
         app.run(args).exits(2).says("error[cli.usage]").never_says("hunter2").never_says(PARTS[1]);
     }
+}
+
+#[test]
+fn a_key_in_hex_is_removed_from_a_stream_and_the_command_says_so() {
+    let hex: Vec<String> = KEY.bytes().map(|byte| format!("{byte:02x}")).collect();
+    let (app, _server) = connected("", [pieces(&Vec::from_iter(hex.iter().map(String::as_str))).send(END)]);
+    let run = app.run(&["ai", "stream", "x"]).exits(0).says("the answer held the connection's key");
+    assert_eq!(run.stdout.trim_end(), "[redacted]");
+}
+
+#[test]
+fn an_answer_is_whole_though_it_repeats_a_header_that_is_no_key() {
+    let text = "Acme Production runs in north-europe-region";
+    let options = "headers = { x-title = { env = \"TITLE\" }, x-region = { env = \"REGION\" } }";
+    let (app, _server) = connected(options, [answer(text)]);
+    let app = app.env("TITLE", "Acme Production").env("REGION", "north-europe-region");
+    assert_eq!(app.run(&["ai", "generate", "x"]).exits(0).stdout.trim_end(), text);
+}
+
+#[test]
+fn a_variables_name_may_be_in_mixed_case() {
+    let (app, _server) = connected("headers = { x-pass = { env = \"AcmeOpenAIProdKey\" } }", [answer("Paris")]);
+    app.env("AcmeOpenAIProdKey", "x").run(&["ai", "generate", "x"]).exits(0);
 }

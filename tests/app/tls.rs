@@ -13,7 +13,7 @@ use tokio_rustls::TlsAcceptor;
 use wireproof_fake_server::FakeServer;
 
 use crate::provider::{answer, only_request};
-use crate::support::{KEY, Sandbox, scripted};
+use crate::support::{BINARY, KEY, Sandbox, scripted};
 
 const GENERATE: [&str; 3] = ["ai", "generate", "x"];
 
@@ -154,4 +154,16 @@ fn a_certificate_for_another_name_is_refused() {
     let app = site.app("https://other.test/v1").env("HTTPS_PROXY", format!("http://{}", site.proxy("200 OK").0));
     app.run(&GENERATE).exits(1).says("TLS doesn't trust https://other.test");
     assert!(site.provider.take_journal().is_empty());
+}
+
+#[test]
+fn the_recorder_reads_a_ca_file_as_the_app_does() {
+    let site = Site::start();
+    let app = Sandbox::app("openai", "http://127.0.0.1:9/v1", "");
+    app.edit("wireproof.toml", "\"http://127.0.0.1:9/v1\"", "{ env = \"WIREPROOF_HOST\" }");
+    app.write("ca.pem", format!("\u{feff}{}", site.ca.replace('\n', "\r\n")));
+    let upstream = format!("https://{}/v1", site.address);
+    let serve = ["serve", "--record", "tapes", "--upstream", &upstream, "--ca-file", "ca.pem", "--", BINARY];
+    app.run(&[&serve[..], &GENERATE].concat()).exits(0);
+    only_request(&site.provider);
 }

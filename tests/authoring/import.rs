@@ -241,3 +241,41 @@ fn a_package_is_never_filled_past_its_limit() {
     import(&sandbox, &exchanges, &[]).exits(0).says("1 imported").says("limit of 64 MiB or 2,000 files");
     assert!(wireproof_mapping::Package::open(sandbox.path("packages/acme")).is_ok());
 }
+
+#[test]
+fn secrets_in_addresses_and_tools_are_scrubbed_and_check_finds_any_that_return() {
+    let (account, secret) = ("4f9c27e0b8a61d35c4f9c27e0b8a61d3", "Zq81mVx7Lk02PfT5wYd3");
+    let request = json!({
+        "tools": [{ "type": "mcp", "server_url": format!("https://tools.test/sse?token={secret}1") }],
+        "data_sources": [{ "parameters": { "key": format!("{secret}2"), "connection_string": format!("k={secret}3") } }],
+    });
+    let url = format!("https://acme.test/v1/{account}/gateway/chat/completions?code={secret}4");
+    let sandbox = sandbox();
+    import(&sandbox, &[exchange(&url, request, 200, completion("ok", "stop"))], &[]).exits(0);
+    std::fs::remove_file(sandbox.path("My Test[1].yaml")).unwrap();
+    [account, secret].iter().for_each(|secret| assert_nowhere(&sandbox, secret));
+    sandbox.run(&["package", "check", "packages/acme"]).exits(0);
+
+    let file = "packages/acme/recordings/imported_my_test_1_1.json";
+    let clean = sandbox.read(file);
+    let stand_ins = Vec::from_iter(clean.match_indices("{key}~").chain(clean.match_indices("REDACTED~")));
+    assert_eq!(stand_ins.len(), 5);
+    for (at, stand_in) in stand_ins {
+        let value = if stand_in == "{key}~" { secret } else { account };
+        sandbox.write(file, [&clean[..at], value, &clean[at + stand_in.len() + 8..]].concat());
+        sandbox.run(&["package", "check", "packages/acme"]).exits(1).says("looks like a secret").never_says(value);
+    }
+}
+
+#[test]
+fn an_interrupted_import_leaves_nothing() {
+    static ASKED: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+    let sandbox = sandbox();
+    let exchanges = ["a", "b", "c"].map(|text| exchange(CHAT, json!({}), 200, completion(text, "stop")));
+    sandbox.write("cassette.json", json!({ "interactions": exchanges }).to_string());
+    let (before, mut options) = (sandbox.files(), wireproof_authoring::ImportOptions::default());
+    options.is_interrupted = Some(|| ASKED.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 2);
+    let package = wireproof_mapping::Package::open(sandbox.path("packages/acme")).unwrap();
+    let error = wireproof_authoring::import(&package, &[sandbox.path("cassette.json")], &options).unwrap_err();
+    assert_eq!((error.code, sandbox.files()), ("cli.interrupted", before));
+}

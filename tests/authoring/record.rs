@@ -311,3 +311,14 @@ fn bundled_and_pinned_packages_and_adapters_are_refused_with_the_way_out() {
     sandbox.run(&["package", "record", "lib"]).exits(2).says("its dialect's recordings");
     assert_eq!(server.take_journal().len(), 0);
 }
+
+#[test]
+fn nothing_is_paid_for_that_could_not_be_written() {
+    let server = FakeServer::start(answer).unwrap();
+    let sandbox = workshop(&server, "");
+    // Unlike a folder's permissions, a file in its place stops the superuser too.
+    let _ = std::fs::remove_dir_all(sandbox.path("packages/acme/recordings"));
+    sandbox.write("packages/acme/recordings", "");
+    record(&sandbox, &[]).exits(2).says("can't write in").says("no call was made");
+    assert!(server.take_journal().is_empty());
+}

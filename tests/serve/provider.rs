@@ -124,7 +124,10 @@ async fn any_page_may_call_a_scripted_server_but_only_a_local_one_may_control_it
             .header("access-control-request-headers", "authorization");
         let (preflight, reply) =
             (preflight.send().await.unwrap(), to(http::Method::POST).body("{}").send().await.unwrap());
-        assert_eq!(preflight.headers()["access-control-allow-headers"], "authorization");
+        assert_eq!(
+            preflight.headers().get("access-control-allow-headers").is_some_and(|own| own == "authorization"),
+            is_allowed
+        );
         for reply in [preflight, reply] {
             assert_eq!(
                 reply.headers().get("access-control-allow-origin").is_some_and(|own| own == origin),

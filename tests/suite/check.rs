@@ -51,7 +51,7 @@ fn a_secret_split_over_a_recordings_chunks_is_found() {
         "request": { "method": "POST", "path": "/chat/completions" }, "response": { "status": 401, "chunks": chunks },
     });
     sandbox.write("acme/recordings/split.json", recording.to_string());
-    sandbox.run(&["package", "check", "./acme"]).exits(1).says("once its chunks are joined");
+    sandbox.run(&["package", "check", "./acme"]).exits(1).says("it is in the response body");
 }
 
 #[test]

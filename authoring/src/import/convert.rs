@@ -40,7 +40,7 @@ pub(super) fn recording<'a>(
         }
     }
     recording.response.infer_content_type();
-    let removed = Scrubber::default().scrub(&mut recording);
+    let removed = Scrubber::default().with_fingerprints().scrub(&mut recording);
     Ok((endpoint, recording, removed))
 }
 

@@ -20,6 +20,9 @@ use crate::{propose, stored};
 pub struct ImportOptions {
     /// Whether to leave the host's name out of the recordings.
     pub hide_host: bool,
+    /// Asked before each file is written. If it says yes, those that were written are removed.
+    #[doc(hidden)]
+    pub is_interrupted: Option<fn() -> bool>,
 }
 
 /// What became of each exchange.
@@ -99,7 +102,12 @@ pub fn import(package: &Package, cassettes: &[PathBuf], options: &ImportOptions)
         return Err(others.map(|file| format!("nor {}: {}", file.source, file.reason)).fold(error, Error::note));
     }
     let mut batch = Batch::default();
-    importer.files.iter().try_for_each(|(file, json)| batch.stage(dir.join(file), json.as_bytes()))?;
+    for (file, json) in &importer.files {
+        if options.is_interrupted.is_some_and(|is_interrupted| is_interrupted()) {
+            return Err(Error::new(codes::CLI_INTERRUPTED, "interrupted").note("nothing was imported"));
+        }
+        batch.stage(dir.join(file), json.as_bytes())?;
+    }
     batch.add()?;
     Ok(importer.report)
 }

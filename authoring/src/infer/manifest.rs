@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 use wireproof_mapping::{Error, Files, Operation, Result, codes};
+use wireproof_plumbing::text_of;
 
 const MANIFEST: &str = "package.toml";
 
@@ -10,8 +11,7 @@ fn invalid(error: impl ToString) -> Error {
 }
 
 pub(super) fn parse(files: &Files) -> Result<Table> {
-    let text = String::from_utf8_lossy(files.get(MANIFEST).unwrap_or_default());
-    text.trim_start_matches('\u{feff}').parse().map_err(invalid)
+    text_of(files.get(MANIFEST).unwrap_or_default()).lossy.parse().map_err(invalid)
 }
 
 pub(super) fn with(mut files: Files, manifest: &Table) -> Result<Files> {

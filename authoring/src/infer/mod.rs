@@ -15,6 +15,7 @@ use serde_json::{Map, Value, json};
 use wireproof_mapping::{
     Endpoint, Error, Files, Mapping, Message, Operation, Package, Result, StandardCall, codes, write_whole,
 };
+use wireproof_plumbing::text_of;
 use wireproof_recordings::{Origin, Recording};
 
 pub use finish::FinishWords;
@@ -147,7 +148,7 @@ fn in_rewritten(mut error: Error) -> Error {
 
 /// The `x-field` names of the old types, by wire spelling: the mapping's places may use them.
 fn field_names(files: &Files) -> HashMap<String, String> {
-    let old = files.get(TYPES).and_then(|bytes| serde_json::from_slice::<Value>(bytes).ok());
+    let old = files.get(TYPES).and_then(|bytes| serde_json::from_str::<Value>(&text_of(bytes).lossy).ok());
     let (mut pending, mut fields) = (Vec::from_iter(&old), HashMap::new());
     while let Some(value) = pending.pop() {
         pending.extend(value.as_array().into_iter().flatten());

@@ -5,6 +5,7 @@
 
 use serde_json::{Map, Value, json};
 use wireproof_mapping::{Error, Files, Operation, Package, Result, codes};
+use wireproof_plumbing::text_of;
 
 use super::name::Name;
 use crate::stored;
@@ -73,7 +74,7 @@ pub(super) fn files(name: &Name, language: Language, dialect: &Package) -> Resul
 
 /// The dialect's request templates and places, with each operation complete in itself.
 fn wire(dialect: &Package, operations: &[Operation]) -> Result<Value> {
-    let manifest: Value = toml::from_slice(dialect.files().get("package.toml").unwrap_or_default())
+    let manifest: Value = toml::from_str(&text_of(dialect.files().get("package.toml").unwrap_or_default()).lossy)
         .map_err(|error| Error::new(codes::PACKAGE_INVALID, error.to_string()))?;
     let table = |pointer: &str| manifest.pointer(pointer).and_then(Value::as_object).cloned().unwrap_or_default();
     let provider = &dialect.manifest().provider;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 use toml::de::DeTable;
 use wireproof_mapping::{Error, Files, Package, Result, Shelf, codes};
+use wireproof_plumbing::text_of;
 use wireproof_recordings::Origin;
 
 use super::name::Name;
@@ -44,8 +45,7 @@ fn adopt_state(call: &mut Value, source: &str, name: &Name) {
 
 /// Edits the text, so that the source's comments and layout stay.
 fn manifest(name: &Name, source: &Package, shelf: &Shelf) -> Result<String> {
-    let text = String::from_utf8_lossy(source.files().get("package.toml").unwrap_or_default()).replace("\r\n", "\n");
-    let mut text = text.trim_start_matches('\u{feff}').to_owned();
+    let mut text = text_of(source.files().get("package.toml").unwrap_or_default()).lossy.replace("\r\n", "\n");
     let needs_dialect = shelf.is_bundled(source) && source.manifest().dialect.is_none();
     let dialect = if needs_dialect { format!("\ndialect = \"{}\"", source.plain_name()) } else { String::new() };
     let lines = [

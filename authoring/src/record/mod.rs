@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use wireproof_mapping::{Call, Capability, Endpoint, Error, Mapping, Message, Package, Result, StandardCall, codes};
+use wireproof_plumbing::check_writable;
 use wireproof_recordings::{Chunk, Expect, Origin, Recording, Request, Response, Scrubber};
 use wireproof_runtime::{Ai, AiOptions, App, Ending, Exchange, Notice, Notify, Secret};
 use wireproof_suite::live_connection;
@@ -83,6 +84,8 @@ pub async fn record(package: &Package, app: Option<&App>, options: &RecordOption
 
     let mut record = Record::default();
     let calls = plan::plan(mapping, &ai, options.capability, &options.only, &mut record.skipped)?;
+    let folder = dir.join("recordings");
+    check_writable(&folder).map_err(|error| Error::io("write in", &folder, error).note("no call was made"))?;
     let mut recorder = Recorder { package, mapping, ai, options, record, first_turn: None };
 
     let mut files = Vec::new();
@@ -174,7 +177,7 @@ impl Recorder<'_> {
             self.first_turn =
                 observed.result.ok().and_then(|reply| reply.message).filter(|said| !said.tool_calls.is_empty());
         }
-        let secrets = self.ai.connection().secrets();
+        let secrets = self.ai.connection().keys();
         let removed = Scrubber::new(secrets.iter().map(Secret::expose)).scrub(&mut recording);
         recording.host.take_if(|_| self.options.hide_host);
         let doubt = review::read(self.mapping, endpoint, standard, &call, &recording)?;

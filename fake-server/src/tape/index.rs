@@ -9,6 +9,7 @@ use wireproof_recordings::{self as recordings, Recording, Scrubber};
 
 use super::folder::{self, File, Owner};
 use super::matching::{Key, Matcher};
+use super::stand_ins::Scrubbed;
 use super::{Pace, TapeError, TapeOptions, upstream};
 use crate::{End, HttpReply, Notice};
 
@@ -60,6 +61,8 @@ struct Run {
 pub(super) struct Index {
     /// Each request's runs, in the order of their groups.
     runs: HashMap<Key, Vec<Run>>,
+    /// The requests that were read with stand-ins in them, in order.
+    scrubbed: Vec<Scrubbed>,
     len: usize,
     /// The recordings that were there at the start, and whether each has answered a request.
     files: Vec<(File, bool)>,
@@ -102,7 +105,9 @@ impl Index {
     ) -> Result<(), TapeError> {
         let entry = Entry::new(file.path.clone(), recording, options.pace);
         let entry = entry.map_err(|source| TapeError::Recording { path: file.path.clone(), source })?;
-        self.insert(matcher.key(&recording.request), &file.owner, Entry { file: Some(self.files.len()), ..entry });
+        let key = matcher.key(&recording.request);
+        self.note_stand_ins(&key, recording);
+        self.insert(key, &file.owner, Entry { file: Some(self.files.len()), ..entry });
         self.files.push((file, false));
         Ok(())
     }
@@ -116,13 +121,15 @@ impl Index {
                 let mut recording = exchange.to_recording();
                 recording.response.framing = recording.response.apparent_framing();
                 recording.response.infer_content_type();
-                Scrubber::default().scrub(&mut recording);
+                Scrubber::default().with_fingerprints().scrub(&mut recording);
                 let entry = Entry::new(path.to_owned(), &recording, options.pace).map_err(|error| error.message)?;
                 // A cassette doesn't say where its base URL ended, so every end of its path stands for it.
                 let target = std::mem::take(&mut recording.request.path);
                 for (start, _) in target.split('?').next().unwrap_or_default().match_indices('/') {
                     recording.request.path = target.split_at(start).1.to_owned();
-                    self.add_to_run(matcher.key(&recording.request), &owner, entry.clone());
+                    let key = matcher.key(&recording.request);
+                    self.note_stand_ins(&key, &recording);
+                    self.add_to_run(key, &owner, entry.clone());
                 }
                 Ok(())
             });
@@ -131,6 +138,18 @@ impl Index {
                 Err(why) => skip(path, &format!("one exchange: {why}"), options),
             }
         }
+    }
+
+    fn note_stand_ins(&mut self, key: &Key, recording: &Recording) {
+        if !self.runs.contains_key(key) {
+            self.scrubbed.extend(Scrubbed::new(key, recording.format));
+        }
+    }
+
+    /// The scrubbed requests that `is_like` accepts, each with whether it was recorded for one of `groups`.
+    pub(super) fn alike(&self, is_like: impl Fn(&Scrubbed) -> bool, groups: &[String]) -> Vec<(Key, bool)> {
+        let is_own = |key| self.runs.get(key).into_iter().flatten().any(|run| groups.contains(&run.owner.group));
+        self.scrubbed.iter().filter(|one| is_like(one)).map(|one| (one.key.clone(), is_own(&one.key))).collect()
     }
 
     pub(super) fn len(&self) -> usize {

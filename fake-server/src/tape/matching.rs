@@ -10,9 +10,12 @@ use jsonpath_rust::parser::parse_json_path;
 use jsonpath_rust::query::js_path_process;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
+use regex::bytes::Captures;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
+use wireproof_plumbing::check_place_cost;
 use wireproof_recordings::Request;
+use wireproof_secrets::stand_in::{KEY, PATTERN};
 
 use super::{TapeError, TapeOptions};
 use crate::Received;
@@ -43,6 +46,16 @@ impl std::ops::Deref for Key {
 }
 
 impl Key {
+    /// The same for a request that differs only in its keys, since a new recording of it replaces the old.
+    pub(super) fn whatever_its_keys(&self) -> Self {
+        let bare = |text: &[u8]| {
+            let keep_ids = |found: &Captures<'_>| found[usize::from(&found[1] == KEY.as_bytes())].to_vec();
+            PATTERN.replace_all(text, keep_ids).into_owned()
+        };
+        let target = String::from_utf8_lossy(&bare(self.target.as_bytes())).into_owned();
+        Self(Arc::new(Canonical { method: self.method.clone(), target, body: bare(&self.body) }))
+    }
+
     /// FNV-1a, which unlike the standard library's hash is the same in every build. Only for naming files.
     pub(super) fn fingerprint(&self) -> u32 {
         fingerprint(self.method.bytes().chain(self.target.bytes()).chain(self.body.iter().copied()))
@@ -69,6 +82,7 @@ impl Matcher {
             match place.strip_prefix('?') {
                 Some(name) if !name.is_empty() => matcher.ignored_in_query.push(name.to_owned()),
                 _ => {
+                    check_place_cost(place).map_err(|limit| TapeError::CostlyPlace(place.clone(), limit))?;
                     let parsed = modest.then(|| parse_json_path(place).ok()).flatten();
                     matcher.ignored_places.push(parsed.ok_or_else(|| TapeError::Place(place.clone()))?);
                 }

@@ -186,6 +186,9 @@ pub enum TapeError {
     /// A place to ignore is neither a JSONPath nor a query's member.
     #[error("`{0}` is not a place in a request")]
     Place(String),
+    /// A place to ignore would match too much. The second text gives the limit.
+    #[error("`{0}` would take too long to find: {1}")]
+    CostlyPlace(String, String),
     /// A pattern to ignore is no regular expression.
     #[error("a pattern to ignore can't be read: {0}")]
     Pattern(String),

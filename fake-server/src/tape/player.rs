@@ -9,6 +9,7 @@ use super::folder::{self, Owner};
 use super::index::Index;
 use super::matching::Key;
 use super::shared::SharedTape;
+use super::stand_ins::Scrubbed;
 use super::{nearest, proxy};
 use crate::lock::lock;
 use crate::{HttpReply, Received, Session, health_check};
@@ -40,6 +41,16 @@ impl Player {
         Some(reply)
     }
 
+    /// Replays a request that was recorded with other secrets. Where several fit, they answer in turn.
+    fn replay_alike(&mut self, received: &Received, sent: [&Key; 2]) -> Option<HttpReply> {
+        let can_record = self.tape.recorder.is_some();
+        let is_like = |recorded: &Scrubbed| sent.iter().any(|sent| recorded.matches(sent, received, can_record));
+        let mut alike = lock(self.tape.index.as_ref()?).alike(is_like, &self.groups);
+        alike
+            .sort_by_key(|(key, is_own)| (!is_own, self.played.get(&(received.package.clone(), key.clone())).copied()));
+        alike.iter().find_map(|(key, _)| self.replay(&received.package, key))
+    }
+
     fn miss(&self, key: &Key) -> HttpReply {
         let miss = match &self.tape.index {
             Some(index) => nearest::explain(key, &lock(index)),
@@ -62,9 +73,8 @@ impl Session for Player {
         }
         let package = received.package.as_deref().unwrap_or_default();
         let target = tape.options.relative(&received.target, package);
-        if tape.index.is_some()
-            && let Some(reply) = self.replay(&received.package, &tape.matcher.key_of_received(received, &target))
-        {
+        let as_sent = tape.index.is_some().then(|| tape.matcher.key_of_received(received, &target));
+        if let Some(reply) = as_sent.as_ref().and_then(|key| self.replay(&received.package, key)) {
             return reply;
         }
 
@@ -72,9 +82,10 @@ impl Session for Player {
         let mut request = received.to_request();
         request.path = target.into_owned();
         let mut scrubbed = request.clone();
-        received.scrubber().scrub_request(&mut scrubbed);
+        received.scrubber().with_fingerprints().scrub_request(&mut scrubbed);
         let key = tape.matcher.key(&scrubbed);
-        if let Some(reply) = self.replay(&received.package, &key) {
+        let replayed = self.replay(&received.package, &key);
+        if let Some(reply) = replayed.or_else(|| self.replay_alike(received, [&key, as_sent.as_ref()?])) {
             return reply;
         }
         let Some(recorder) = &tape.recorder else {

@@ -7,11 +7,12 @@ use bytes::Bytes;
 use reqwest::RequestBuilder;
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
+use wireproof_plumbing::http::causes;
 use wireproof_recordings::{self as recordings, Chunk, MAX_BODY_BYTES, Origin, Recording, Request, Response, Scrubber};
 
 use super::recorder::{Capture, Recorder, Slot};
 use super::shared::SharedTape;
-use super::upstream::{causes, is_passed_to_client};
+use super::upstream::is_passed_to_client;
 use crate::received::joined_headers;
 use crate::reply::{Part, Relay};
 use crate::{End, Gate, HttpReply, Received};
@@ -46,8 +47,7 @@ pub(super) fn forward(
             Ok(response) => {
                 let end = if response.end == recordings::End::Complete { End::Complete } else { End::Abort };
                 // The client sees the end only once the file is there.
-                let keep =
-                    move || tape.keep(Capture { slot, recording: recording(host, request, response, &scrubber) });
+                let keep = move || tape.keep(capture(slot, host, request, response, &scrubber));
                 Part::End(tokio::task::spawn_blocking(keep).await.map_or(End::Abort, |()| end))
             }
             Err(why) => {
@@ -59,12 +59,12 @@ pub(super) fn forward(
     reply
 }
 
-fn recording(host: String, request: Request, response: Response, scrubber: &Scrubber) -> Recording {
+fn capture(slot: Slot, host: String, request: Request, response: Response, scrubber: &Scrubber) -> Capture {
     let mut recording = Recording::new(Origin::Recorded, request, response);
     recording.host = Some(host);
     recording.date = Some(jiff::Timestamp::now().strftime("%Y-%m-%d").to_string());
-    scrubber.scrub(&mut recording);
-    recording
+    let removed = scrubber.with_fingerprints().scrub(&mut recording);
+    Capture { slot, recording, removed }
 }
 
 struct Exchange {
@@ -78,7 +78,7 @@ struct Exchange {
 impl Exchange {
     async fn run(mut self, outgoing: RequestBuilder) -> Result<Response, String> {
         let mut incoming = tokio::select! {
-            sent = outgoing.send() => sent.map_err(|error| format!("the upstream gave no reply: {}", causes(error)))?,
+            sent = outgoing.send() => sent.map_err(|error| format!("the upstream gave no reply: {}", causes(&error)))?,
             () = self.stopping.clone().opened() => return Err("the upstream had not replied by the end".to_owned()),
         };
         let mut response = Response::new(incoming.status().as_u16());

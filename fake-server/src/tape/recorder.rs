@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use wireproof_recordings::Recording;
+use wireproof_plumbing::check_writable;
+use wireproof_recordings::{Recording, Removed, Scrubber};
 
 use super::folder::{self, File, Owner, SET_ASIDE};
 use super::matching::{Key, Matcher};
@@ -34,6 +35,7 @@ pub(super) struct Slot {
 pub(super) struct Capture {
     pub(super) slot: Slot,
     pub(super) recording: Recording,
+    pub(super) removed: Vec<Removed>,
 }
 
 /// An earlier run's recordings of one request.
@@ -85,6 +87,10 @@ impl Recorder {
             upstreams.insert(name, Upstream::new(url, base_path, options.ca_file.as_deref())?);
         }
         std::fs::create_dir_all(folder).map_err(TapeError::io("make the folder", folder))?;
+        // Together with a replay, it may never have to write.
+        if options.replay.is_none() {
+            check_writable(folder).map_err(TapeError::io("write in", folder))?;
+        }
 
         let mut files = Files::default();
         let aside = Some(folder.join(SET_ASIDE)).filter(|aside| aside.is_dir());
@@ -98,9 +104,12 @@ impl Recorder {
             if options.replay.is_some() && !is_aside {
                 continue;
             }
-            let recording = file.read()?;
+            let mut recording = file.read()?;
             if folder::is_replaceable(&recording) {
-                let earlier = files.earlier.entry((matcher.key(&recording.request), file.owner.clone())).or_default();
+                // An older release may have left in it what is scrubbed today.
+                Scrubber::default().with_fingerprints().scrub_request(&mut recording.request);
+                let key = matcher.key(&recording.request).whatever_its_keys();
+                let earlier = files.earlier.entry((key, file.owner.clone())).or_default();
                 if is_aside {
                     earlier.set_aside.push(file);
                 } else {
@@ -121,7 +130,7 @@ impl Recorder {
         if is_first {
             files.attempt_starts.insert((key.clone(), owner.clone()), arrival);
         }
-        let earlier = files.earlier.get_mut(&(key.clone(), owner.clone()));
+        let earlier = files.earlier.get_mut(&(key.whatever_its_keys(), owner.clone()));
         let replaced = earlier.and_then(|earlier| earlier.unclaimed.pop_front());
         let number = replaced.as_ref().and_then(|file| file.number).unwrap_or_else(|| files.next_number());
         Slot { key, owner, target, number, arrival, replaced }
@@ -138,9 +147,9 @@ impl Recorder {
 
     /// Writes an exchange among the recordings, or aside, and gives its path. It never writes over, or removes, what
     /// another recorder has written since this one started.
-    pub(super) fn write(&self, Capture { slot, recording }: &Capture, is_aside: bool) -> Result<PathBuf, String> {
+    pub(super) fn write(&self, Capture { slot, recording, .. }: &Capture, is_aside: bool) -> Result<PathBuf, String> {
         let mut files = lock(&self.files);
-        let earlier = files.earlier.get_mut(&(slot.key.clone(), slot.owner.clone()));
+        let earlier = files.earlier.get_mut(&(slot.key.whatever_its_keys(), slot.owner.clone()));
         let (set_aside, stale) = earlier
             .map(|earlier| {
                 (

@@ -23,13 +23,22 @@ pub(super) struct SharedTape {
 
 impl SharedTape {
     pub fn write(&self, recorder: &Recorder, capture: &Capture, is_aside: bool) {
-        match recorder.write(capture, is_aside) {
-            Ok(_) if is_aside => lock(&self.summary).set_aside += 1,
-            Ok(path) => {
-                lock(&self.summary).saved += 1;
-                self.options.notify(&Notice::Saved(path));
-            }
-            Err(message) => self.faults.add(&message),
+        let path = match recorder.write(capture, is_aside) {
+            Ok(path) => path,
+            Err(message) => return self.faults.add(&message),
+        };
+        // Every recording loses its headers' keys, but few lose anything that a test would notice.
+        let in_bodies = capture.removed.iter().filter(|removed| removed.place.ends_with("body"));
+        let noticeable = in_bodies.filter(|removed| removed.kind == "key" || removed.place.starts_with("response"));
+        let said = Vec::from_iter(noticeable.map(ToString::to_string));
+        if !said.is_empty() {
+            self.options.notify(&Notice::Scrubbed(format!("removed from {}: {}", path.display(), said.join(", "))));
+        }
+        if is_aside {
+            lock(&self.summary).set_aside += 1;
+        } else {
+            lock(&self.summary).saved += 1;
+            self.options.notify(&Notice::Saved(path));
         }
     }
 

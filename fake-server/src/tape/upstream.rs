@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use http::header::{ACCEPT_ENCODING, VIA};
-use reqwest::{Certificate, Client, RequestBuilder, redirect, retry};
-use url::{Host, Url};
+use reqwest::{Client, RequestBuilder};
+use url::Url;
+use wireproof_plumbing::http as http_client;
 
 use super::TapeError;
 use crate::Received;
@@ -82,43 +83,13 @@ impl Upstream {
 }
 
 fn client(url: &Url, ca_file: Option<&Path>) -> Result<Client, TapeError> {
-    // It fails only when the program has chosen a provider already.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = Client::builder()
-        .redirect(redirect::Policy::none())
-        .retry(retry::never())
-        .no_gzip()
-        .no_brotli()
-        .no_zstd()
-        .no_deflate()
-        .connect_timeout(CONNECT_TIMEOUT)
-        .read_timeout(IDLE_TIMEOUT)
-        .timeout(TOTAL_TIMEOUT);
-    let loopback = match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
+    let read = |file: &Path| match http_client::certificates(file).map_err(TapeError::io("read", file))? {
+        none if none.is_empty() => {
+            Err(TapeError::Upstream(format!("can't be trusted by {}, which holds no PEM certificate", file.display())))
+        }
+        found => Ok(found),
     };
-    if loopback {
-        builder = builder.no_proxy();
-    }
-    if let Some(file) = ca_file {
-        let pem = std::fs::read(file).map_err(TapeError::io("read", file))?;
-        let certificates = Certificate::from_pem_bundle(&pem).ok().filter(|certificates| !certificates.is_empty());
-        let none =
-            || TapeError::Upstream(format!("can't be trusted by {}, which holds no PEM certificate", file.display()));
-        builder = builder.tls_certs_merge(certificates.ok_or_else(none)?);
-    } else if loopback && url.scheme() == "http" {
-        // Reading the system's roots is slow, and fails where there are none.
-        builder = builder.tls_certs_only([]);
-    }
-    builder.build().map_err(|error| TapeError::Upstream(format!("can't be given a client: {}", causes(error))))
-}
-
-/// An error with its causes, and without its URL, which may hold a key.
-pub(super) fn causes(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    Vec::from_iter(chain.map(ToString::to_string)).join(": ")
+    let builder = http_client::client(url, ca_file.map(read).transpose()?.unwrap_or_default());
+    let built = builder.connect_timeout(CONNECT_TIMEOUT).read_timeout(IDLE_TIMEOUT).timeout(TOTAL_TIMEOUT).build();
+    built.map_err(|error| TapeError::Upstream(format!("can't be given a client: {}", http_client::causes(&error))))
 }

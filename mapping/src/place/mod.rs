@@ -67,6 +67,7 @@ impl Place {
         if text.len() > LONGEST || nesting(text) > DEEPEST {
             return Err(format!("a place has at most {LONGEST} bytes and {DEEPEST} levels of brackets"));
         }
+        wireproof_plumbing::check_place_cost(text)?;
         let query = parse_json_path(&format!("${rest}")).map_err(|_| format!("`{text}` isn't a JSONPath"))?;
         Ok(Self { text: text.to_owned(), key, query, typed: Typed::default() })
     }

@@ -78,7 +78,8 @@ fn a_type_that_refers_to_itself_alone_loads_and_checks() {
 #[test]
 fn text_that_is_not_utf8_says_so() {
     let utf16: Vec<u8> = types().encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(with_types(utf16).unwrap_err().message.contains("UTF-16"));
+    assert!(with_types([&[0xff, 0xfe], &utf16[..]].concat()).is_ok());
+    assert!(with_types(utf16).unwrap_err().message.contains("isn't UTF-8"));
     assert!(with_types(&b"{\n\"caf\xe9\""[..]).unwrap_err().message.contains("line 2"));
 }
 

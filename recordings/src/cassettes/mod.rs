@@ -16,6 +16,7 @@ mod yaml;
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
+use wireproof_plumbing::text_of;
 
 #[doc(hidden)]
 pub use convert::joined_headers;
@@ -51,8 +52,9 @@ impl Cassette {
         if bytes.len() > MAX_CASSETTE {
             return Err(CassetteError::too_large());
         }
-        let text = std::str::from_utf8(&bytes).map_err(|_| CassetteError::unknown("it isn't UTF-8 text"))?;
-        let documents = documents(text.strip_prefix('\u{feff}').unwrap_or(text))?;
+        let damaged = |line| CassetteError::unknown(&format!("it isn't UTF-8 text: see line {line}"));
+        let text = text_of(&bytes).whole().map_err(damaged)?;
+        let documents = documents(&text)?;
 
         let mut tool = None;
         let mut entries = Vec::new();

@@ -1,9 +1,10 @@
-//! Scrubbing a response's body as one text, while keeping its chunks.
+//! Editing a response's body as one text, while keeping its chunks.
 
-use serde_json::Value;
-use wireproof_framing::{Framing, decode, rewrite_frame, split_frames};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wireproof_framing::{Framing, rewrite_frame, split_frames};
+use wireproof_secrets::{Edit, apply};
 
-use super::finder::{Finder, Scope};
 use crate::{Chunk, Content, Response};
 
 /// Nothing can be found in a compressed body. One that won't decompress is taken to be plain already, as many
@@ -17,85 +18,70 @@ pub(super) fn decompress(response: &mut Response) {
     }
 }
 
-/// The body's JSON, or that of each of its events.
-pub(super) fn values(response: &Response) -> Vec<Value> {
-    let body = response.body("").unwrap_or_default();
-    if let Ok(whole) = serde_json::from_slice(&body) {
-        return vec![whole];
+/// Edits a value as JSON. One that can't be read back is dropped, as it held a secret.
+pub(super) fn edit_json<T: Serialize + DeserializeOwned>(value: &mut Option<T>, edit: impl FnOnce(&mut [Vec<u8>])) {
+    let json = serde_json::to_vec(value).unwrap_or_default();
+    let mut parts = [json.clone()];
+    edit(&mut parts);
+    if parts[0] != json {
+        *value = serde_json::from_slice(&parts[0]).unwrap_or_default();
     }
-    let events = response.apparent_framing().and_then(|framing| decode(framing, &body).ok()).unwrap_or_default();
-    events.iter().filter_map(|event| serde_json::from_str(&event.data).ok()).collect()
 }
 
-pub(super) fn scrub(response: &mut Response, finder: &mut Finder, scope: Scope) {
-    let binary = response.apparent_framing() == Some(Framing::AwsEventstream);
-    let is_raw = |chunk: &Chunk| raw_bytes(chunk).is_some();
-    for run in response.chunks.chunk_by_mut(|a, b| is_raw(a) && is_raw(b)) {
-        if let [Chunk { content: Content::Json { json, event, .. }, .. }] = run {
-            finder.json(json, scope);
-            event.iter_mut().for_each(|name| finder.text(name, scope));
-            continue;
-        }
-        let mut parts: Vec<Vec<u8>> = run.iter().filter_map(raw_bytes).map(<[u8]>::to_vec).collect();
-        if binary {
-            scrub_frames(&mut parts, finder, scope);
+pub(super) fn edit_body(response: &mut Response, edit: impl FnOnce(&mut [Vec<u8>])) {
+    let bytes = |chunk: &Chunk| match &chunk.content {
+        Content::Text(text) => text.clone().into_bytes(),
+        Content::Binary(bytes) => bytes.clone(),
+        Content::Json { json, event, .. } => format!("{}\n{json}\n", serde_json::json!(event)).into_bytes(),
+    };
+    let mut parts = Vec::from_iter(response.chunks.iter().map(bytes));
+    if response.apparent_framing() == Some(Framing::AwsEventstream) {
+        edit_frames(&mut parts, edit);
+    } else {
+        edit(&mut parts);
+    }
+    for (chunk, part) in response.chunks.iter_mut().zip(parts).filter(|(chunk, part)| bytes(chunk) != *part) {
+        if let Content::Json { json, event, .. } = &mut chunk.content {
+            let mut lines = part.split(|byte| *byte == b'\n');
+            *event = serde_json::from_slice(lines.next().unwrap_or_default()).unwrap_or_default();
+            *json = serde_json::from_slice(lines.next().unwrap_or_default()).unwrap_or_default();
         } else {
-            finder.parts(&mut parts, b"", scope);
-        }
-        for (chunk, bytes) in run.iter_mut().zip(parts) {
-            if raw_bytes(chunk) != Some(&bytes) {
-                chunk.content = Chunk::bytes(bytes).content;
-            }
+            chunk.content = Chunk::bytes(part).content;
         }
     }
 }
 
-fn raw_bytes(chunk: &Chunk) -> Option<&[u8]> {
-    match &chunk.content {
-        Content::Text(text) => Some(text.as_bytes()),
-        Content::Binary(bytes) => Some(bytes),
-        Content::Json { .. } => None,
-    }
-}
-
-/// Scrubs the texts inside binary frames, and frames them anew. A damaged frame, or part of one, is scrubbed as bytes.
-fn scrub_frames(parts: &mut [Vec<u8>], finder: &mut Finder, scope: Scope) {
+/// Edits the texts inside binary frames, and frames them anew. What follows a damaged frame is edited as bytes.
+fn edit_frames(parts: &mut [Vec<u8>], edit: impl FnOnce(&mut [Vec<u8>])) {
     let body = parts.concat();
-    let (mut frames, rest) = split_frames(&body);
-    frames.push(rest);
+    let mut frames = split_frames(&body).0;
+    frames.truncate(frames.iter().take_while(|frame| rewrite_frame(frame, <[u8]>::to_vec).is_ok()).count());
 
     let mut texts = Vec::new();
     for frame in &frames {
-        edit_frame(frame, |text| {
-            texts.push(text.to_vec());
+        let _ = rewrite_frame(frame, |text| {
+            texts.push([text, b"\n"].concat());
             Vec::new()
         });
     }
-    finder.parts(&mut texts, b"\n", scope);
-    let mut texts = texts.into_iter();
-    let rewritten: Vec<Vec<u8>> =
-        frames.iter().map(|frame| edit_frame(frame, |_| texts.next().unwrap_or_default())).collect();
+    let count = texts.len();
+    // The rest keeps its boundaries, which may be those of JSON chunks.
+    let mut framed: usize = frames.iter().map(|frame| frame.len()).sum();
+    texts.extend(parts.iter_mut().map(|part| {
+        let own = framed.min(part.len());
+        framed -= own;
+        part.split_off(own)
+    }));
+    edit(&mut texts);
 
-    // A boundary keeps its offset within its frame, and one at a frame's end stays at the end.
-    let mut pairs = frames.iter().zip(&rewritten);
-    let (mut old, mut new): (&[u8], &[u8]) = (&[], &[]);
-    for part in parts {
-        let mut wanted = std::mem::take(part).len();
-        while wanted >= old.len() {
-            wanted -= old.len();
-            part.extend(new);
-            let next = pairs.next();
-            (old, new) = next.map(|(old, new)| (*old, new.as_slice())).unwrap_or_default();
-            if next.is_none() {
-                break;
-            }
-        }
-        let (taken, left) = new.split_at(wanted.min(new.len()));
-        part.extend(taken);
-        (old, new) = (old.get(wanted..).unwrap_or_default(), left);
+    let unframed = texts.split_off(count);
+    let mut texts = texts.iter().map(|text| text.strip_suffix(b"\n").unwrap_or(text).to_vec());
+    let (mut edits, mut start) = (Vec::new(), 0);
+    for frame in frames {
+        let new = rewrite_frame(frame, |_| texts.next().unwrap_or_default()).unwrap_or_default();
+        edits.extend((new != frame).then(|| Edit::new(start..start + frame.len(), new)));
+        start += frame.len();
     }
-}
-
-fn edit_frame(frame: &[u8], mut edit: impl FnMut(&[u8]) -> Vec<u8>) -> Vec<u8> {
-    rewrite_frame(frame, &mut edit).unwrap_or_else(|_| edit(frame))
+    apply(parts, edits);
+    parts.iter_mut().zip(unframed).for_each(|(part, rest)| part.extend(rest));
 }

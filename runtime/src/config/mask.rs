@@ -1,22 +1,12 @@
 //! Keeps a key that was pasted into `wireproof.toml` out of the error about it.
 
 use wireproof_mapping::Error;
+use wireproof_secrets::looks_like_key;
 
 const SECRET_WORDS: [&str; 7] = ["cred", "key", "token", "secret", "passw", "auth", "bearer"];
 
-/// Whether `text` holds a run of characters too random to be a name.
-pub fn looks_like_key(text: &str) -> bool {
-    let random = |run: &str| {
-        let count = |class: fn(&u8) -> bool| run.bytes().filter(class).count();
-        let mixed_case = count(u8::is_ascii_uppercase).min(count(u8::is_ascii_lowercase)) > run.len() / 4;
-        let digits = count(u8::is_ascii_digit);
-        run.len() >= 16 && (mixed_case || (digits >= 3 && digits < run.len()))
-    };
-    words(text).any(|word| word.len() >= 12 && word.starts_with("sk-"))
-        || text.split(|c: char| !c.is_ascii_alphanumeric()).any(random)
-}
-
-/// Whether a header or query member of this name carries a key.
+/// Whether the file may not spell out the value of a header or query member of this name. A longer list would refuse
+/// apps that work.
 pub(crate) fn names_a_key(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let last = name.rsplit(['-', '_']).next().unwrap_or_default();
@@ -101,24 +91,6 @@ fn star(text: &str, hidden: &[String]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn keys_are_told_from_names() {
-        for key in
-            ["sk-abcdefghijkl", "gsk_a1B2c3D4e5F6g7H8i9", "0123456789abcdef0123456789abcdef", "AIzaSyAbCdEfGhIjKlMnOp"]
-        {
-            assert!(looks_like_key(key), "{key}");
-        }
-        for name in [
-            "ACME_API_KEY_2",
-            "model-large-4-5-20250929",
-            "2024-10-21-preview",
-            "MyProductionDeployment",
-            "task-runner-account",
-        ] {
-            assert!(!looks_like_key(name), "{name}");
-        }
-    }
 
     #[test]
     fn values_beside_a_secret_word_are_suspect_and_names_are_not() {

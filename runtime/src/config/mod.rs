@@ -7,11 +7,11 @@ pub(crate) mod validate;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub use mask::looks_like_key;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 pub use setting::{Credential, Setting};
+pub use wireproof_secrets::looks_like_key;
 
 /// The name of an app's file.
 pub const FILE: &str = "wireproof.toml";

@@ -8,8 +8,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use wireproof_mapping::Result;
+use wireproof_secrets::Secret;
 
-use crate::{Secret, keychain};
+use crate::keychain;
 
 pub(super) const LITERAL_KEY: &str = "a key can't be written in wireproof.toml";
 

@@ -5,8 +5,9 @@ use std::time::Duration;
 use reqwest::header::{HeaderName, HeaderValue};
 use url::Url;
 use wireproof_mapping::{Error, Result, TomlSource, codes, nearest};
+use wireproof_secrets::looks_like_key;
 
-use super::mask::{looks_like_key, mask, names_a_key};
+use super::mask::{mask, names_a_key};
 use super::setting::LITERAL_KEY;
 use super::{Config, Connection, Credential, Setting};
 

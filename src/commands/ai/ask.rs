@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use wireproof_mapping::{
     Call, Error, Location, Media, Message, Operation, REPLY_LIMIT, Result, Role, ToolChoice, codes,
 };
+use wireproof_plumbing::text_of;
 
 const MESSAGES: &str = r#"[{"role": "user", "content": …}], with earlier `message`s and {"role": "tool", "id": …, "content": …}; `content` is text, so give JSON as a string, and a system message as --instructions"#;
 
@@ -105,10 +106,11 @@ fn read_text(name: &Path, from: impl Read) -> Result<String> {
         let message = format!("{} is over the limit of {} MiB", name.display(), REPLY_LIMIT >> 20);
         return Err(Error::new(codes::AI_BAD_CALL, message).remedy("send less in one call"));
     }
-    let text = String::from_utf8(bytes).map_err(|_| {
-        Error::new(codes::AI_BAD_CALL, format!("{} isn't UTF-8 text", name.display())).remedy("save it as UTF-8")
+    let text = text_of(&bytes).whole().map_err(|line| {
+        Error::new(codes::AI_BAD_CALL, format!("{} isn't UTF-8 text: see line {line}", name.display()))
+            .remedy("save it as UTF-8")
     })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    Ok(text.into_owned())
 }
 
 /// `what` names the file's content in an error, and `shape` shows how it is written.

@@ -93,7 +93,7 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     let package = find_package(spelling, options.app.as_ref(), &options.shelf).map_err(not_loaded)?;
     require_capability(&package, capability)?;
     options.capability = Capability::named(capability).unwrap_or_default();
-    let folder = args.save.then(|| save::folder(&package)).transpose()?;
+    let folder = args.save.then(|| save::folder(&package, args.live)).transpose()?;
     options.live = args.live;
     options.level = args.level;
     options.only = args.only;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use wireproof_mapping::{Capability, Error, Package, Result, codes, write_whole};
+use wireproof_plumbing::check_writable;
 use wireproof_suite::{Against, Report};
 
 /// Where a package's reports go. Asked before the run, so that nothing is spent in vain.
-pub fn folder(package: &Package) -> Result<PathBuf> {
+pub fn folder(package: &Package, is_live: bool) -> Result<PathBuf> {
     if package.dir().is_none() {
         let name = package.plain_name();
         return Err(Error::new(
@@ -15,7 +16,11 @@ pub fn folder(package: &Package) -> Result<PathBuf> {
         )
         .remedy(format!("copy it into an app with `wireproof package add {name}`, or print the report with --json")));
     }
-    Ok(Path::new(package.label()).join("conformance"))
+    let folder = Path::new(package.label()).join("conformance");
+    if is_live {
+        check_writable(&folder).map_err(|error| Error::io("write in", &folder, error).note("no call was made"))?;
+    }
+    Ok(folder)
 }
 
 /// The host's name, and its port if it has one.

@@ -70,6 +70,9 @@ pub struct Args {
     /// The address to listen on
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     pub bind: IpAddr,
+    /// Take requests from this host's web pages, or under its name; '*' for any. May be repeated
+    #[arg(long, value_name = "HOST")]
+    allow_origin: Vec<String>,
     /// Stop COMMAND from reaching other hosts. With recordings this is the default
     #[arg(long, requires = "tests")]
     guard: bool,
@@ -121,6 +124,7 @@ impl Args {
         options = self.ca_file.iter().fold(options, Options::ca_file);
         options = self.ignore.iter().fold(options, Options::ignore);
         options = self.ignore_text.iter().fold(options, Options::ignore_text);
+        options = self.allow_origin.iter().fold(options, Options::allow_origin);
         let is_guarded_by_default = self.has_recordings() && self.has_tests() && !self.allow_bypass;
         if self.guard || !self.allow_host.is_empty() || is_guarded_by_default {
             options = options.guard(self.allow_host.clone());

@@ -86,6 +86,7 @@ fn listener(out: Output) -> impl Fn(&Notice) + Send + Sync {
             MAX_WARNINGS => out.warning("later misses are shown only in their replies"),
             _ => {}
         },
+        Notice::Scrubbed(message) => out.warning(message),
         Notice::Saved(path) => out.detail(1, &format!("Recorded {}", path.display())),
         Notice::Request(line) => out.detail(1, line),
         _ => {}

@@ -134,7 +134,7 @@ async fn retry_after(target: &Target) -> Verdict {
     let responder = move |request: &Received| {
         if was_limited.swap(true, Ordering::Relaxed) { answer.respond(request) } else { limited.respond(request) }
     };
-    let observed = target.exchange(&plain(Generate), responder, &mut |_| ()).await?;
+    let observed = target.exchange(&plain(Generate), responder).await?;
     let wanted = format!("a wait of {RETRY_AFTER} s, or an error with `retry_after` {RETRY_AFTER}");
     if let [first, second, ..] = observed.requests() {
         if second.at.duration_since(first.at) + CLOCK_SLACK < Duration::from_secs(RETRY_AFTER) {

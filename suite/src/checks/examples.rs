@@ -10,6 +10,7 @@ use serde_json::Value;
 use wireproof_fake_server::Received;
 use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::{Endpoint, Error, Files, codes};
+use wireproof_plumbing::text_of;
 use wireproof_stand_in::{ReadCall, RecordedWire};
 
 use super::difference::json_difference;
@@ -109,13 +110,14 @@ fn parse(bytes: &[u8]) -> Verdict<Examples> {
         finding(format!("{FILE} can't be read: {error}"), "`format` and a list of `requests`", "none")
             .remedy("mend it, and save it as JSON in UTF-8")
     };
-    let whole: Value = serde_json::from_slice(bytes).map_err(unreadable)?;
+    let text = text_of(bytes).lossy;
+    let whole: Value = serde_json::from_str(&text).map_err(unreadable)?;
     if let Some(other) = whole.get("format").and_then(Value::as_u64).filter(|format| *format != FORMAT) {
         let detail = format!("{FILE} has format {other}, and this wireproof reads format {FORMAT}");
         let remedy = format!("write `\"format\": {FORMAT}`, or upgrade wireproof if a newer one wrote the file");
         return Err(finding(detail, FORMAT, other).remedy(remedy));
     }
-    let examples: Examples = serde_json::from_slice(bytes).map_err(unreadable)?;
+    let examples: Examples = serde_json::from_str(&text).map_err(unreadable)?;
     examples.requests.iter().try_for_each(says_one_thing)?;
     Ok(examples)
 }

@@ -77,7 +77,7 @@ async fn redirect(target: &Target) -> Verdict {
         let origin = elsewhere.origin();
         let onward =
             move |request: &Received| HttpReply::new(307).header("location", format!("{origin}{}", request.path()));
-        let observed = target.exchange(&plain(operation), onward, &mut |_| ()).await?;
+        let observed = target.exchange(&plain(operation), onward).await?;
         for request in elsewhere.take_journal() {
             let header = request
                 .headers

@@ -171,18 +171,13 @@ async fn held_back(target: &Target, fault: Option<Fault>, what: &str) -> Verdict
     let (gate, gave_up) = (Gate::new(), AtomicBool::new(false));
     let (call, mut script) = (plain(Stream), ordinary(Stream).hold(gate.clone()));
     script.twist = fault;
-    let mut release = |piece: &str| {
-        if !piece.is_empty() {
-            gate.open();
-        }
-    };
     let give_up = async {
         tokio::time::sleep(PATIENCE).await;
         gave_up.store(!gate.is_open(), Ordering::Relaxed);
         gate.open();
         std::future::pending().await
     };
-    let observed = tokio::select! { biased; observed = target.ask_watching(&call, &script, &mut release) => observed?, never = give_up => never };
+    let observed = tokio::select! { biased; observed = target.ask_watching(&call, &script, Some(gate.clone())) => observed?, never = give_up => never };
     if gave_up.load(Ordering::Relaxed) {
         let detail = format!("no piece of {what} was delivered until all of it had been sent");
         return Err(observed.finding(detail, "the first piece while the last is held back", "no piece"));

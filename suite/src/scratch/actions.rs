@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use wireproof_mapping::{Call, Error, Operation, Result, StandardCall, TomlSource, codes};
+use wireproof_plumbing::text_of;
 
 #[derive(Deserialize)]
 struct ActionsFile {
@@ -39,7 +40,7 @@ impl Actions {
         for (name, Action { operation, schema_file, mut call }) in file.actions {
             call.op = operation;
             if let Some(path) = schema_file.map(|name| folder.join(name)) {
-                call.schema = serde_json::from_slice(&read(&path)?).map_err(|error| {
+                call.schema = serde_json::from_str(&text_of(&read(&path)?).lossy).map_err(|error| {
                     Error::new(codes::APP_INVALID, format!("{} isn't JSON: {error}", path.display()))
                         .remedy("use the bundled template")
                 })?;

@@ -5,21 +5,17 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use wireproof_mapping::{Error, Files, Package, Result, codes};
+use wireproof_plumbing::text_of;
 use wireproof_runtime::Secret;
+use wireproof_secrets::Keys;
 
 use crate::secrets::secrets_in;
-
-/// Local servers take any word for a key, such as their own name, which their package is full of.
-const SHORTEST_KEY: usize = 12;
 
 /// The app gets no key from the run, but its copy of the package, or a model's name, might bring one.
 pub(super) fn require_no_key(package: &Package, config: &str, secrets: &[Secret]) -> Result<()> {
     const WHY: &str = "a kept scratch app holds no key, so nothing was run or written";
-    let keys: Vec<&str> = secrets.iter().map(Secret::expose).filter(|key| key.len() >= SHORTEST_KEY).collect();
-    let holds_key = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes);
-        keys.iter().any(|key| text.contains(key))
-    };
+    let keys = Keys::in_text(secrets.iter().map(Secret::expose));
+    let holds_key = |bytes: &[u8]| keys.is_in(&text_of(bytes).lossy);
     let refused = |message: String, remedy: &str| Err(Error::new(codes::CLI_USAGE, message).note(WHY).remedy(remedy));
     if let Some((file, _)) = package.files().iter().find(|(_, bytes)| holds_key(bytes)) {
         let message = format!("{}/{file} holds the connection's key", package.label());

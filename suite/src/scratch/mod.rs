@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_plumbing::text_of;
 use wireproof_runtime::config::{FILE, Models};
 use wireproof_runtime::{Ai, AiOptions, App, Connection, Secret};
 
@@ -106,7 +107,7 @@ fn temporary_folder() -> Result<TempDir> {
 }
 
 fn filled(template: &[u8], package: &Package, dialect: Option<&str>, models: &Models) -> Option<String> {
-    let mut config: toml::Table = toml::from_slice(template).ok()?;
+    let mut config: toml::Table = toml::from_str(&text_of(template).lossy).ok()?;
     let connection = config.get_mut("connections")?.get_mut(CONNECTION)?.as_table_mut()?;
     connection.insert("package".to_owned(), package.plain_name().into());
     connection.extend(dialect.map(|name| ("dialect".to_owned(), name.into())));

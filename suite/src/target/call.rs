@@ -59,7 +59,7 @@ impl Target {
     async fn call_real_host(&self, name: &str, call: &Call) -> Verdict<Observation> {
         let model = self.ai.complete(call).map_err(Stop::Abort)?.model.unwrap_or_default();
         self.tell(&format!("{name}: asking {model}"));
-        let (mut observed, exchange) = watch(&self.ai, call, &mut |_| ()).await;
+        let (mut observed, exchange) = watch(&self.ai, call, None).await;
         // The key goes before any text is cut for a message, so that no part of it is left.
         match &mut observed.result {
             Ok(reply) => {

@@ -83,6 +83,6 @@ impl Target {
         let headers = response.headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("content-type"));
         let reply = headers.fold(HttpReply::new(response.status), |reply, (name, value)| reply.header(name, value));
         let end = if response.end == RecordedEnd::Complete { End::Complete } else { End::Abort };
-        self.exchange(&call, chunks.into_iter().fold(reply, HttpReply::send).end(end), &mut |_| ()).await
+        self.exchange(&call, chunks.into_iter().fold(reply, HttpReply::send).end(end)).await
     }
 }

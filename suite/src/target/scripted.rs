@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use wireproof_fake_server::{HttpReply, Received, Responder};
+use wireproof_fake_server::{Gate, HttpReply, Received, Responder};
 use wireproof_mapping::{Call, Operation, Result, Shelf, codes};
-use wireproof_runtime::OnPiece;
 use wireproof_stand_in::json::body_of;
 use wireproof_stand_in::{Placed, Question, RecordedWire, Rehearsal, Script, bundled};
 
@@ -23,27 +22,27 @@ const MOST_HANGS_IN_A_ROW: usize = 3;
 impl Target {
     /// Makes a call that the upstream answers with `script`.
     pub async fn ask(&self, call: &Call, script: &Script) -> Verdict<Observation> {
-        self.ask_watching(call, script, &mut |_| ()).await
+        self.ask_watching(call, script, None).await
     }
 
-    /// As [`ask`](Self::ask). `on_piece` takes each piece as it reaches the app's caller.
-    pub async fn ask_watching(&self, call: &Call, script: &Script, on_piece: OnPiece<'_>) -> Verdict<Observation> {
-        let observed = self.attempt_watching(call, script, on_piece).await?;
+    /// As [`ask`](Self::ask). The first piece that the driver gives opens `gate`.
+    pub async fn ask_watching(&self, call: &Call, script: &Script, gate: Option<Gate>) -> Verdict<Observation> {
+        let observed = self.attempt_watching(call, script, gate).await?;
         self.require_sound(&observed).map(|()| observed)
     }
 
     /// As [`ask`](Self::ask), for a call that the driver may refuse or the provider reject.
     pub async fn attempt(&self, call: &Call, script: &Script) -> Verdict<Observation> {
-        self.attempt_watching(call, script, &mut |_| ()).await
+        self.attempt_watching(call, script, None).await
     }
 
-    async fn attempt_watching(&self, call: &Call, script: &Script, on_piece: OnPiece<'_>) -> Verdict<Observation> {
+    async fn attempt_watching(&self, call: &Call, script: &Script, gate: Option<Gate>) -> Verdict<Observation> {
         let mut script = Cow::Borrowed(script);
         if !call.tools.is_empty() {
             script.to_mut().is_to_callers_tools = true;
         }
         let (placed, rehearsal) = self.wire(call.op).prepare(self.endpoint(call.op)?, &script)?;
-        let mut observed = self.survive(call, self.responder(call.op, rehearsal), on_piece).await?;
+        let mut observed = self.survive(call, self.responder(call.op, rehearsal), gate).await?;
         observed.set_placed(placed);
         Ok(observed)
     }
@@ -85,22 +84,17 @@ impl Target {
     }
 
     /// Makes a call that `responder` answers. The driver must neither crash nor hang, and must send a sound request.
-    pub async fn exchange(
-        &self,
-        call: &Call,
-        responder: impl Responder,
-        on_piece: OnPiece<'_>,
-    ) -> Verdict<Observation> {
-        let observed = self.survive(call, responder, on_piece).await?;
+    pub async fn exchange(&self, call: &Call, responder: impl Responder) -> Verdict<Observation> {
+        let observed = self.survive(call, responder, None).await?;
         self.require_sound(&observed).map(|()| observed)
     }
 
-    async fn survive(&self, call: &Call, responder: impl Responder, on_piece: OnPiece<'_>) -> Verdict<Observation> {
+    async fn survive(&self, call: &Call, responder: impl Responder, gate: Option<Gate>) -> Verdict<Observation> {
         let Some(upstream) = &self.upstream else { return skip("it needs the fake to script a reply") };
         if let Some(hang) = self.history().hangs.get(MOST_HANGS_IN_A_ROW - 1) {
             return Err(hang.clone().note(format!("this call wasn't made: the last {MOST_HANGS_IN_A_ROW} all hung")));
         }
-        let observed = self.observe(upstream, call, responder, on_piece).await;
+        let observed = self.observe(upstream, call, responder, gate).await;
         if !observed.has_hung() {
             self.history().hangs.clear();
         }
@@ -118,11 +112,11 @@ impl Target {
         upstream: &Upstream,
         call: &Call,
         responder: impl Responder,
-        on_piece: OnPiece<'_>,
+        gate: Option<Gate>,
     ) -> Observation {
         let wire = self.reading_wire(call.op).clone();
         let reader = Reader { wire, operation: call.op, is_adapter: self.is_adapter() };
-        let ((observed, _), at_upstream) = upstream.answering(reader, responder, watch(&self.ai, call, on_piece)).await;
+        let ((observed, _), at_upstream) = upstream.answering(reader, responder, watch(&self.ai, call, gate)).await;
         let body = at_upstream.requests.last().map(body_of).unwrap_or_default();
         Observation { body, upstream: Some(at_upstream), ..observed }
     }
@@ -137,7 +131,7 @@ impl Target {
                 if !self.subject.package.offers(call.op) {
                     continue;
                 }
-                let probe = self.observe(&upstream, &call, HttpReply::complaint(400, "probe", "no"), &mut |_| ()).await;
+                let probe = self.observe(&upstream, &call, HttpReply::complaint(400, "probe", "no"), None).await;
                 // The checks report a hang. Asking on would only wait out more of them.
                 if probe.has_hung() {
                     break 'wires;

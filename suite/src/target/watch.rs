@@ -6,6 +6,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
+use wireproof_fake_server::Gate;
 use wireproof_mapping::{Call, Operation, Outcome, Reply, Result};
 use wireproof_runtime::{Ai, BoxFuture, Connection, Driven, Driver, Exchange, OnPiece};
 
@@ -18,6 +19,7 @@ type Output = (Driven, Vec<String>);
 struct Watcher {
     inner: Arc<dyn Driver>,
     output: Arc<Mutex<Option<Output>>>,
+    gate: Option<Gate>,
 }
 
 impl Driver for Watcher {
@@ -25,6 +27,8 @@ impl Driver for Watcher {
         Box::pin(async move {
             let mut pieces = vec![];
             let mut collect = |piece: &str| {
+                // The app may hold a piece back in case it starts the key, which is none of the driver's doing.
+                self.gate.iter().filter(|_| !piece.is_empty()).for_each(Gate::open);
                 pieces.push(piece.to_owned());
                 on_piece(piece);
             };
@@ -36,10 +40,11 @@ impl Driver for Watcher {
 }
 
 /// The observation, with nothing yet from the wire, and the exchange that a mapping had.
-pub(super) async fn watch(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> (Observation, Option<Exchange>) {
+/// The driver's first piece opens `gate`.
+pub(super) async fn watch(ai: &Ai, call: &Call, gate: Option<Gate>) -> (Observation, Option<Exchange>) {
     let output = Arc::new(Mutex::new(None));
-    let watched = ai.with_driver_inside(|inner| Arc::new(Watcher { inner, output: output.clone() }));
-    let delivered = as_an_app_would(&watched, call, on_piece).await;
+    let watched = ai.with_driver_inside(|inner| Arc::new(Watcher { inner, output: output.clone(), gate }));
+    let delivered = as_an_app_would(&watched, call).await;
     let output = output.lock().unwrap_or_else(PoisonError::into_inner).take();
     // The app may refuse a call before its driver hears of it.
     let (driven, pieces) = output.unwrap_or_else(|| (Driven::new(delivered.clone()), vec![]));
@@ -61,7 +66,7 @@ pub(super) async fn watch(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> (Obser
 }
 
 /// `generate` sends the schema of a Rust type, and `embed` names no model. Other calls take the way that both wrap.
-async fn as_an_app_would(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
+async fn as_an_app_would(ai: &Ai, call: &Call) -> Result<Reply> {
     match call.op {
         Operation::Generate if ConformanceAnswer::is_asked_by(call) => {
             let typed = ai.generate::<ConformanceAnswer>(call.clone()).await?;
@@ -70,12 +75,12 @@ async fn as_an_app_would(ai: &Ai, call: &Call, on_piece: OnPiece<'_>) -> Result<
             (reply.text, reply.refusal, reply.usage) = (typed.text, typed.refusal, typed.usage);
             Ok(reply)
         }
-        Operation::Stream => ai.stream(call.clone(), on_piece).await,
+        Operation::Stream => ai.stream(call.clone(), |_| ()).await,
         Operation::Embed if call.model.is_none() => {
             let mut reply = Reply::new(Outcome::Answered);
             reply.vectors = Some(ai.with_dimensions(call.dimensions).embed(&call.texts).await?);
             Ok(reply)
         }
-        _ => ai.call(call, on_piece).await,
+        _ => ai.call(call, &mut |_| ()).await,
     }
 }

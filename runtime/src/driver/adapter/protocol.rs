@@ -6,12 +6,13 @@ use wireproof_mapping::{
     Call, Error, Message, Operation, Outcome, Reply, Result, Role, Tool, ToolCall, ToolChoice, Usage, codes,
     drop_empty_fractions, whole_number,
 };
+use wireproof_secrets::Secret;
 use zeroize::Zeroizing;
 
 use super::process::failed;
 use crate::json_text::json_text;
 use crate::typed::shortened;
-use crate::{Connection, Library, Secret};
+use crate::{Connection, Library};
 
 const VERSION: u64 = 1;
 

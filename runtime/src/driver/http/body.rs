@@ -7,8 +7,8 @@ use bytes::Bytes;
 use flate2::write::{MultiGzDecoder, ZlibDecoder};
 use reqwest::Response;
 use wireproof_mapping::{Call, Error, Mapping, Operation, REPLY_LIMIT, Reply, Result, codes};
+use wireproof_plumbing::http::causes;
 
-use super::diagnose::causes;
 use crate::driver::Deadlines;
 use crate::{Ending, Exchange, OnPiece, TimedChunk};
 

@@ -4,14 +4,12 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use reqwest::{Client, redirect, retry};
+use reqwest::Client;
 use url::Url;
 use wireproof_mapping::{Error, Result, codes};
+use wireproof_plumbing::http::{causes, client, is_loopback};
 
-use super::diagnose::causes;
 use crate::Connection;
-use crate::certificates::certificates;
-use crate::connection::is_loopback;
 
 #[derive(Default)]
 pub(super) struct Clients(Mutex<Vec<(Route, Client)>>);
@@ -37,7 +35,7 @@ impl Clients {
         if let Some((_, client)) = clients.iter().find(|(known, _)| *known == route) {
             return Ok(client.clone());
         }
-        let client = route.build()?;
+        let client = build(url, connection)?;
         clients.push((route, client.clone()));
         Ok(client)
     }
@@ -52,39 +50,14 @@ impl Clients {
     }
 }
 
-impl Route {
-    fn build(&self) -> Result<Client> {
-        if rustls::crypto::CryptoProvider::get_default().is_none() {
-            // Losing a race to install one leaves one installed, which is all that is needed.
-            #[allow(
-                deprecated,
-                reason = "ring builds everywhere without extra tools; it lacks only post-quantum exchange"
-            )]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-        }
-        // A redirect would carry the key's header to another origin.
-        let mut builder = Client::builder()
-            .user_agent(concat!("wireproof/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .referer(false)
-            .retry(retry::never())
-            .no_gzip()
-            .no_deflate()
-            .no_brotli()
-            .no_zstd()
-            .connect_timeout(self.connect)
-            .pool_idle_timeout(Duration::from_secs(30));
-        if self.loopback {
-            builder = builder.no_proxy();
-        }
-        builder = match (self.tls, &self.ca_file) {
-            (false, _) => builder.tls_certs_only([]),
-            (true, Some(file)) => builder.tls_certs_merge(certificates(file)?),
-            (true, None) => builder,
-        };
-        builder.build().map_err(|error| {
-            Error::new(codes::AI_NETWORK, format!("can't set up TLS: {}", causes(&error)))
-                .remedy("install the system's CA certificates, or name a sound PEM file as `ca_file` on the connection")
-        })
-    }
+fn build(url: &Url, connection: &Connection) -> Result<Client> {
+    let authorities = if url.scheme() == "https" { connection.authorities()? } else { vec![] };
+    let builder = client(url, authorities)
+        .user_agent(concat!("wireproof/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(connection.timeouts.connect)
+        .pool_idle_timeout(Duration::from_secs(30));
+    builder.build().map_err(|error| {
+        Error::new(codes::AI_NETWORK, format!("can't set up TLS: {}", causes(&error)))
+            .remedy("install the system's CA certificates, or name a sound PEM file as `ca_file` on the connection")
+    })
 }

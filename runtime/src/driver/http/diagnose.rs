@@ -5,18 +5,9 @@ use std::time::Duration;
 use serde_json::Value;
 use url::Url;
 use wireproof_mapping::{Error, codes};
+use wireproof_plumbing::http::{causes, is_loopback};
 
-use crate::connection::is_loopback;
 use crate::{Connection, Exchange};
-
-/// What lies under an HTTP error. Its own wording is left out, since that prints the URL's query.
-pub(super) fn causes(error: &reqwest::Error) -> String {
-    let chain = std::iter::successors(std::error::Error::source(error), |cause| cause.source());
-    let mut words: Vec<String> =
-        chain.map(ToString::to_string).filter(|text| !text.starts_with("client error")).collect();
-    words.dedup();
-    words.join(": ")
-}
 
 /// A request that got no reply.
 pub(super) fn unreachable(error: reqwest::Error, url: &Url, connection: &Connection) -> Error {

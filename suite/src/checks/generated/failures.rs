@@ -102,7 +102,7 @@ async fn judge_failure(target: &Target, round: &Round) -> Verdict<()> {
     let responder = move |request: &Received| {
         if has_failed.swap(true, Ordering::Relaxed) { later.respond(request) } else { first.respond(request) }
     };
-    let mut observed = target.exchange(call, responder, &mut |_| ()).await?;
+    let mut observed = target.exchange(call, responder).await?;
     if observed.requests().len() > 1 {
         // After a part of an answer, a library may ask for the rest. After an error there is only the same to ask.
         if round.script.error.is_some() {

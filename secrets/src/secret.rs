@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use zeroize::Zeroizing;
 
 /// A key. It can't be displayed or serialized, and its memory is cleared when the last clone is dropped.
@@ -21,15 +20,6 @@ impl Secret {
     /// The key itself, for putting on the wire.
     pub fn expose(&self) -> &str {
         &self.0
-    }
-
-    /// What base64 makes of the key at each of its three offsets, less the characters shared with its neighbours.
-    pub(crate) fn in_base64(&self) -> [Self; 3] {
-        ["", " ", "  "].map(|before| {
-            let data = Zeroizing::new([before, self.expose()].concat());
-            let coded = Zeroizing::new(BASE64_STANDARD_NO_PAD.encode(data.as_bytes()));
-            Self::new(coded.get((before.len() * 4).div_ceil(3)..data.len() * 4 / 3).unwrap_or_default())
-        })
     }
 
     /// Whether a header can carry it.

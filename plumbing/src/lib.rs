@@ -1,0 +1,13 @@
+//! The one way in which wireproof's crates read a text, write a file and build an HTTP client. It has no stable API.
+
+#[cfg(feature = "http")]
+pub mod http;
+mod place;
+mod stray;
+mod text;
+mod write;
+
+pub use place::check_place_cost;
+pub use stray::is_stray;
+pub use text::{Text, text_of};
+pub use write::{check_writable, stage, write_whole};
