@@ -17,6 +17,7 @@ mod media;
 mod packages;
 mod provider;
 mod secrets;
+mod strays;
 #[path = "../support/mod.rs"]
 mod support;
 mod tls;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
-use serde_json::Value;
+use serde_json::{Value, json};
 use wireproof_fake_server::{FakeServer, HttpReply};
 
 use crate::client::{Serving, http};
@@ -16,8 +16,22 @@ fn json_files(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
     let paths = entries.map(|entry| entry.unwrap().path());
     let mut paths: Vec<_> = paths.flat_map(|path| if path.is_dir() { json_files(&path) } else { vec![path] }).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     paths.sort();
     paths
+}
+
+/// A file's exchanges. Where only the request was captured, its body stands in for the reply's, signatures and all.
+fn exchanges_in(path: PathBuf) -> Vec<(Value, PathBuf)> {
+    let file: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let turns = if file.get("first").is_some() { vec![&file["first"], &file["second"]] } else { vec![&file] };
+    let completed = |mut exchange: Value| {
+        if ["body", "body_base64"].iter().all(|body| exchange["response"].get(body).is_none()) {
+            exchange["response"] = json!({ "status": 200, "body": exchange["request"]["body"].to_string() });
+        }
+        (exchange, path.clone())
+    };
+    turns.into_iter().cloned().map(completed).collect()
 }
 
 #[derive(Debug, PartialEq)]
@@ -65,8 +79,8 @@ fn differs_only_by_ids(original: &[u8], scrubbed: &[u8]) -> bool {
 async fn every_captured_exchange_survives_record_and_replay() {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
     let shared = std::env::var_os("WIREPROOF_SHARED").map_or_else(beside, PathBuf::from);
-    let read = |path: PathBuf| (serde_json::from_slice::<Value>(&std::fs::read(&path).unwrap()).unwrap(), path);
-    let exchanges: Vec<_> = json_files(&shared.join("wire/exchanges")).into_iter().map(read).collect();
+    let files = ["wire/exchanges", "wire/tools"].map(|folder| json_files(&shared.join(folder))).concat();
+    let exchanges: Vec<_> = files.into_iter().flat_map(exchanges_in).collect();
     assert!(!exchanges.is_empty());
 
     let (sandbox, upstream) = (Sandbox::new(), FakeServer::start(HttpReply::new(500)).unwrap());
@@ -86,7 +100,8 @@ async fn every_captured_exchange_survives_record_and_replay() {
         let (sent, replayed) = (response_of(exchange), send(&replaying.host, exchange).await);
         assert_eq!((replayed.status, &replayed.content_type), (sent.status, &sent.content_type), "{}", path.display());
         if replayed.body != sent.body {
-            assert!(differs_only_by_ids(&sent.body, &replayed.body), "{} changed in replay", path.display());
+            let is_an_error = sent.status >= 400;
+            assert!(is_an_error && differs_only_by_ids(&sent.body, &replayed.body), "{} changed", path.display());
             println!("scrubbed: {}", path.display());
             scrubbed += 1;
         }
