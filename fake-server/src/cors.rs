@@ -12,7 +12,7 @@ pub struct Visitors {
     pub takes_any_page: bool,
     /// Whether a request must name this machine as its host. A page that has pointed its own name here can't.
     pub checks_host: bool,
-    /// Further origins and hosts. `*` stands for all.
+    /// Further origins and hosts. `*` stands for all, and `*.NAME` for those below a name.
     pub allowed: Vec<String>,
 }
 
@@ -43,7 +43,10 @@ impl Visitors {
         matches!(host, "localhost" | "host.docker.internal" | "host.containers.internal")
             || host.ends_with(".localhost")
             || address_of(host).is_some_and(|address| address.is_loopback())
-            || self.allowed.iter().any(|allowed| allowed == "*" || host_of(allowed) == host)
+            || self.allowed.iter().any(|allowed| match allowed.strip_prefix('*') {
+                Some(end) => end.is_empty() || (end.starts_with('.') && host.ends_with(end)),
+                None => host_of(allowed) == host,
+            })
     }
 }
 

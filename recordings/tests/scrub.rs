@@ -111,6 +111,9 @@ fn a_value_under_a_credentials_name_goes_from_forms_urls_and_connection_strings(
     for body in [
         "grant_type=refresh_token&refresh_token=@&scope=a%20b+c d",
         r#"{"mcp_servers":[{"url":"https://example.test/s/@/mcp"}],"db":"jdbc:sql://example.test;password=@"}"#,
+        "<Credentials><SecretAccessKey>@</SecretAccessKey><Region>eu</Region></Credentials>",
+        r#"{"code":"@","input":{"prompt":"a cat","hub_token":"@"},"env":[{"name":"A","value":"@"}]}"#,
+        r#"{"dsn":"@","other":"host=db password=@ dbname=x"}"#,
         "client%5Fsecret=@&code=@&redirect_uri=https%3A%2F%2Fexample.test%2F",
         "--b\r\nContent-Disposition: form-data; name=\"api_key\"\r\n\r\n@\r\n--b--\r\n",
         r#"{"tools":[{"server_url":"https://example.test/sse?a=1&token=@#access_token=@"}]}"#,
@@ -132,6 +135,7 @@ fn a_value_under_a_credentials_name_goes_from_forms_urls_and_connection_strings(
 #[test]
 fn a_name_that_only_may_be_a_credentials_needs_a_value_like_one() {
     for body in [
+        r#"{"has_password":"false","credentials":"include","tool_use":{"input":{"password":"hunter2"}}}"#,
         "code=US&key=colour&monkey=Zq81mVx7Lk02PfT5wYd3",
         r#"{"key":"colour","token":"the","prompt_cache_key":"Zq81mVx7Lk02PfT5wYd3","url":"ssh://git@example.test"}"#,
         r#"{"metadata":{"key":"Zq81mVx7Lk02PfT5wYd3","team":"red"},"signature":"Zq81mVx7Lk02PfT5wYd3"}"#,
@@ -139,6 +143,12 @@ fn a_name_that_only_may_be_a_credentials_needs_a_value_like_one() {
     ] {
         assert_eq!(scrubbed_request(body), body);
     }
+}
+
+#[test]
+fn an_errors_complaint_about_a_credential_is_not_one() {
+    let body = r#"{"errors":{"password":["is too short"],"api_key":"This field is required."}}"#;
+    assert_eq!(scrubbed(422, body), body);
 }
 
 #[test]

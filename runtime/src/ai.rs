@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use wireproof_mapping::{Call, Capability, Error, Operation, Outcome, Package, Reply, Result, Usage, codes};
 use wireproof_plumbing::http::is_loopback;
-use wireproof_secrets::{Keys, Pieces};
+use wireproof_secrets::Keys;
 
 use crate::config::Models;
 use crate::driver::adapter::AdapterDriver;
@@ -218,10 +218,14 @@ impl Ai {
 
     /// Makes any call.
     pub async fn call(&self, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
-        let mut pieces = Pieces::new(&self.keys);
-        let observed =
-            self.observe(call, &mut |piece| pieces.push(piece).iter().for_each(|piece| on_piece(piece))).await;
-        pieces.finish().iter().for_each(|piece| on_piece(piece));
+        let stream = redact::Stream::new(&self.keys, on_piece);
+        let mut take = |piece: &str| stream.push(piece);
+        let observed = tokio::select! {
+            biased;
+            observed = self.observe(call, &mut take) => observed,
+            never = stream.mind_stalls() => match never {},
+        };
+        stream.finish();
         observed.result
     }
 
@@ -251,7 +255,10 @@ impl Ai {
             Ok(reply) => {
                 let (reply, held_a_key) = redact::reply(&self.keys, reply);
                 if held_a_key {
-                    self.tell(Notice::Warning, "the answer held the connection's key, and has [redacted] in its place");
+                    self.tell(
+                        Notice::Warning,
+                        "the answer held a key of the connection, and has [redacted] in its place",
+                    );
                 }
                 Ok(reply)
             }

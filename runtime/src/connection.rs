@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use url::Url;
 use wireproof_mapping::{Error, Result, codes};
 use wireproof_plumbing::http::is_loopback;
-use wireproof_secrets::{Keys, Secret, is_ordinary, is_random, names};
+use wireproof_secrets::{Keys, Secret, Sweep, is_ordinary, is_random, names};
 
 use crate::config::validate::host_url;
 
@@ -103,7 +103,12 @@ impl Connection {
             names::is_credential(name) || names::is_cookie(name) || value.split(' ').any(is_random)
         };
         let private = self.private.iter().filter(|(_, name, value)| signs_in(name, value.expose()));
-        self.key.iter().chain(private.map(|(_, _, secret)| secret)).flat_map(with_bare_token).collect()
+        let keys = self.key.iter().chain(private.map(|(_, _, secret)| secret)).flat_map(with_bare_token);
+        keys.chain(self.keys_in_extra_body()).collect()
+    }
+
+    fn keys_in_extra_body(&self) -> Vec<Secret> {
+        if self.extra_body.is_empty() { vec![] } else { Sweep::keys_in(&Value::from(self.extra_body.clone())) }
     }
 
     /// `text` without this connection's secrets.
@@ -112,7 +117,7 @@ impl Connection {
     }
 
     pub(crate) fn hidden_in_messages(&self) -> Keys {
-        Keys::in_messages(self.secrets().iter().map(Secret::expose))
+        Keys::in_messages(self.secrets().iter().chain(&self.keys_in_extra_body()).map(Secret::expose))
     }
 
     pub(crate) fn hidden_in_answers(&self) -> Keys {

@@ -1,8 +1,55 @@
 //! Takes a connection's keys out of what a call gives.
 
+use std::convert::Infallible;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
 use serde_json::{Map, Value};
+use tokio::sync::Notify;
 use wireproof_mapping::{Error, Reply};
-use wireproof_secrets::Keys;
+use wireproof_secrets::{Keys, Pieces};
+
+use crate::OnPiece;
+
+/// How long a piece that merely ends like the start of a key waits for the next.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Stands between a driver's pieces and the caller.
+pub(crate) struct Stream<'a> {
+    ends: Mutex<(Pieces<'a>, OnPiece<'a>)>,
+    held: Notify,
+}
+
+impl<'a> Stream<'a> {
+    pub(crate) fn new(keys: &'a Keys, on_piece: OnPiece<'a>) -> Self {
+        Self { ends: Mutex::new((Pieces::new(keys), on_piece)), held: Notify::new() }
+    }
+
+    pub(crate) fn push(&self, piece: &str) {
+        if self.pass(|pieces| pieces.push(piece)) {
+            self.held.notify_one();
+        }
+    }
+
+    pub(crate) async fn mind_stalls(&self) -> Infallible {
+        loop {
+            self.held.notified().await;
+            while tokio::time::timeout(PATIENCE, self.held.notified()).await.is_ok() {}
+            self.pass(Pieces::hurry);
+        }
+    }
+
+    pub(crate) fn finish(&self) {
+        self.pass(Pieces::finish);
+    }
+
+    /// Passes on what `step` gives, and says whether more waits.
+    fn pass(&self, step: impl FnOnce(&mut Pieces<'a>) -> Vec<String>) -> bool {
+        let (pieces, on_piece) = &mut *self.ends.lock().unwrap_or_else(PoisonError::into_inner);
+        step(pieces).iter().for_each(|piece| on_piece(piece));
+        pieces.is_holding()
+    }
+}
 
 /// The reply without `keys`, and whether it held any.
 pub(crate) fn reply(keys: &Keys, mut reply: Reply) -> (Reply, bool) {

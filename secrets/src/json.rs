@@ -35,6 +35,9 @@ pub(crate) fn strings(body: &[u8]) -> Vec<Text<'_>> {
         let (bytes, Range { start, end }) = (token.as_bytes(), token.range());
         match bytes {
             [bracket @ (b'{' | b'[')] => {
+                // A request's `input` is its prompt, unless it is an object of settings.
+                let is_within_prose = outer.last().is_some_and(|outer| outer.is_prose);
+                here.is_prose &= is_within_prose || *bracket == b'[' || here.name != "input";
                 outer.push(here.clone());
                 here.depth += 1;
                 if *bracket == b'{' {

@@ -53,11 +53,10 @@ impl Keys {
             for plain in [key.into(), unescaped(key.as_bytes()).into(), key.replace(' ', "+").into()] {
                 add(plain, enough(key));
             }
-            // Coded words look as random as a coded key, so only most of it will do.
-            coded(key)
-                .into_iter()
-                .filter(|_| key.len() >= 8)
-                .for_each(|code| add(code.clone(), (code.len() * 3 / 4).min(128)));
+            for code in coded(key).into_iter().filter(|_| key.len() >= 8) {
+                let half = (code.len() / 2).clamp(24, 96);
+                add(code, half);
+            }
         }
         spellings.retain(|spelling| spelling.enough >= 4);
         spellings.dedup_by(|one, other| one.bytes == other.bytes);
@@ -114,11 +113,15 @@ impl Keys {
         found
     }
 
-    /// Where the end of `text` may be the start of a key.
+    /// Where the end of `text` may be the start of a key, or of a word that is a part of one.
     pub(crate) fn open_from(&self, text: &[u8]) -> Option<usize> {
         let starts = |text: &[u8]| {
             let start = |Spelling { bytes, .. }: &Spelling| {
-                (text.len().saturating_sub(bytes.len() - 1)..text.len()).find(|at| bytes.starts_with(&text[*at..]))
+                let starts_word = |at: usize| !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+                let is_within = |end: &[u8]| bytes.windows(end.len()).any(|part| part == end);
+                let is_open =
+                    |at: &usize| bytes.starts_with(&text[*at..]) || (starts_word(*at) && is_within(&text[*at..]));
+                (text.len().saturating_sub(bytes.len() - 1)..text.len()).find(is_open)
             };
             self.spellings.iter().filter_map(start).map(|at| at..text.len()).collect()
         };

@@ -17,7 +17,7 @@ pub(crate) fn is_generated(text: &str) -> bool {
 
 /// Whether it says that it isn't real, as `test-project` and `00000000` do.
 pub fn is_placeholder(text: &str) -> bool {
-    is_one_character(text) || (!is_random(text) && has_word(text, PLACEHOLDERS))
+    is_one_character(text) || (!is_random(text) && (has_word(text, PLACEHOLDERS) || text.contains("abc123")))
 }
 
 /// Whether a key is such as local servers take: `none`, `12345678`, `not-needed`. An answer may hold it by chance.

@@ -16,7 +16,8 @@ pub(crate) fn last_word_is(name: &str, words: &str) -> bool {
 pub(crate) fn is_surely_credential(name: &str) -> bool {
     const ENDINGS: &str = "apikey apikeys accesskey secretkey privatekey accountkey subscriptionkey accesstoken \
         refreshtoken authtoken authorizationtoken bearertoken apitoken sessiontoken securitytoken idtoken secret \
-        password passwd passphrase authorization credential credentials connectionstring assertion codeverifier";
+        password passwd passphrase authorization credential credentials connectionstring \
+        connectionurl databaseurl dsn assertion codeverifier devicecode authorizationcode";
     ends_in(name, ENDINGS) && !ends_in(name, "validtoken")
 }
 
@@ -41,14 +42,14 @@ pub fn is_cookie(name: &str) -> bool {
 
 /// Whether the members of this one are credentials.
 pub(crate) fn holds_credentials(name: &str) -> bool {
-    ends_in(name, "headers auth authentication credentials")
+    ends_in(name, "headers auth authentication credentials") || last_word_is(name, "env")
 }
 
 /// Whether all within this member is a model's or a user's own: a prompt, an answer, a schema or a tool's arguments.
 pub(crate) fn holds_text(name: &str) -> bool {
     const WORDS: &str = "content contents text texts parts delta message messages choices candidates input inputs \
         output outputs arguments args prompt instructions instruction system response answer completion item part block \
-        calls logprobs documents properties schema examples";
+        call calls use function logprobs documents properties schema examples";
     last_word_is(name, WORDS)
 }
 

@@ -67,7 +67,9 @@ fn a_part_of_a_key_is_removed_if_it_gives_the_key_away() {
 
 #[test]
 fn an_ordinary_key_stays_in_answers_and_within_words() {
-    for key in ["local", "anything", "12345678", "not-needed", "sk-no-key-required", "wireproof-dummy-key"] {
+    for key in
+        ["local", "anything", "12345678", "not-needed", "token-abc123", "sk-no-key-required", "wireproof-dummy-key"]
+    {
         let text = format!("a {key}, 0{key}0");
         assert_eq!(Keys::in_text([key]).redact(&text), text);
         assert_eq!(Keys::in_messages([key]).redact(&text), format!("a [redacted], 0{key}0"));
@@ -112,8 +114,26 @@ fn only_a_piece_that_may_start_the_key_waits() {
 }
 
 #[test]
+fn a_stalled_stream_gives_up_three_characters_of_a_key_at_most() {
+    let keys = Keys::in_text([KEY]);
+    let mut stream = Pieces::new(&keys);
+    let step = |piece: &str| [stream.push(piece), stream.hurry()].concat();
+    let out: Vec<String> = format!("is {KEY}.").split_inclusive(|_| true).flat_map(step).collect();
+    assert_eq!(out.concat(), "is sk-[redacted].");
+}
+
+#[test]
 fn a_stream_that_ends_inside_a_key_hides_that_part() {
     assert_eq!(streamed(["it is ", &KEY[..22]]).concat(), "it is [redacted]");
+}
+
+#[test]
+fn a_stream_that_leaves_out_the_start_of_a_key_hides_the_rest() {
+    for (start, size) in [(1, 4), (3, 1), (9, 3)] {
+        let text = format!("it is {}.", &KEY[start..]);
+        let pieces = text.as_bytes().chunks(size).map(|piece| str::from_utf8(piece).unwrap());
+        assert_eq!(streamed(pieces).concat(), "it is [redacted].");
+    }
 }
 
 proptest! {

@@ -73,7 +73,7 @@ fn a_key_typed_as_an_argument_is_not_repeated() {
 fn a_key_in_hex_is_removed_from_a_stream_and_the_command_says_so() {
     let hex: Vec<String> = KEY.bytes().map(|byte| format!("{byte:02x}")).collect();
     let (app, _server) = connected("", [pieces(&Vec::from_iter(hex.iter().map(String::as_str))).send(END)]);
-    let run = app.run(&["ai", "stream", "x"]).exits(0).says("the answer held the connection's key");
+    let run = app.run(&["ai", "stream", "x"]).exits(0).says("the answer held a key");
     assert_eq!(run.stdout.trim_end(), "[redacted]");
 }
 
@@ -90,4 +90,11 @@ fn an_answer_is_whole_though_it_repeats_a_header_that_is_no_key() {
 fn a_variables_name_may_be_in_mixed_case() {
     let (app, _server) = connected("headers = { x-pass = { env = \"AcmeOpenAIProdKey\" } }", [answer("Paris")]);
     app.env("AcmeOpenAIProdKey", "x").run(&["ai", "generate", "x"]).exits(0);
+}
+
+#[test]
+fn a_key_in_extra_body_is_guarded_too() {
+    let key = "Hq7xT2mVb9Kc4LpZ8wRn";
+    let (app, _server) = connected(&format!("extra_body = {{ search = {{ api_key = \"{key}\" }} }}"), [answer(key)]);
+    app.run(&["ai", "generate", "x", "-vv"]).exits(0).says("[redacted]").never_says(key);
 }

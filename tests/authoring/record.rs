@@ -186,6 +186,7 @@ fn an_echoed_key_reaches_no_file_and_no_output() {
 
     for flags in [&["-vv"][..], &["--json"]] {
         let output = record(&sandbox, flags).exits(0).text();
+        assert!(output.contains("key in the response body"), "{output}");
         // Either half of the key is too much, since the halves are what a split leaves.
         for secret in [head, tail, GATEWAY] {
             assert!(!output.contains(secret), "{secret} in:\n{output}");

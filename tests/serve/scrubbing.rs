@@ -137,6 +137,22 @@ async fn requests_that_differ_only_in_what_is_scrubbed_stay_different() {
 }
 
 #[tokio::test]
+async fn weak_passwords_leave_no_fingerprint_and_are_told_apart_by_their_order() {
+    let (tapes, upstream) = (tempfile::tempdir().unwrap(), counting());
+    let sign_in =
+        async |server: &Server, password: &str| send(server.host(), "/in", KEY, format!("password={password}")).await.1;
+    let server = recording(tapes.path(), &upstream).replay(tapes.path()).start().unwrap();
+    assert_eq!(
+        [sign_in(&server, "sesame").await, sign_in(&server, "wrong").await, sign_in(&server, "sesame").await],
+        ["0", "1", "0"]
+    );
+    server.finish().unwrap();
+    assert!(!text_below(tapes.path()).contains('~') && !text_below(tapes.path()).contains("sesame"));
+    let server = replaying(tapes.path());
+    assert_eq!([sign_in(&server, "sesame").await, sign_in(&server, "wrong").await], ["0", "1"]);
+}
+
+#[tokio::test]
 async fn a_sign_in_replays_in_order_with_dummies_and_is_replaced_when_recorded_anew() {
     let (tapes, upstream) = (tempfile::tempdir().unwrap(), counting());
     let refresh = async |server: &Server, project: &str, token: &str| {
@@ -153,7 +169,7 @@ async fn a_sign_in_replays_in_order_with_dummies_and_is_replaced_when_recorded_a
     assert_eq!(files_below(tapes.path()).len(), 2);
     let server = replaying(tapes.path());
     assert_eq!(
-        [refresh(&server, "test-project", "dummy").await, refresh(&server, "acme-prod", "%7Bkey%7D").await],
+        [refresh(&server, "my-project", "dummy").await, refresh(&server, "acme-prod", "%7Bkey%7D").await],
         ["2", "3"]
     );
 }

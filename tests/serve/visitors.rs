@@ -34,7 +34,11 @@ async fn a_recorder_forwards_nothing_for_a_stranger_unless_it_is_allowed() {
         assert_eq!(visit(&serving.host, header).await, [200, 200], "{header:?}");
     }
 
-    let serving = Serving::start(&sandbox, &[&record[..], &["--allow-origin", "https://other.example"]].concat());
+    let serving = Serving::start(
+        &sandbox,
+        &[&record[..], &["--allow-origin", "https://other.example", "--allow-origin", "*.test"]].concat(),
+    );
+    assert_eq!(visit(&serving.host, ("origin", "http://app.test")).await, [200, 200]);
     for (header, status) in FOREIGN.into_iter().zip([200, 200, 403, 403]) {
         assert_eq!(visit(&serving.host, header).await, [status; 2], "{header:?}");
     }

@@ -73,8 +73,9 @@ impl Session for Player {
         }
         let package = received.package.as_deref().unwrap_or_default();
         let target = tape.options.relative(&received.target, package);
-        let as_sent = tape.index.is_some().then(|| tape.matcher.key_of_received(received, &target));
-        if let Some(reply) = as_sent.as_ref().and_then(|key| self.replay(&received.package, key)) {
+        if tape.index.is_some()
+            && let Some(reply) = self.replay(&received.package, &tape.matcher.key_of_received(received, &target))
+        {
             return reply;
         }
 
@@ -83,20 +84,24 @@ impl Session for Player {
         request.path = target.into_owned();
         let mut scrubbed = request.clone();
         received.scrubber().with_fingerprints().scrub_request(&mut scrubbed);
-        let key = tape.matcher.key(&scrubbed);
-        let replayed = self.replay(&received.package, &key);
-        if let Some(reply) = replayed.or_else(|| self.replay_alike(received, [&key, as_sent.as_ref()?])) {
+        let (as_sent, key) = (tape.matcher.key(&request), tape.matcher.key(&scrubbed));
+        let replayed = [&as_sent, &key].into_iter().find_map(|key| self.replay(&received.package, key));
+        if let Some(reply) = replayed.or_else(|| self.replay_alike(received, [&key, &as_sent])) {
             return reply;
         }
         let Some(recorder) = &tape.recorder else {
             return health_check(received).unwrap_or_else(|| self.miss(&key));
         };
+        if as_sent != key {
+            *self.played.entry((received.package.clone(), as_sent.clone())).or_default() += 1;
+        }
         let played = self.played.entry((received.package.clone(), key.clone())).or_default();
         *played += 1;
         let is_first = *played == 1;
         let package = if tape.options.packages.is_empty() { "" } else { package };
         let owner = Owner { package: package.to_owned(), group: self.groups[0].clone() };
-        proxy::forward(&tape, recorder, received, request, recorder.reserve(key, owner, scrubbed.path, is_first))
+        let slot = recorder.reserve([key, as_sent], owner, scrubbed.path, is_first);
+        proxy::forward(&tape, recorder, received, request, slot)
     }
 
     fn queue(&mut self, _: Value) -> Result<(), String> {

@@ -21,6 +21,8 @@ const GRACE: Duration = Duration::from_secs(2);
 /// The file that an exchange will be written to. It is chosen as the request arrives, so that repeats keep their order.
 pub(super) struct Slot {
     pub(super) key: Key,
+    /// The key before scrubbing, which tells two weak passwords apart. It is never shown or written.
+    pub(super) as_sent: Key,
     pub(super) owner: Owner,
     /// The request's scrubbed target, for the file's name.
     target: String,
@@ -123,7 +125,7 @@ impl Recorder {
     }
 
     /// `is_first` says that the test hasn't made this request since it started, or started afresh.
-    pub(super) fn reserve(&self, key: Key, owner: Owner, target: String, is_first: bool) -> Slot {
+    pub(super) fn reserve(&self, [key, as_sent]: [Key; 2], owner: Owner, target: String, is_first: bool) -> Slot {
         let mut files = lock(&self.files);
         let arrival = files.arrivals;
         files.arrivals += 1;
@@ -133,7 +135,7 @@ impl Recorder {
         let earlier = files.earlier.get_mut(&(key.whatever_its_keys(), owner.clone()));
         let replaced = earlier.and_then(|earlier| earlier.unclaimed.pop_front());
         let number = replaced.as_ref().and_then(|file| file.number).unwrap_or_else(|| files.next_number());
-        Slot { key, owner, target, number, arrival, replaced }
+        Slot { key, as_sent, owner, target, number, arrival, replaced }
     }
 
     /// Where a slot's file will be, unless another recorder takes that name first.

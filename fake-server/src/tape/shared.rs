@@ -48,7 +48,7 @@ impl SharedTape {
         if let Some(index) = &self.index
             && let Ok(entry) = Entry::new(recorder.path_of(&capture.slot), &capture.recording, self.options.pace)
         {
-            lock(index).insert(capture.slot.key.clone(), &capture.slot.owner, entry);
+            lock(index).insert(capture.slot.as_sent.clone(), &capture.slot.owner, entry);
         }
         if self.options.hold { recorder.hold(capture) } else { self.write(recorder, &capture, false) }
     }

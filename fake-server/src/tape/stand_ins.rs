@@ -40,11 +40,14 @@ impl Scrubbed {
             } else if value.contains(' ') {
                 false
             } else if bare != KEY {
-                is_in_target && !can_record && is_placeholder(value)
+                let name = value.to_ascii_lowercase();
+                is_in_target
+                    && !can_record
+                    && (is_placeholder(value) || name.starts_with("my-") || name.replace('_', "-").ends_with("-id"))
             } else if value.starts_with(KEY) || is_random(value) {
                 !can_record
             } else {
-                is_placeholder(value) || is_sent_in_a_header()
+                is_placeholder(value) || value == "%7Bkey%7D" || is_sent_in_a_header()
             }
         };
         sent.method == self.key.method

@@ -12,13 +12,21 @@ use crate::json::{self, Text};
 use crate::looks::{has_word, is_generated, is_ordinary, is_random};
 use crate::names::*;
 use crate::spelling::pattern;
-use crate::stand_in;
+use crate::{Secret, stand_in};
 
 static FORM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w%][\w%.\[\]-]*=[^\n]*\s*$"));
 static MULTIPART_FIELD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"form-data; name="([^"\r\n]+)"\r\n(?:[^\r\n]+\r\n){0,3}\r\n([^\r\n]+)\r\n--"#));
+static XML_ELEMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"<([\w:.-]+)>([^<]+)</"));
 
 impl Sweep {
+    /// The keys that stand under a credential's name in a request's body.
+    pub fn keys_in(body: &serde_json::Value) -> Vec<Secret> {
+        let mut sweep = Self::default();
+        sweep.by_name(&mut [body.to_string().into()], Part::Request);
+        sweep.keys.into_iter().map(Secret::new).collect()
+    }
+
     /// Learns a key that the exchange signs in with.
     pub fn own_key(&mut self, value: &str) {
         let key = split_scheme(value.trim()).1;
@@ -66,8 +74,10 @@ impl Sweep {
         if let Some(form) = str::from_utf8(&body).ok().filter(is_form) {
             let swept = self.pairs(form.trim_end(), '&', part);
             edits.extend((swept != form.trim_end()).then(|| Edit::new(0..form.trim_end().len(), swept)));
-        } else if part == Part::Request && body.starts_with(b"--") {
-            for field in MULTIPART_FIELD.captures_iter(&body) {
+        } else if body.starts_with(b"--") || body.trim_ascii_start().starts_with(b"<") {
+            let fields = if body.starts_with(b"--") { &MULTIPART_FIELD } else { &XML_ELEMENT };
+            // There, `code` is an error's name or a program.
+            for field in fields.captures_iter(&body).filter(|field| &field[1] != b"code") {
                 let swept =
                     self.parameter(&String::from_utf8_lossy(&field[1]), &String::from_utf8_lossy(&field[2]), part);
                 edits.extend(field.get(2).zip(swept).map(|(value, swept)| Edit::new(value.range(), swept)));
@@ -93,14 +103,20 @@ impl Sweep {
         // Under these names are also signatures and other state, which a client must send back as they came.
         let may_be_key = match part {
             Part::Request if parent == "metadata" => last_word_is(name, "token"),
-            Part::Request => is_credential(name) && !last_word_is(name, "signature"),
+            Part::Request => {
+                (is_credential(name) && !last_word_is(name, "signature")) || (name == "code" && depth == 1)
+            }
             _ => name == "token",
         };
         let is_held = holds_credentials(parent)
             && (is_credential(name) || is_cookie(name) || (name == "value" && is_generated()));
         let is_sure = is_surely_credential(name) || (name == "value" && is_surely_credential(parent));
         let is_envelope = depth == 1 || (part != Part::Reply && matches!(parent, "metadata" | "error"));
-        if is_sure || is_held || (may_be_key && is_generated()) {
+        // A setting, or an error's complaint about that member.
+        let is_remark =
+            "true false yes no none null required optional include omit".split(' ').any(|word| word == value)
+                || (part == Part::Failure && split_scheme(value).1.contains(' ') && !is_random(value));
+        if ((is_sure || is_held) && !is_remark) || (may_be_key && is_generated()) {
             self.key(value, part)
         } else if is_account(name) && name != "user" && is_envelope {
             match part {
@@ -158,7 +174,8 @@ impl Sweep {
             self.own_key(value);
             return self.key(value, part);
         }
-        let may_be_key = is_credential(name) || last_word_is(name, "code");
+
+        let may_be_key = is_credential(name) || name == "code";
         if is_surely_credential(name) || (may_be_key && is_generated(value)) {
             return self.key(value, part);
         }

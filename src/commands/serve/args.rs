@@ -70,7 +70,7 @@ pub struct Args {
     /// The address to listen on
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     pub bind: IpAddr,
-    /// Take requests from this host's web pages, or under its name; '*' for any. May be repeated
+    /// Take requests whose Origin or Host is this host, such as app.example, '*.example' or '*'. May be repeated
     #[arg(long, value_name = "HOST")]
     allow_origin: Vec<String>,
     /// Stop COMMAND from reaching other hosts. With recordings this is the default
