@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# Made up, but random, since no answer is searched for a dummy.
+KEY = "7Qx2Lm0Zr8Tb61Wd4f9Xq2Hn5Vc3Kp8Ys1Ge6Ua0Jd4Rw9Bt"
 
 
 @dataclass

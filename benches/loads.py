@@ -12,7 +12,7 @@ from statistics import median
 from typing import Any
 
 import wires
-from bench import Bench, cpu_milliseconds, output, require
+from bench import KEY, Bench, cpu_milliseconds, output, require
 from provider import Provider, serving
 
 MIB = 1 << 20
@@ -52,7 +52,7 @@ class Caller:
         for _ in self.bench.rounds(5):
             self.provider.request = b""
             started = cpu_milliseconds()
-            printed = output(command, app, os.environ | {"BENCH_KEY": "unused-key"})
+            printed = output(command, app, os.environ | {"BENCH_KEY": KEY})
             times.append(cpu_milliseconds() - started)
             peaks.append(int((app / "peak").read_text()) * 1024)
             require(is_right(json.loads(printed.splitlines()[-1])), f"{app.name} went wrong at {size:,} bytes")

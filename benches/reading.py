@@ -9,7 +9,7 @@ from itertools import chain, repeat
 from statistics import median
 from typing import Any
 
-from bench import Bench, output, require
+from bench import KEY, Bench, output, require
 from provider import Provider, serving
 
 MIB = 1 << 20
@@ -28,7 +28,7 @@ def stream(events: int, size: int, write: int) -> list[bytes]:
 
 
 def measure(bench: Bench) -> None:
-    provider, app, env = Provider(), bench.folder("app"), os.environ | {"BENCH_KEY": "unused-key"}
+    provider, app, env = Provider(), bench.folder("app"), os.environ | {"BENCH_KEY": KEY}
 
     def call(verb: str, chunks: Iterable[bytes], length: int | None = None) -> tuple[float, dict[str, Any]]:
         provider.content_type = "text/event-stream" if verb == "stream" else "application/json"
