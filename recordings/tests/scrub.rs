@@ -152,6 +152,15 @@ fn an_errors_complaint_about_a_credential_is_not_one() {
 }
 
 #[test]
+fn every_named_value_goes_however_many_there_are_and_however_deep() {
+    let body = |value: &dyn Fn(usize) -> String| {
+        let members = Vec::from_iter((0..1100).map(|number| json!({ "password": value(number) })));
+        format!("{}{}{}", "[".repeat(200), json!(members), "]".repeat(200))
+    };
+    assert_eq!(scrubbed(200, &body(&|number| format!("Zq81mVx7Lk02-{number}"))), body(&|_| "{key}".to_owned()));
+}
+
+#[test]
 fn the_password_of_basic_authentication_is_learned() {
     let mut recording = reply(200, ["it is Zq81mVx7Lk02PfT5"]);
     let header = format!("Basic {}", BASE64_STANDARD.encode("a-rather-long-user-name:Zq81mVx7Lk02PfT5"));

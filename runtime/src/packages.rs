@@ -186,14 +186,14 @@ impl App {
             )
             .remedy("move it away first, or give the package to add another folder name"));
         }
-        let names_files = lock.changes(name, package.files()).is_some();
+
         lock.pin(package);
         let mut added = Added { changed: !in_place || lock.packages.get(name) != pin.as_ref(), set_aside: None };
         let write_lock = || write_whole(&self.dir().join(lock::FILE), lock.text()?.as_bytes());
         if !in_place {
             let edited = exists && !pin.zip(present).is_some_and(|(pin, files)| pin.holds(&files, &target));
             added.set_aside = self.swap_in(package, &target, edited, write_lock)?;
-        } else if added.changed || !names_files {
+        } else if added.changed {
             write_lock()?;
         }
         Ok(added)

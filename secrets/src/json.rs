@@ -13,6 +13,9 @@ use crate::spelling::pattern;
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?m)"(?:[^"\\\n]|\\.)*(?:"(?:\s*:\s*[0-9]*)?|$)|[{}\[\]]|^data: ?[^{\["\s][^\r\n]*"#));
 
+/// Deeper brackets are only counted, so that a body of nothing else takes no memory.
+const DEEPEST: usize = 128;
+
 /// A string, without its quotes.
 #[derive(Clone, Default)]
 pub(crate) struct Text<'a> {
@@ -34,6 +37,8 @@ pub(crate) fn strings(body: &[u8]) -> Vec<Text<'_>> {
     for token in TOKEN.find_iter(body) {
         let (bytes, Range { start, end }) = (token.as_bytes(), token.range());
         match bytes {
+            [b'{' | b'['] if here.depth >= DEEPEST => here.depth += 1,
+            [b'}' | b']'] if here.depth > DEEPEST => here.depth -= 1,
             [bracket @ (b'{' | b'[')] => {
                 // A request's `input` is its prompt, unless it is an object of settings.
                 let is_within_prose = outer.last().is_some_and(|outer| outer.is_prose);

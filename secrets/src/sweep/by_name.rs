@@ -14,6 +14,9 @@ use crate::names::*;
 use crate::spelling::pattern;
 use crate::{Secret, stand_in};
 
+/// Further values are removed where they stand, but not searched for.
+const MOST_LEARNED: usize = 1000;
+
 static FORM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w%][\w%.\[\]-]*=[^\n]*\s*$"));
 static MULTIPART_FIELD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"form-data; name="([^"\r\n]+)"\r\n(?:[^\r\n]+\r\n){0,3}\r\n([^\r\n]+)\r\n--"#));
@@ -184,7 +187,9 @@ impl Sweep {
 
     fn key(&mut self, value: &str, part: Part) -> Option<String> {
         let (scheme, key) = split_scheme(value);
-        self.learn_key(value);
+        if self.keys.len() < MOST_LEARNED {
+            self.learn_key(value);
+        }
         if key.is_empty() || is_stand_in(key) {
             return Some(value.to_owned());
         }
@@ -192,7 +197,7 @@ impl Sweep {
     }
 
     fn id(&mut self, id: &str, part: Part) -> Option<String> {
-        self.ids.extend((!is_stand_in(id)).then(|| id.to_owned()));
+        self.ids.extend((!is_stand_in(id) && self.ids.len() < MOST_LEARNED).then(|| id.to_owned()));
         self.id_stand_in(id, part)
     }
 
