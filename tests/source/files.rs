@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const NOT_PRODUCT: [&str; 3] = ["tests", "benches", "node_modules"];
+const NOT_PRODUCT: [&str; 4] = ["tests", "benches", "fuzz", "node_modules"];
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
