@@ -15,6 +15,9 @@ def lay_out(bench: Bench, count: int) -> str:
     for number in range(count):
         manifest = shutil.copytree(bundled[number % len(bundled)], folder / f"package-{number:04}") / "package.toml"
         manifest.write_text(re.sub(r'(?m)^name = ".*"', f'name = "Package{number}"', manifest.read_text(), count=1))
+        # A message's state names the package that read it, and any other would ignore it.
+        for recording in manifest.parent.glob("recordings/tools/*.json"):
+            recording.write_text(re.sub(r'"package": "\w+"', f'"package": "Package{number}"', recording.read_text()))
     return folder.name
 
 
