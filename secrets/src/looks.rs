@@ -11,7 +11,6 @@ pub fn is_random(text: &str) -> bool {
 
 /// As [`is_random`], for a value whose name already suggests a key.
 pub(crate) fn is_generated(text: &str) -> bool {
-    let is_mixed = |run: &str| run.contains(char::is_numeric) && run.contains(char::is_alphabetic);
     !text.contains([' ', '(', '\n']) && (is_random(text) || runs(text).any(|run| run.len() >= 16 && is_mixed(run)))
 }
 
@@ -75,7 +74,16 @@ pub(crate) fn humps(text: &str) -> impl Iterator<Item = &[u8]> {
 }
 
 pub(crate) fn has_word(text: &str, words: &str) -> bool {
-    humps(text).any(|hump| words.split(' ').any(|word| word.as_bytes().eq_ignore_ascii_case(hump)))
+    humps(text).any(|hump| is_one_of(hump, words))
+}
+
+pub(crate) fn is_one_of(hump: &[u8], words: &str) -> bool {
+    words.split(' ').any(|word| word.as_bytes().eq_ignore_ascii_case(hump))
+}
+
+/// Whether it has both a letter and a digit.
+pub(crate) fn is_mixed(text: &str) -> bool {
+    text.contains(char::is_numeric) && text.contains(char::is_alphabetic)
 }
 
 fn is_word(hump: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! What the name of a header, a parameter or a member says about its value.
 
-use crate::looks::humps;
+use crate::looks::{humps, is_one_of};
 
 /// Whether the name ends in one of `endings`. `X-Api-Key`, `api_key` and `apiKey` compare alike.
 fn ends_in(name: &str, endings: &str) -> bool {
@@ -9,7 +9,7 @@ fn ends_in(name: &str, endings: &str) -> bool {
 }
 
 pub(crate) fn last_word_is(name: &str, words: &str) -> bool {
-    humps(name).last().is_some_and(|last| words.split(' ').any(|word| word.as_bytes().eq_ignore_ascii_case(last)))
+    humps(name).last().is_some_and(|last| is_one_of(last, words))
 }
 
 /// Whether its value is a credential, whatever that looks like.

@@ -9,7 +9,7 @@ use url::{Position, Url, form_urlencoded};
 use super::{A_COOKIE, A_KEY, AN_ID, Part, Sweep};
 use crate::edit::{Edit, apply};
 use crate::json::{self, Text};
-use crate::looks::{has_word, is_generated, is_ordinary, is_random};
+use crate::looks::{has_word, is_generated, is_mixed, is_ordinary, is_random};
 use crate::names::*;
 use crate::spelling::pattern;
 use crate::{Secret, stand_in};
@@ -43,7 +43,6 @@ impl Sweep {
         let basic = String::from_utf8(basic.unwrap_or_default()).unwrap_or_default();
         let password = basic.trim_end_matches(':').rsplit(':').next();
         // A provider's error may hold a dummy such as `invalid` by chance, but hardly `hunter2`.
-        let is_mixed = |key: &str| key.contains(char::is_numeric) && key.contains(char::is_alphabetic);
         let distinct = password.into_iter().chain([key]).filter(|key| !is_ordinary(key) || is_mixed(key));
         self.keys.extend(distinct.filter(|key| !is_stand_in(key)).map(String::from));
     }
