@@ -92,7 +92,7 @@ impl Ai {
         let name = app.ai_connection()?;
         let package = match package {
             Some(package) => {
-                app.check_pin(package.plain_name(), package.files(), &Lock::read(app.dir())?)?;
+                app.check_pin(package.plain_name(), package.files(), package.digest(), &Lock::read(app.dir())?)?;
                 package
             }
             None => app.package_of(name)?,

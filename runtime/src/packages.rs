@@ -163,8 +163,10 @@ impl App {
             )
             .remedy(format!("add it again: `wireproof package add {name}`, or the path that it came from")));
         }
-        let files = opened.as_ref().map_or_else(|_| Files::read(&dir), |package| Ok(package.files().clone()))?;
-        self.check_pin(name, &files, lock)?;
+        match &opened {
+            Ok(package) => self.check_pin(name, package.files(), package.digest(), lock)?,
+            Err(_) => Files::read(&dir).and_then(|files| self.check_pin(name, &files, &files.digest(), lock))?,
+        }
         opened
     }
 
@@ -176,8 +178,8 @@ impl App {
         let pin = lock.packages.get(name).cloned();
         let target = self.packages_dir().join(name);
         let exists = target.symlink_metadata().is_ok();
-        let present = exists.then(|| Files::read(&target).ok()).flatten();
-        let in_place = present.as_ref().is_some_and(|files| files.digest() == package.digest());
+        let present = exists.then(|| Files::read(&target).ok().map(|files| files.digest())).flatten();
+        let in_place = present.as_deref() == Some(package.digest());
         if exists && !in_place && pin.is_none() {
             let target = shown(&target);
             return Err(Error::new(
@@ -191,7 +193,7 @@ impl App {
         let mut added = Added { changed: !in_place || lock.packages.get(name) != pin.as_ref(), set_aside: None };
         let write_lock = || write_whole(&self.dir().join(lock::FILE), lock.text()?.as_bytes());
         if !in_place {
-            let edited = exists && !pin.zip(present).is_some_and(|(pin, files)| pin.holds(&files, &target));
+            let edited = exists && !pin.zip(present).is_some_and(|(pin, digest)| pin.holds(&digest, &target));
             added.set_aside = self.swap_in(package, &target, edited, write_lock)?;
         } else if added.changed {
             write_lock()?;

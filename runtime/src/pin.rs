@@ -11,18 +11,19 @@ use crate::{App, Pin};
 const MOST_NAMED: usize = 10;
 
 impl Pin {
-    /// Whether it is the pin of `files`, which were read from `dir`. One made by 0.1.0 may count stray files.
-    pub(crate) fn holds(&self, files: &Files, dir: &Path) -> bool {
-        let is_same_folder = || Files::read(dir).is_ok_and(|there| there.digest() == files.digest());
+    /// Whether it is the pin of what was read from `dir` and has `digest`. One made by 0.1.0 may count stray files.
+    pub(crate) fn holds(&self, digest: &str, dir: &Path) -> bool {
+        let is_same_folder = || Files::read(dir).is_ok_and(|there| there.digest() == digest);
         let with_strays = || Files::read_with_strays(dir).is_ok_and(|all| all.digest() == self.digest);
-        self.digest == files.digest() || (with_strays() && is_same_folder())
+        self.digest == digest || (with_strays() && is_same_folder())
     }
 }
 
 impl App {
-    pub(crate) fn check_pin(&self, name: &str, files: &Files, lock: &Lock) -> Result<()> {
+    /// `digest` is that of `files`. A package keeps its own, so that they are hashed once.
+    pub(crate) fn check_pin(&self, name: &str, files: &Files, digest: &str, lock: &Lock) -> Result<()> {
         let dir = shown(&self.dir().join("packages").join(name));
-        let Some(pin) = lock.packages.get(name).filter(|pin| !pin.holds(files, &dir)) else { return Ok(()) };
+        let Some(pin) = lock.packages.get(name).filter(|pin| !pin.holds(digest, &dir)) else { return Ok(()) };
         let mut changes = lock.changes(name, files).unwrap_or_else(|| self.newer_than_lock(files, &dir));
         if changes.len() > MOST_NAMED {
             let more = changes.split_off(MOST_NAMED).len();
@@ -33,14 +34,14 @@ impl App {
         Err(changes
             .into_iter()
             .fold(error, Error::note)
-            .note(format!("{} has {}; the folder is {}", lock::FILE, pin.digest, files.digest()))
+            .note(format!("{} has {}; the folder is {digest}", lock::FILE, pin.digest))
             .remedy(format!(
                 "to restore it, run `wireproof package add {name}`, or add the path that it came from; \
                  to keep the change, run `wireproof package add {}`",
                 dir.display()
             ))
             .detail("pinned", pin.digest.as_str())
-            .detail("found", files.digest()))
+            .detail("found", digest))
     }
 
     /// A lock of format 1 lists no files, so their times are all there is to go by.
