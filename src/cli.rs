@@ -28,6 +28,9 @@ pub enum Command {
     /// Add, write and prove packages
     #[command(subcommand)]
     Package(PackageCommand),
+    /// Prove a server or a gateway
+    #[command(subcommand)]
+    Endpoint(commands::endpoint::Command),
     /// Call the app's provider
     #[command(subcommand)]
     Ai(commands::ai::Command),
@@ -76,6 +79,7 @@ impl Command {
         match self {
             Self::Init(args) => commands::init::run(args, context),
             Self::Package(command) => command.run(context).await,
+            Self::Endpoint(command) => commands::endpoint::run(command, context).await,
             Self::Ai(command) => commands::ai::run(command, context).await,
             Self::Key(command) => commands::key::run(command, context).await,
             Self::Serve(args) => commands::serve::run(*args, context).await,
@@ -147,7 +151,7 @@ fn usage_error(text: &str) -> Error {
     }
     if offers_key {
         return error.remedy(
-            "a key is never an argument: name its variable as the connection's `credential` in wireproof.toml",
+            "a key is never an argument: name its variable as a connection's `credential`, or an endpoint's --key-env",
         );
     }
     error

@@ -1,5 +1,6 @@
 //! The `wireproof` command.
 
+mod child;
 mod cli;
 mod commands;
 mod context;

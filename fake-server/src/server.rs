@@ -28,6 +28,12 @@ impl FakeServer {
         Self::listen((Ipv4Addr::LOCALHOST, 0).into(), Arc::new(responder), Some(Mutex::default()))
     }
 
+    /// Listens on this loopback port, and keeps no journal.
+    #[doc(hidden)]
+    pub fn start_at(port: u16, responder: impl Responder) -> io::Result<Self> {
+        Self::listen((Ipv4Addr::LOCALHOST, port).into(), Arc::new(responder), None)
+    }
+
     /// Listens on `address` for `router`, which keeps the journal: [`Self::take_journal`] stays empty.
     pub fn start_routed(address: SocketAddr, router: Arc<Router>) -> io::Result<Self> {
         Self::listen(address, router, None)

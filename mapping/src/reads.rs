@@ -17,6 +17,7 @@ pub struct Reads {
     pub text: Vec<Place>,
     pub schema: Vec<Selection>,
     pub limit: Vec<Place>,
+    pub stop: Vec<Place>,
     pub texts: Vec<Place>,
     pub dimensions: Vec<Place>,
     pub tools: Tools,

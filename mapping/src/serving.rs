@@ -15,6 +15,8 @@ pub struct Serving {
     pub json_when: Option<Mark>,
     pub text_beside_calls: Vec<Place>,
     pub answers_from: Vec<String>,
+    pub stop_word: Option<String>,
+    pub stop_sequence_at: Vec<Place>,
     pub repeated_members: Vec<String>,
     pub repeated_within: Vec<Place>,
     pub errors: ErrorNames,

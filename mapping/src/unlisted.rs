@@ -50,7 +50,7 @@ struct Search {
 impl Search {
     /// Gives what the types say of a turn.
     fn reads<'a>(&mut self, reads: &Reads, requests: &Nodes<'a>) -> Nodes<'a> {
-        for places in [&reads.model, &reads.instructions, &reads.prompt, &reads.limit, &reads.dimensions] {
+        for places in [&reads.model, &reads.instructions, &reads.prompt, &reads.limit, &reads.stop, &reads.dimensions] {
             self.places(places, requests);
         }
         reads.schema.iter().for_each(|schema| self.selection(schema, requests));

@@ -116,6 +116,7 @@ fn a_value_under_a_credentials_name_goes_from_forms_urls_and_connection_strings(
         r#"{"dsn":"@","other":"host=db password=@ dbname=x"}"#,
         "client%5Fsecret=@&code=@&redirect_uri=https%3A%2F%2Fexample.test%2F",
         "--b\r\nContent-Disposition: form-data; name=\"api_key\"\r\n\r\n@\r\n--b--\r\n",
+        "--b\r\nContent-Disposition: form-data; name=\"code\"\r\n\r\n@\r\n--b--\r\n",
         r#"{"tools":[{"server_url":"https://example.test/sse?a=1&token=@#access_token=@"}]}"#,
         r#"{"endpoint":"postgres://me:@\u0040db.example.test/x"}"#,
         r#"{"data_sources":[{"parameters":{"key":"@","connection_string":"@","index":"docs"}}]}"#,

@@ -100,6 +100,9 @@ fn standing(package: &Package, report: &Report) -> Result<Standing, String> {
     if !package.manifest().capabilities().any(|capability| capability.name() == report.capability) {
         return Err(format!("it is a report on `{}`, which isn't graded for this package", report.capability));
     }
+    if report.against.is_endpoint() {
+        return Err(format!("it is a report on a {}, and not on this package", report.against.name()));
+    }
     if report.against != Against::Live {
         return Ok(Standing::Offline);
     }

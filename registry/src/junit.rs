@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use wireproof_mapping::{Capability, Error, Result, codes};
-use wireproof_suite::{Against, CheckResult, Report, State};
+use wireproof_suite::{CheckResult, Report, State};
 
 use crate::site::printable;
 
@@ -14,10 +14,11 @@ pub fn junit(report: &Report) -> Result<String> {
         ("version", Some(report.version.as_str())),
         ("digest", Some(&report.digest)),
         ("suite_version", Some(&report.suite_version)),
-        ("against", Some(if report.against == Against::Live { "live" } else { "recordings" })),
+        ("against", Some(report.against.name())),
         ("host", report.host.as_deref()),
         ("ran_at", report.ran_at.as_deref()),
         ("dialect", report.dialect.as_deref()),
+        ("upstream", report.upstream.as_deref()),
         ("conforms", Some(if report.conforms { "true" } else { "false" })),
         ("tested_level", Some(report.tested_level.name())),
         ("verified_level", report.verified_level.map(|level| level.name())),

@@ -21,7 +21,7 @@ pub struct Connection {
     pub key: Option<Secret>,
     /// The header that carries the key, in place of the package's scheme.
     pub key_header: Option<String>,
-    /// How often to try again after a 429 or 5xx.
+    /// How often to try again after a 429, a 5xx, or a connection that closes before any reply.
     pub retries: u32,
     /// Members added to each URL's query.
     pub query: Vec<(String, String)>,
@@ -91,6 +91,13 @@ impl Connection {
         Self { retries, ..self }
     }
 
+    /// Adds a header whose value is guarded like the key.
+    #[doc(hidden)]
+    pub fn private_header(mut self, name: &str, value: Secret) -> Self {
+        self.private.push(("headers".to_owned(), name.to_owned(), value));
+        self
+    }
+
     /// The key, and every header and query value that came from the environment.
     pub fn secrets(&self) -> Vec<Secret> {
         self.key.iter().chain(self.private.iter().map(|(_, _, secret)| secret)).flat_map(with_bare_token).collect()
@@ -130,7 +137,8 @@ impl Connection {
     }
 
     /// The base URL, if the key may go there.
-    pub(crate) fn url(&self) -> Result<Url> {
+    #[doc(hidden)]
+    pub fn url(&self) -> Result<Url> {
         let url = host_url(&self.host)
             .map_err(|(fault, remedy)| Error::new(codes::APP_INVALID, format!("the host {fault}")).remedy(remedy))?;
         if self.key.as_ref().is_some_and(|key| !key.is_sendable()) {

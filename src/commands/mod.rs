@@ -7,6 +7,7 @@ pub mod check;
 pub mod completions;
 pub mod conform;
 pub mod doctor;
+pub mod endpoint;
 pub mod help;
 pub mod import;
 pub mod infer;

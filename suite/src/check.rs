@@ -4,7 +4,7 @@ use wireproof_mapping::{Capability, Level, Operation};
 use wireproof_runtime::BoxFuture;
 
 use crate::finding::{Verdict, skip};
-use crate::report::Case;
+use crate::report::{Against, Case};
 use crate::target::Target;
 
 type Body = for<'a> fn(&'a Target) -> BoxFuture<'a, Verdict>;
@@ -18,6 +18,14 @@ pub(crate) enum Need {
     Recordings,
     /// A host that writes its own replies.
     RealHost,
+    /// A host that isn't the fake: the provider, a server or a gateway.
+    Host,
+    /// A server or a gateway, because the check asks for what no package sends.
+    Endpoint,
+    /// An endpoint that writes its own replies.
+    Server,
+    /// A package to judge, and no endpoint.
+    Package,
     /// A mapping to read, which an adapter hasn't.
     Mapping,
     /// An operation that the package offers.
@@ -29,24 +37,27 @@ pub(crate) enum Need {
 impl Need {
     fn require(self, target: &Target) -> Verdict<()> {
         match self {
-            Self::Upstream | Self::Recordings | Self::RealHost => {
-                self.lacking_in(target.is_scripted()).map_or(Ok(()), skip)
-            }
             Self::Mapping => target.mapping().map(drop),
             Self::Offers(operation) => target.require(operation),
-            Self::Key if target.subject.takes_key() => Ok(()),
-            Self::Key => skip("the provider takes no key"),
+            Self::Key if !target.subject.takes_key() => skip("the provider takes no key"),
+            _ => self.lacking_in(target.against).map_or(Ok(()), skip),
         }
     }
 
     /// Why a kind of run can't meet it, whichever the package.
-    fn lacking_in(self, is_scripted: bool) -> Option<&'static str> {
-        match self {
-            Self::Upstream if !is_scripted => Some("it needs the fake to script a reply, as in an offline run"),
-            Self::Recordings if !is_scripted => Some("it needs a run against the recordings"),
-            Self::RealHost if is_scripted => Some("it needs the real provider"),
-            _ => None,
-        }
+    fn lacking_in(self, against: Against) -> Option<&'static str> {
+        let (is_met, reason) = match self {
+            Self::Upstream if against == Against::Server => (false, "it needs the fake behind the endpoint, as a gateway has"),
+            Self::Upstream => (against.is_scripted(), "it needs the fake to script a reply, as in an offline run"),
+            Self::Recordings => (against == Against::Recordings, "it needs a run against the recordings"),
+            Self::RealHost => (!against.is_scripted(), "it needs the real provider"),
+            Self::Host => (against != Against::Recordings, "it needs a host that isn't the fake"),
+            Self::Endpoint => (against.is_endpoint(), "it judges a server or a gateway"),
+            Self::Server => (against == Against::Server, "it judges a server"),
+            Self::Package | Self::Mapping | Self::Key => (!against.is_endpoint(), "it judges a package"),
+            Self::Offers(_) => return None,
+        };
+        (!is_met).then_some(reason)
     }
 }
 
@@ -64,10 +75,16 @@ pub struct Check {
     pub remedy: &'static str,
     /// What mends an adapter, where `remedy` speaks of a mapping's keys.
     pub adapter_remedy: Option<&'static str>,
+    /// What mends a server or a gateway, where `remedy` speaks of a package.
+    pub endpoint_remedy: Option<&'static str>,
     needs: &'static [Need],
     body: Body,
     /// What runs in its place where there is no upstream to script.
     unscripted: Option<Body>,
+    /// Whether that runs only on a server, and not live.
+    is_unscripted_for_servers: bool,
+    /// The most calls that it makes to a real host, beyond the standard ones.
+    pub(crate) own_calls: usize,
     /// Whether its pass is what makes its case pass.
     pub(crate) decides_case: bool,
     /// Whether it also runs on a dialect's replies.
@@ -82,9 +99,12 @@ impl Check {
             reason: "",
             remedy: "",
             adapter_remedy: None,
+            endpoint_remedy: None,
             needs: &[],
             body: |_| Box::pin(async { skip("there is nothing to check") }),
             unscripted: None,
+            is_unscripted_for_servers: false,
+            own_calls: 0,
             decides_case: false,
             on_dialect: false,
         }
@@ -102,6 +122,10 @@ impl Check {
         Self { adapter_remedy: Some(remedy), ..self }
     }
 
+    pub(crate) const fn mend_endpoint(self, remedy: &'static str) -> Self {
+        Self { endpoint_remedy: Some(remedy), ..self }
+    }
+
     pub(crate) const fn needs(self, needs: &'static [Need]) -> Self {
         Self { needs, ..self }
     }
@@ -112,6 +136,14 @@ impl Check {
 
     pub(crate) const fn without_upstream(self, body: Body) -> Self {
         Self { unscripted: Some(body), ..self }
+    }
+
+    pub(crate) const fn on_server(self, body: Body) -> Self {
+        Self { unscripted: Some(body), is_unscripted_for_servers: true, ..self }
+    }
+
+    pub(crate) const fn spends(self, own_calls: usize) -> Self {
+        Self { own_calls, ..self }
     }
 
     pub(crate) const fn decides_case(self) -> Self {
@@ -139,28 +171,41 @@ impl Check {
 
     /// Whether it runs against recordings.
     pub fn runs_offline(&self) -> bool {
-        self.unmet_in(true).is_none()
+        self.runs_against(Against::Recordings)
     }
 
     /// Whether it runs against a real provider.
     pub fn runs_live(&self) -> bool {
-        self.unmet_in(false).is_none()
+        self.runs_against(Against::Live)
     }
 
-    /// Its needs and its body, on a target with or without a scripted upstream.
-    fn form_for(&self, is_scripted: bool) -> (impl Iterator<Item = Need>, Body) {
-        let unscripted = self.unscripted.filter(|_| !is_scripted);
+    /// Whether it is a part of this kind of run.
+    pub fn runs_against(&self, against: Against) -> bool {
+        self.unmet_in(against).is_none()
+    }
+
+    /// The kinds of run that it is a part of, in words.
+    pub fn kinds_of_run(&self) -> Vec<&'static str> {
+        let all = [Against::Recordings, Against::Live, Against::Server, Against::Gateway];
+        let name = |against| if against == Against::Recordings { "offline" } else { Against::name(against) };
+        all.into_iter().filter(|against| self.runs_against(*against)).map(name).collect()
+    }
+
+    /// Its needs and its body in a kind of run.
+    fn form_for(&self, against: Against) -> (impl Iterator<Item = Need>, Body) {
+        let is_unscripted = against == Against::Server || (against == Against::Live && !self.is_unscripted_for_servers);
+        let unscripted = self.unscripted.filter(|_| is_unscripted);
         let applies = move |need: &Need| unscripted.is_none() || *need != Need::Upstream;
         (self.needs.iter().copied().filter(applies), unscripted.unwrap_or(self.body))
     }
 
-    /// Why it can't be a part of a run with or without a scripted upstream.
-    pub(crate) fn unmet_in(&self, is_scripted: bool) -> Option<&'static str> {
-        self.form_for(is_scripted).0.find_map(|need| need.lacking_in(is_scripted))
+    /// Why it can't be a part of a kind of run.
+    pub(crate) fn unmet_in(&self, against: Against) -> Option<&'static str> {
+        self.form_for(against).0.find_map(|need| need.lacking_in(against))
     }
 
     pub(crate) async fn run(&self, target: &Target) -> Verdict {
-        let (mut needs, body) = self.form_for(target.is_scripted());
+        let (mut needs, body) = self.form_for(target.against);
         needs.try_for_each(|need| need.require(target))?;
         body(target).await
     }

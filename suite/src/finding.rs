@@ -20,6 +20,8 @@ pub(crate) enum Stop {
     /// The check can't apply.
     Skip(String),
     Fail(Box<Finding>),
+    /// Its call would take the run over its budget.
+    OverBudget,
     /// The run can't go on, and has no verdict.
     Abort(Error),
 }
@@ -32,6 +34,8 @@ pub(crate) struct Finding {
     pub actual: String,
     /// In place of the check's own remedy.
     pub remedy: Option<String>,
+    /// The same, for whoever runs an endpoint.
+    pub endpoint_remedy: Option<&'static str>,
     pub notes: Vec<String>,
     /// The dotted key of `package.toml` at fault.
     pub key: Option<String>,
@@ -69,6 +73,10 @@ impl Stop {
 
     pub fn remedy(self, remedy: impl Into<String>) -> Self {
         self.edit(|finding| finding.remedy = Some(remedy.into()))
+    }
+
+    pub fn endpoint_remedy(self, remedy: &'static str) -> Self {
+        self.edit(|finding| finding.endpoint_remedy = Some(remedy))
     }
 }
 

@@ -8,7 +8,7 @@ use wireproof_stand_in::{bundled, read_recordings, standard_file};
 
 use crate::checks::examples;
 use crate::finding::{RECORD, several};
-use crate::known_failures::check_known_failures;
+use crate::known_failures::check_those_of;
 use crate::report::State;
 use crate::secrets::{masked, secrets_in, starred};
 use crate::subject::Subject;
@@ -73,7 +73,7 @@ fn manifest(package: &Package, shelf: &Shelf) -> Inspected {
         .chain(dialects)
         .chain(manifest.wire.also.iter().map(|name| ("wire.also", name)));
     let mut problems: Vec<Error> = named.filter_map(|(key, name)| bundled(shelf, name, package, key).err()).collect();
-    problems.extend(check_known_failures(package).err());
+    problems.extend(check_those_of(package).err());
     if package.mapping().is_some() && manifest.ai.models.is_empty() {
         let error = package.source().error("ai.generate", "the package has no context table");
         problems.push(error.remedy("add a [[ai.models]] row with `name` and `context`"));
@@ -122,7 +122,7 @@ fn places(package: &Package) -> Inspected {
 
 fn recordings(package: &Package, capability: Capability, shelf: &Shelf) -> Inspected {
     let name = if capability == Capability::Ai { "recordings" } else { capability.name() };
-    let subject = match check_known_failures(package).and_then(|()| Subject::load(package, capability, shelf, None)) {
+    let subject = match check_those_of(package).and_then(|()| Subject::load(package, capability, shelf, None)) {
         Ok(subject) => subject,
         Err(_) if read_recordings(package).is_ok() => return skipped(name, "the manifest or the types have a mistake"),
         Err(_) if capability != Capability::Ai => return skipped(name, "a recording can't be read"),

@@ -1,13 +1,17 @@
 //! The side that judges: the scratch app, the checks and the report.
 //!
 //! [`run`] lays out a scratch app around a package, and runs the [`catalogue`] of checks through it: against a fake
-//! server whose replies are staged from recordings, or against the real provider.
+//! server whose replies are staged from recordings, or against the real provider. An [`Endpoint`] gets the same
+//! checks, with a dialect's mapping as the package.
 
 mod answer;
 mod catalogue;
 mod check;
 mod checks;
+mod cost;
+mod endpoint;
 mod finding;
+mod flags;
 mod inspect;
 mod known_failures;
 mod live;
@@ -19,10 +23,12 @@ mod rounds;
 mod run;
 mod same_call;
 mod scratch;
+mod sdk;
 mod secrets;
 mod set_up;
 mod subject;
 mod target;
+mod transcript;
 mod trust;
 mod verdict;
 
@@ -30,6 +36,7 @@ pub use catalogue::{catalogue, find_checks};
 pub use check::Check;
 #[doc(hidden)]
 pub use checks::examples::accepted_requests;
+pub use endpoint::{Endpoint, EndpointRun};
 pub use inspect::{Inspected, inspect};
 pub use live::live_connection;
 pub use not_loaded::not_loaded;

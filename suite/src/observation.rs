@@ -1,15 +1,19 @@
 //! One call as the caller, the driver and any upstream saw it, and the assertions that checks make about it.
 
 use std::fmt::Display;
+use std::time::Duration;
 
-use base64::Engine;
+
 use serde_json::{Value, json};
-use wireproof_fake_server::{HttpReply, Received, Step};
+use wireproof_fake_server::{HttpReply, Received};
 use wireproof_mapping::{Cause, Error, Operation, Outcome, Reply, Result, Usage, codes};
+use wireproof_runtime::Exchange;
+use wireproof_stand_in::json::body_of;
 use wireproof_stand_in::{DecodedReply, Placed, ReadCall, Rejection};
 
 use crate::finding::{Stop, Verdict, clipped, counted, described, finding, quoted};
 use crate::report::Transcript;
+use crate::transcript::{self, AtHost};
 
 const LONGEST_PART: usize = 16 << 10;
 
@@ -28,7 +32,7 @@ pub(crate) struct Observation {
     pub pieces_join: bool,
     /// The last request's body. It is null where nobody saw it: from an adapter to a real host.
     pub body: Value,
-    /// A real host's successful reply to a mapping.
+    /// The successful reply that a mapping got from a host that isn't the fake.
     pub decoded: Option<DecodedReply>,
     /// The tool calls that the dialect's mapping reads in that reply.
     pub calls_by_dialect: usize,
@@ -37,6 +41,10 @@ pub(crate) struct Observation {
     pub log: Vec<String>,
     /// What the scripted upstream saw and did, on a target that has one.
     pub upstream: Option<AtUpstream>,
+    /// What went to and came from a host that isn't the fake.
+    pub host: Option<AtHost>,
+    /// How long the call had run when it was given up, because its answer was clearly over its limit.
+    pub abandoned_after: Option<Duration>,
 }
 
 #[derive(Debug, Default)]
@@ -51,10 +59,16 @@ pub(crate) struct AtUpstream {
     pub rejection: Option<Rejection>,
     /// The last reply.
     pub sent: Option<HttpReply>,
+    /// A gateway's last request for a call that lacked this one's tag, and its reply.
+    pub stray: Option<(Received, HttpReply)>,
     pub placed: Placed,
 }
 
 impl Observation {
+    pub fn with_upstream(self, upstream: AtUpstream) -> Self {
+        Self { body: upstream.requests.last().map(body_of).unwrap_or_default(), upstream: Some(upstream), ..self }
+    }
+
     /// The requests for this call that reached the scripted upstream.
     pub fn requests(&self) -> &[Received] {
         self.upstream.as_ref().map_or(&[], |upstream| &upstream.requests)
@@ -180,6 +194,7 @@ impl Observation {
         let stop = self.finding(error.message.clone(), "a result", "none");
         let hung = "print each call's result on a line of its own, and flush it; the fake has answered at once";
         let remedy = if self.has_hung() { Some(hung.to_owned()) } else { error.remedy.clone() };
+        let stop = stop.endpoint_remedy("end the client's reply whenever the upstream's ends or breaks; the fake has answered at once");
         Some(remedy.into_iter().fold(stop, Stop::remedy))
     }
 
@@ -191,29 +206,34 @@ impl Observation {
         }
     }
 
-    /// A call to a real host has none, since it would put the user's own traffic in a report.
+    /// A live run has none, since it would put the user's own traffic in a report.
     fn transcript(&self) -> Option<Transcript> {
-        let upstream = self.upstream.as_ref()?;
-        let request = upstream.requests.last().or(upstream.other_requests.last()).map(|request| {
-            format!("{} {}\n{}", request.method, request.target, String::from_utf8_lossy(&request.body))
-        });
-        let reply = upstream.sent.as_ref().map(|sent| {
-            let chunks =
-                sent.steps.iter().filter_map(|step| if let Step::Send(bytes) = step { Some(&bytes[..]) } else { None });
-            let body = String::from_utf8(chunks.collect::<Vec<_>>().concat()).unwrap_or_else(|binary| {
-                format!("base64: {}", base64::prelude::BASE64_STANDARD.encode(binary.as_bytes()))
-            });
-            let headers: String = sent.headers.iter().map(|(name, value)| format!("{name}: {value}\n")).collect();
-            format!("HTTP {}\n{headers}\n{body}", sent.status)
-        });
-        let result = self.raw.clone().unwrap_or_else(|| printed(&self.result).to_string());
+        let endpoint = self.host.as_ref().filter(|host| host.is_endpoint);
+        if self.upstream.is_none() && endpoint.is_none() {
+            return None;
+        }
+        let upstream = self.upstream.as_ref();
+        let stray = upstream.and_then(|upstream| upstream.stray.as_ref()).filter(|_| self.result.is_ok());
+        let request = self.requests().last().or(self.other_requests().last()).or(stray.map(|(request, _)| request));
+        let reply = upstream.and_then(|upstream| upstream.sent.as_ref()).or(stray.map(|(_, reply)| reply));
         let clip = |text: String| clipped(&text, LONGEST_PART);
         Some(Transcript {
-            request: request.map(clip),
-            reply: reply.map(clip),
-            result: clip(result),
+            sent: endpoint.and_then(|host| host.sent.as_ref()).map(transcript::sent).map(clip),
+            request: request.map(transcript::received).map(clip),
+            reply: reply.map(transcript::answered).map(clip),
+            came_back: endpoint.and_then(|host| host.came_back(self.decoded.as_ref())).map(clip),
+            result: clip(self.raw.clone().unwrap_or_else(|| printed(&self.result).to_string())),
             log: self.log.clone(),
         })
+    }
+
+    /// The exchange with a host that isn't the fake, if a reply began.
+    pub fn exchange(&self) -> Option<&Exchange> {
+        self.host.as_ref()?.exchange.as_ref()
+    }
+
+    pub fn is_through_gateway(&self) -> bool {
+        self.host.is_some() && self.upstream.is_some()
     }
 }
 

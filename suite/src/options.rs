@@ -36,8 +36,10 @@ pub struct Options {
     pub rounds: Option<NonZeroU32>,
     /// The seed of those rounds, in place of the one from the package's digest.
     pub seed: Option<u64>,
-    /// The package as a shell names it, for the command that repeats a round. Otherwise its plain name.
+    /// The package as a shell names it, or an endpoint's dialect and flags, for the command that repeats a round.
     pub spelling: Option<String>,
+    /// The most tokens to spend at a real host. A check that would need more is left out.
+    pub budget: u64,
     /// Leave out every check after the first that fails.
     pub stop_at_first_failure: bool,
     /// A driver in place of the package's own, to grade one written in Rust.
@@ -47,6 +49,9 @@ pub struct Options {
 }
 
 impl Options {
+    /// The tokens that a run may spend, unless it is told otherwise.
+    pub const USUAL_BUDGET: u64 = 50_000;
+
     /// An offline run.
     pub fn new(shelf: Shelf, template: Files) -> Self {
         Self {
@@ -63,6 +68,7 @@ impl Options {
             rounds: None,
             seed: None,
             spelling: None,
+            budget: Self::USUAL_BUDGET,
             stop_at_first_failure: false,
             driver: None,
             notify: None,

@@ -12,7 +12,7 @@ use wireproof_plumbing::text_of;
 /// The newest report format that this release reads and the one that it writes.
 pub const REPORT_FORMAT: u32 = 1;
 
-/// The verdict on one package.
+/// The verdict on one package, or on one endpoint. An endpoint's names its dialect as the package.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Report {
@@ -32,11 +32,14 @@ pub struct Report {
     pub against: Against,
     /// The provider's base URL. Null offline, and when it was left out.
     pub host: Option<String>,
-    /// When a live run was made, in RFC 3339.
+    /// When a run against a host was made, in RFC 3339.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ran_at: Option<String>,
     /// The bundled package that was the reference for the wire.
     pub dialect: Option<String>,
+    /// The wire of the fake behind a gateway.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<String>,
     /// The library behind an adapter, as the adapter named it.
     pub library: Option<Library>,
     /// The models that the calls named.
@@ -53,7 +56,7 @@ pub struct Report {
     pub verified_level: Option<Level>,
     /// How many of the recordings have each origin. An adapter's are its dialect's too.
     pub evidence: BTreeMap<String, usize>,
-    /// The tokens that a live run spent.
+    /// The tokens that a run against a provider or a server spent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tokens: Option<Usage>,
     /// The generated rounds, in a run that has any.
@@ -70,6 +73,9 @@ pub struct Report {
 }
 
 impl Report {
+    /// How each of the `notes` on drift starts.
+    pub const DRIFT: &str = "drift in ";
+
     /// Reads a saved report. `file` names it in errors.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
         let unreadable = |error: serde_json::Error| {
@@ -105,6 +111,32 @@ pub enum Against {
     Recordings,
     /// The real provider.
     Live,
+    /// A server, called with a dialect's mapping.
+    Server,
+    /// A gateway, called with a dialect's mapping, and with the fake behind it.
+    Gateway,
+}
+
+impl Against {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Recordings => "recordings",
+            Self::Live => "live",
+            Self::Server => "server",
+            Self::Gateway => "gateway",
+        }
+    }
+
+    /// Whether it is an endpoint that is graded, and not a package.
+    pub fn is_endpoint(self) -> bool {
+        matches!(self, Self::Server | Self::Gateway)
+    }
+
+    /// Whether the fake writes the replies.
+    pub(crate) fn is_scripted(self) -> bool {
+        matches!(self, Self::Recordings | Self::Gateway)
+    }
 }
 
 /// The generated rounds of a run.
@@ -337,7 +369,7 @@ pub struct CheckResult {
     /// The package's reason, when it lists this failure as known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_failure: Option<String>,
-    /// On an offline failure: the call that showed it.
+    /// On a failure in any but a live run: the call that showed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Transcript>,
     /// On the failure of a generated check: the round that shows it.
@@ -357,10 +389,16 @@ impl CheckResult {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Transcript {
-    /// The method, path and body of the last request. Null if none was sent.
+    /// The method, path and body that were sent to an endpoint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent: Option<String>,
+    /// The method, path and body of the last request that reached the fake. Null if none did.
     pub request: Option<String>,
     /// The status and the bytes that the fake sent.
     pub reply: Option<String>,
+    /// The status and the bytes that came back from an endpoint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub came_back: Option<String>,
     /// The driver's result: an adapter's own line.
     pub result: String,
     /// An adapter's last log lines.

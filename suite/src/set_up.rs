@@ -1,11 +1,13 @@
-//! Makes the target of a run. A check sees no other difference between an offline and a live run.
+//! Makes the target of a package's run. A check sees no other difference between an offline and a live run.
 
 use wireproof_mapping::{Error, Operation, Package, Result, codes};
 use wireproof_runtime::config::Models;
 
 use crate::live::{connections_to, live_connection};
 use crate::not_loaded::not_loaded;
+use crate::report::Against;
 use crate::scratch::ScratchApp;
+use crate::sdk::Sdk;
 use crate::subject::Subject;
 use crate::target::Target;
 use crate::target::upstream::{CANARY, Upstream};
@@ -20,8 +22,8 @@ pub(crate) async fn offline(package: &Package, options: &Options) -> Result<(Tar
     let upstream = Upstream::start()?;
     let connection =
         app.connection_to(&format!("{}{}", upstream.fake.origin(), subject.primary.base_path())).key(CANARY);
-    let ai = app.ai(connection, options).await?;
-    let mut target = Target::new(subject, app, ai, Some(upstream), options.notify.clone());
+    let ai = app.ai(connection, options, Against::Recordings, true).await?;
+    let mut target = Target::new(subject, app, ai, Some(upstream), Against::Recordings, options);
     target.find_wires(&options.shelf).await.map_err(not_loaded)?;
     Ok((target, shown))
 }
@@ -36,9 +38,14 @@ pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target
     }
     let subject = Subject::load(package, options.capability, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
     let app = ScratchApp::lay_out(&subject, &models, &connection.keys(), options)?;
-    let ai = app.ai(connection, options).await?;
+    let ai = app.ai(connection, options, Against::Live, false).await?;
     let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };
-    Ok((Target::new(subject, app, ai, None, options.notify.clone()), shown))
+    let mut target = Target::new(subject, app, ai, None, Against::Live, options);
+    target.sdk = Sdk::of(package, &options.shelf).map_err(not_loaded)?.map(Into::into);
+    if let Some(dialect) = target.subject.dialect.as_ref().filter(|_| target.sdk.is_none()) {
+        (target.sdk, target.is_sdk_borrowed) = (Sdk::of(&dialect.package, &options.shelf)?.map(Into::into), true);
+    }
+    Ok((target, shown))
 }
 
 /// The models to name offline, and how the report shows them.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wireproof_mapping::{Capability, Endpoint, Error, Mapping, Operation, Package, Result, Shelf, codes, manifest};
+use wireproof_mapping::{Capability, Endpoint, Error, Mapping, Operation, Package, Result, Shelf, TomlSource, codes};
 use wireproof_stand_in::{RecordedWire, RecordingFile, bundled, read_recordings};
 
 #[derive(Debug)]
@@ -20,6 +20,15 @@ pub(crate) struct Subject {
     pub dialect_name: Option<String>,
     /// What replies are staged from: its own mapping, or else its dialect.
     pub primary: Arc<RecordedWire>,
+    pub known_failures: KnownFailures,
+}
+
+/// The checks that are expected to fail in this run, and the file that says so.
+#[derive(Debug)]
+pub(crate) struct KnownFailures {
+    pub source: TomlSource,
+    /// Each one's position in the file and its reason, by id.
+    pub listed: BTreeMap<String, (usize, String)>,
 }
 
 impl Subject {
@@ -40,7 +49,9 @@ impl Subject {
             Error::new(codes::PACKAGE_INVALID, "the package has neither a mapping nor a dialect")
                 .remedy("add one of them")
         })?;
-        Ok(Self { package: package.clone(), capability, own, adapter_recordings, dialect, dialect_name, primary })
+        let known_failures = known_failures_of(package, dialect_name.as_deref());
+        let package = package.clone();
+        Ok(Self { package, capability, own, adapter_recordings, dialect, dialect_name, primary, known_failures })
     }
 
     pub fn mapping(&self) -> Option<&Mapping> {
@@ -62,22 +73,30 @@ impl Subject {
 
     /// How many of the recordings that the verdict rests on have each origin.
     pub fn evidence(&self) -> BTreeMap<String, usize> {
-        let mut counts = BTreeMap::new();
-        for file in self.primary.recordings_of(self.capability).iter().chain(&self.adapter_recordings) {
-            *counts.entry(file.recording.origin.name().to_owned()).or_default() += 1;
-        }
-        counts
+        origins(self.primary.recordings_of(self.capability).iter().chain(&self.adapter_recordings))
     }
 
-    pub fn known_failure(&self, id: &str) -> Option<(usize, &manifest::KnownFailure)> {
-        let applies = |known: &manifest::KnownFailure| {
-            known
-                .dialect
-                .as_ref()
-                .is_none_or(|name| self.dialect_name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)))
-        };
-        self.package.manifest().known_failures.iter().enumerate().find(|(_, known)| known.id == id && applies(known))
+    pub fn known_failure(&self, id: &str) -> Option<&(usize, String)> {
+        self.known_failures.listed.get(id)
     }
+}
+
+/// How many of these recordings have each origin.
+pub(crate) fn origins<'a>(files: impl IntoIterator<Item = &'a RecordingFile>) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for file in files {
+        *counts.entry(file.recording.origin.name().to_owned()).or_default() += 1;
+    }
+    counts
+}
+
+fn known_failures_of(package: &Package, dialect: Option<&str>) -> KnownFailures {
+    let is_own = |name: &String| dialect.is_some_and(|own| own.eq_ignore_ascii_case(name));
+    // Last to first, so that the first of two stays.
+    let all = package.manifest().known_failures.iter().enumerate().rev();
+    let listed = all.filter(|(_, known)| known.dialect.as_ref().is_none_or(is_own));
+    let listed = listed.map(|(index, known)| (known.id.clone(), (index, known.reason.clone()))).collect();
+    KnownFailures { source: package.source().clone(), listed }
 }
 
 /// A type that isn't a JSON Schema is the package's mistake, and not that of every request.

@@ -1,6 +1,6 @@
 //! From what each check found to the report.
 
-use wireproof_mapping::Level;
+use wireproof_mapping::{Level, Location};
 
 use crate::check::Check;
 use crate::finding::{Finding, shown_within};
@@ -42,12 +42,12 @@ pub(crate) fn compose(
     endings: Vec<(&'static Check, Ending)>,
     clean: Clean<'_>,
 ) -> Report {
-    let plays_rounds = facts.against != Against::Live && facts.level == Level::Strict;
+    let plays_rounds = facts.against.is_scripted() && facts.level == Level::Strict;
     let narrowed = facts.has_too_few_rounds || endings.iter().any(|(_, ending)| matches!(ending, Ending::LeftOut(_)));
-    let deciding: Vec<&str> =
-        endings.iter().filter(|(check, _)| check.decides_case).map(|(check, _)| check.id).collect();
-    let checks: Vec<CheckResult> =
-        endings.into_iter().map(|(check, ending)| result(subject, check, ending, clean)).collect();
+    let decides = |check: &Check| check.decides_case && check.runs_against(facts.against);
+    let deciding = Vec::from_iter(endings.iter().filter(|(check, _)| decides(check)).map(|(check, _)| check.id));
+    let checks =
+        Vec::from_iter(endings.into_iter().map(|(check, ending)| result(subject, facts.against, check, ending, clean)));
     let cases = Vec::from_iter(Case::of(subject.capability).iter().map(|case| case_result(*case, &checks, &deciding)));
     // A model that can't call tools, or see, leaves a live run with nothing shown.
     let is_shown = cases.iter().any(|case| case.state != State::Skipped);
@@ -70,6 +70,7 @@ pub(crate) fn compose(
         host: None,
         ran_at: None,
         dialect: subject.dialect_name.clone(),
+        upstream: None,
         library: facts.library.map(|own| Library { name: clean(&own.name), version: clean(&own.version) }),
         models: facts.models,
         conforms: is_shown && !narrowed && failed().next().is_none(),
@@ -95,7 +96,7 @@ pub(crate) fn compose(
     }
 }
 
-fn result(subject: &Subject, check: &Check, ending: Ending, clean: Clean<'_>) -> CheckResult {
+fn result(subject: &Subject, against: Against, check: &Check, ending: Ending, clean: Clean<'_>) -> CheckResult {
     let plain = |state, detail: &str| CheckResult {
         id: check.id.to_owned(),
         case: check.case(),
@@ -114,8 +115,8 @@ fn result(subject: &Subject, check: &Check, ending: Ending, clean: Clean<'_>) ->
     };
     let known = subject.known_failure(check.id);
     let (mut finding, known) = match (ending, known) {
-        (Ending::Passed(_), Some((index, _))) if check.is_generated() => (unseen_failure(index), known),
-        (Ending::Passed(_), Some((index, _))) => (unexpected_pass(index), None),
+        (Ending::Passed(_), Some((index, _))) if check.is_generated() => (unseen_failure(*index), known),
+        (Ending::Passed(_), Some((index, _))) => (unexpected_pass(*index), None),
         (Ending::Passed(detail), None) => return plain(State::Passed, &detail),
         (Ending::Skipped(reason), _) => return plain(State::Skipped, &reason),
         (Ending::LeftOut(why), _) => return plain(State::Skipped, why),
@@ -128,14 +129,13 @@ fn result(subject: &Subject, check: &Check, ending: Ending, clean: Clean<'_>) ->
             format!("to repeat it: {}", smallest.command),
         ]);
     }
-    // An adapter's manifest has none of a mapping's keys.
-    let key = finding.key.filter(|key| subject.own.is_some() || key.starts_with("known_failures") || key == "level");
-    let location = key.map(|key| masked_location(subject.package.locate(&key)));
-    let usual_remedy = check.adapter_remedy.filter(|_| subject.own.is_none()).unwrap_or(check.remedy);
-    let mut remedy = finding.remedy.unwrap_or_else(|| usual_remedy.to_owned());
-    if finding.rests_on_reading && subject.package.manifest().wire.reads.is_some() {
-        remedy.push_str("; if the request is right, mend [wire.reads]");
-    }
+    // An adapter's manifest has none of a mapping's keys, and an endpoint's operator has only a list of known failures.
+    let has_key = |key: &String| {
+        key.starts_with("known_failures") || (!against.is_endpoint() && (subject.own.is_some() || key == "level"))
+    };
+    let location = finding.key.as_ref().filter(|key| has_key(key)).map(|key| masked_location(subject.known_failures.source.locate(key)));
+    let file = |location: &Location| if against.is_endpoint() { location.file.clone() } else { "package.toml".to_owned() };
+    let remedy = remedy(subject, against, check, &finding);
     // A failure quotes requests and recordings, and with them any key that was written into the package.
     let clean = |text: &str| starred(&clean(text));
     let clean_all = |texts: &[String]| texts.iter().map(|text| clean(text)).collect();
@@ -145,9 +145,11 @@ fn result(subject: &Subject, check: &Check, ending: Ending, clean: Clean<'_>) ->
         actual: Some(clean(&finding.actual)),
         remedy: Some(clean(&remedy)),
         notes: clean_all(&finding.notes),
-        at: location.as_ref().map(|location| format!("package.toml:{}", location.line)),
-        known_failure: known.map(|(_, known)| known.reason.clone()),
+        at: location.as_ref().map(|location| format!("{}:{}", file(location), location.line)),
+        known_failure: known.map(|(_, reason)| reason.clone()),
         transcript: finding.transcript.map(|transcript| Transcript {
+            sent: transcript.sent.as_deref().map(clean),
+            came_back: transcript.came_back.as_deref().map(clean),
             request: transcript.request.as_deref().map(clean),
             reply: transcript.reply.as_deref().map(clean),
             result: clean(&transcript.result),
@@ -159,31 +161,44 @@ fn result(subject: &Subject, check: &Check, ending: Ending, clean: Clean<'_>) ->
     }
 }
 
+fn remedy(subject: &Subject, against: Against, check: &Check, finding: &Finding) -> String {
+    if against.is_endpoint() {
+        return finding.endpoint_remedy.or(check.endpoint_remedy).unwrap_or(check.remedy).to_owned();
+    }
+    let usual = check.adapter_remedy.filter(|_| subject.own.is_none()).unwrap_or(check.remedy);
+    let remedy = finding.remedy.as_deref().unwrap_or(usual);
+    let may_be_misread = finding.rests_on_reading && subject.package.manifest().wire.reads.is_some();
+    format!("{remedy}{}", if may_be_misread { "; if the request is right, mend [wire.reads]" } else { "" })
+}
+
 /// A known failure that passes fails the run, so that the list can't go stale.
 fn unexpected_pass(index: usize) -> Finding {
-    Finding {
-        detail: "it passes, but the package lists it as a known failure".to_owned(),
-        expected: "a failure".to_owned(),
-        actual: "a pass".to_owned(),
-        remedy: Some("remove it from `known_failures`".to_owned()),
-        key: Some(format!("known_failures.{index}.id")),
-        ..Finding::default()
-    }
+    stale(index, "it passes, but is listed as a known failure", "remove it from `known_failures`")
 }
 
 /// Rounds that pass don't show that a rare fault has gone. Listing it changes the digest, and so the rounds.
 fn unseen_failure(index: usize) -> Finding {
+    stale(index, CheckResult::UNSEEN, "if it is mended, and more `--rounds` pass too, remove it from `known_failures`")
+}
+
+fn stale(index: usize, detail: &str, remedy: &'static str) -> Finding {
     Finding {
-        detail: CheckResult::UNSEEN.to_owned(),
-        remedy: Some("if it is mended, and more `--rounds` pass too, remove it from `known_failures`".to_owned()),
-        ..unexpected_pass(index)
+        detail: detail.to_owned(),
+        expected: "a failure".to_owned(),
+        actual: "a pass".to_owned(),
+        remedy: Some(remedy.to_owned()),
+        endpoint_remedy: Some(remedy),
+        key: Some(format!("known_failures.{index}.id")),
+        ..Finding::default()
     }
 }
 
 fn case_result(case: Case, checks: &[CheckResult], deciding: &[&str]) -> CaseResult {
     let own = || checks.iter().filter(|check| check.case == Some(case));
     let failed = own().filter(|check| check.state == State::Failed).min_by_key(|check| check.known_failure.is_some());
-    match failed.or_else(|| own().find(|check| deciding.contains(&check.id.as_str()))) {
+    // Where no check of this kind of run decides the case, any of its own speaks for it.
+    let speaker = || own().min_by_key(|check| (!deciding.contains(&check.id.as_str()), check.state != State::Passed));
+    match failed.or_else(speaker) {
         Some(check) => CaseResult { case, state: check.state, detail: check.detail.clone() },
         None => CaseResult { case, state: State::Skipped, detail: "it has no check in this run".to_owned() },
     }

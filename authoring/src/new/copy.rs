@@ -14,8 +14,9 @@ use crate::stored;
 pub(super) fn files(name: &Name, source: &Package, shelf: &Shelf) -> Result<Files> {
     let mut files = source.files().clone();
     files.insert("package.toml", manifest(name, source, shelf)?);
-    // They say what the source's provider takes, and are no evidence of another.
+    // They say what the source's provider takes and sends, and are no evidence of another.
     files.remove("requests.json");
+    files.remove("sdk.toml");
     if source.mapping().is_some() {
         let readme = name.fill(include_str!("../../templates/mapping/README.md"));
         let origin = format!("{} {}", source.manifest().name, source.manifest().version);

@@ -11,6 +11,8 @@ pub(super) fn serving(serve: &manifest::Serve, scope: &Scope<'_>) -> Result<Serv
         json_when: serve.json_when.as_ref().map(|mark| scope.mark("json_when", mark)).transpose()?,
         text_beside_calls: scope.places("text_beside_calls", &serve.text_beside_calls, &[])?,
         answers_from: serve.answers_from.clone(),
+        stop_word: serve.stop_word.clone(),
+        stop_sequence_at: scope.places("stop_sequence_at", &serve.stop_sequence_at, &[])?,
         repeated_members: serve.repeats.members.clone(),
         repeated_within: scope.places("repeats.within", &serve.repeats.within, &[])?,
         errors: errors(&serve.errors, &scope.table("errors", '$'))?,

@@ -84,6 +84,7 @@ fn reads(reads: &manifest::Reads, scope: &Scope<'_>) -> Result<Reads> {
         text: in_turn.places("text", &reads.text, &[])?,
         schema: reads.schema.iter().enumerate().map(schema).collect::<Result<_>>()?,
         limit: scope.places("limit", &reads.limit, &[])?,
+        stop: scope.places("stop", &reads.stop, &[])?,
         texts: scope.places("texts", &reads.texts, &[])?,
         dimensions: scope.places("dimensions", &reads.dimensions, &[])?,
         state: in_turn.places("state", &reads.state, &[])?,

@@ -31,6 +31,8 @@ pub struct Reads {
     pub schema: Vec<SchemaPlace>,
     /// The limit on generated tokens.
     pub limit: Places,
+    /// Each stop sequence.
+    pub stop: Places,
     /// Each text to embed. An object is read by `text`, as a turn is.
     pub texts: Places,
     /// The size of each vector.

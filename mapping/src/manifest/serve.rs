@@ -21,6 +21,10 @@ pub struct Serve {
     pub text_beside_calls: Places,
     /// The recordings, by path, that an answer is staged from before any other.
     pub answers_from: Vec<String>,
+    /// The finish word of an answer that a stop sequence ended, where that isn't the usual one.
+    pub stop_word: Option<String>,
+    /// Where such an answer names the sequence.
+    pub stop_sequence_at: Places,
     /// The members of a request that its reply repeats.
     pub repeats: Repeats,
     /// How errors are named.

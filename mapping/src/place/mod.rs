@@ -62,7 +62,8 @@ impl std::str::FromStr for Place {
 
 impl Place {
     /// `root` is the sign that the place must start with.
-    pub(crate) fn parse(text: &str, root: char, key: String) -> Result<Self, String> {
+    #[doc(hidden)]
+    pub fn parse(text: &str, root: char, key: String) -> Result<Self, String> {
         let rest = text.strip_prefix(root).ok_or_else(|| format!("this place must start with `{root}`"))?;
         if text.len() > LONGEST || nesting(text) > DEEPEST {
             return Err(format!("a place has at most {LONGEST} bytes and {DEEPEST} levels of brackets"));

@@ -77,9 +77,10 @@ impl Sweep {
             let swept = self.pairs(form.trim_end(), '&', part);
             edits.extend((swept != form.trim_end()).then(|| Edit::new(0..form.trim_end().len(), swept)));
         } else if body.starts_with(b"--") || body.trim_ascii_start().starts_with(b"<") {
-            let fields = if body.starts_with(b"--") { &MULTIPART_FIELD } else { &XML_ELEMENT };
-            // There, `code` is an error's name or a program.
-            for field in fields.captures_iter(&body).filter(|field| &field[1] != b"code") {
+            let is_multipart = body.starts_with(b"--");
+            let fields = if is_multipart { &MULTIPART_FIELD } else { &XML_ELEMENT };
+            // In XML, `code` is an error's name or a program.
+            for field in fields.captures_iter(&body).filter(|field| is_multipart || &field[1] != b"code") {
                 let swept =
                     self.parameter(&String::from_utf8_lossy(&field[1]), &String::from_utf8_lossy(&field[2]), part);
                 edits.extend(field.get(2).zip(swept).map(|(value, swept)| Edit::new(value.range(), swept)));

@@ -1,21 +1,22 @@
 //! `wireproof package conform`.
 
-mod explain;
-mod junit;
+pub mod choice;
+pub mod explain;
+pub mod junit;
 mod kept;
-mod save;
-mod screen;
+pub mod save;
+pub mod screen;
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use wireproof_mapping::{Capability, Error, Level, Result, codes};
+use wireproof_mapping::{Capability, Error, Result, codes};
 use wireproof_runtime::{find_package, is_path};
-use wireproof_suite::{Options, not_loaded, require_capability};
+use wireproof_suite::{Report, not_loaded, require_capability};
 
+use self::choice::Choice;
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::output::shell_word;
+use crate::output::{Output, shell_word};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,27 +29,11 @@ pub struct Args {
     /// Call the real provider, with the app's own connection and key
     #[arg(long)]
     live: bool,
-    /// The level to test: minimum, standard or strict [default: the declared one]
-    #[arg(long)]
-    level: Option<Level>,
-    /// Run only these checks: an id, a case or area, or the start of an id and `*`
-    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
-    only: Vec<String>,
-    /// Leave these checks out
-    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
-    skip: Vec<String>,
-    /// The generated rounds of each area at strict [default: 20 for a mapping, 100 for an adapter]
-    #[arg(long, value_name = "N", conflicts_with = "explain", value_parser = at_least_one)]
-    rounds: Option<NonZeroU32>,
-    /// The number that those rounds are generated from [default: from the package's digest]
-    #[arg(long, value_name = "S", conflicts_with = "explain", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    choice: Choice,
     /// Which of an adapter's dialects to grade it on
     #[arg(long)]
     dialect: Option<String>,
-    /// Also write the checks to this file, as JUnit XML
-    #[arg(long, value_name = "FILE", conflicts_with = "explain")]
-    junit: Option<PathBuf>,
     /// Write the report to the package's conformance/ folder
     #[arg(long)]
     save: bool,
@@ -58,30 +43,23 @@ pub struct Args {
     /// Leave the host's name out of the report
     #[arg(long, requires = "live")]
     hide_host: bool,
-    /// Say what a check asserts and how to mend it, and run nothing
-    #[arg(long, value_name = "CHECK")]
-    explain: Option<String>,
-}
+    }
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
-    let (junit, mut class) = (args.junit.clone(), args.package.clone().unwrap_or_default());
-    class.extend(args.capability.iter().filter(|name| *name != Capability::Ai.name()).map(|name| format!(".{name}")));
-    conform(args, context).await.inspect_err(|error| {
-        if let Some(Err(lost)) = junit.map(|file| junit::write_error(&file, &class, error)) {
-            context.out.warning(&lost.message);
-        }
-    })
+    let (file, name) = (args.choice.junit.clone(), args.package.clone().unwrap_or_default());
+    let capability = args.capability.clone().unwrap_or_else(|| Capability::Ai.name().to_owned());
+    conform(args, context).await.inspect_err(|error| junit::write_error(file.as_deref(), &name, &capability, error, context.out))
 }
 
 async fn conform(args: Args, context: &Context) -> Result<Exit> {
-    if let Some(pattern) = &args.explain {
+    if let Some(pattern) = &args.choice.explain {
         return explain::run(pattern, context.out);
     }
     let Some((spelling, capability)) = args.package.as_deref().zip(args.capability.as_deref()) else {
         return Err(Error::new(codes::CLI_USAGE, "a package and a capability are needed")
             .remedy("add --help to see the options"));
     };
-    let mut options = Options::new(wireproof::shelf(), wireproof::scratch_app_template());
+    let mut options = args.choice.options();
     options.app = match context.find_app() {
         // Offline, a package at a path needs nothing of an app that happens to be around it.
         Err(error) if is_path(spelling) && !args.live && context.app_dir.is_none() => {
@@ -95,10 +73,6 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     options.capability = Capability::named(capability).unwrap_or_default();
     let folder = args.save.then(|| save::folder(&package, args.live)).transpose()?;
     options.live = args.live;
-    options.level = args.level;
-    options.only = args.only;
-    options.skip = args.skip;
-    (options.rounds, options.seed) = (args.rounds, args.seed);
     options.spelling = Some(shell_word(spelling));
     options.dialect = args.dialect;
     options.notify = Some(context.out.notify());
@@ -114,11 +88,11 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     }
     // The verdict may have cost tokens, so it is printed even when it can't be saved.
     let saved = folder.map(|folder| save::write(&folder, &package, &report));
-    let exported = args.junit.map(|file| junit::write(&file, &report));
+    let exported = args.choice.junit.map(|file| junit::write(&file, &report));
     if context.out.json {
         context.out.json_pretty(&report);
     } else {
-        screen::print(&report, &package, spelling, context.out);
+        screen::print(&report, package.manifest().adapter.is_some(), spelling, context.out);
     }
     if let Some(Ok(path)) = &saved {
         context.out.progress(&format!("Saved the report as {}", path.display()));
@@ -126,14 +100,15 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     if let Some(folder) = kept {
         folder.tell(&report, &package, context.out);
     }
-    let mut exit = Exit::verdict(report.is_as_declared());
-    for error in saved.and_then(Result::err).into_iter().chain(exported.and_then(Result::err)) {
-        context.out.write_stderr(format_args!("{}\n", crate::output::render_error(&error)));
-        exit = Exit::COULD_NOT_RUN;
-    }
-    Ok(exit)
+    Ok(exit_of(&report, saved.and_then(Result::err).into_iter().chain(exported.and_then(Result::err)), context.out))
 }
 
-fn at_least_one(text: &str) -> std::result::Result<NonZeroU32, String> {
-    text.parse().map_err(|_| format!("write a whole number from 1 to {}", u32::MAX))
+/// The verdict's exit code, unless a file of it couldn't be written.
+pub fn exit_of(report: &Report, unwritten: impl IntoIterator<Item = Error>, out: Output) -> Exit {
+    let mut exit = Exit::verdict(report.is_as_declared());
+    for error in unwritten {
+        out.write_stderr(format_args!("{}\n", crate::output::render_error(&error)));
+        exit = Exit::COULD_NOT_RUN;
+    }
+    exit
 }

@@ -59,6 +59,11 @@ pub fn without_host(mut report: Report) -> Report {
     for check in &mut report.checks {
         let parts = [&mut check.expected, &mut check.actual, &mut check.remedy].into_iter().flatten();
         parts.chain([&mut check.detail]).chain(&mut check.notes).for_each(hide);
+        check.smallest.iter_mut().for_each(|smallest| hide(&mut smallest.command));
+        if let Some(transcript) = &mut check.transcript {
+            let messages = [&mut transcript.sent, &mut transcript.request, &mut transcript.reply, &mut transcript.came_back];
+            messages.into_iter().flatten().chain([&mut transcript.result]).for_each(hide);
+        }
     }
     report
 }

@@ -1,6 +1,6 @@
 //! A report as a screen: failures first, then the cases, then the verdict.
 
-use wireproof_mapping::{Error, Package, codes};
+use wireproof_mapping::{Error, codes};
 use wireproof_suite::{Against, CheckResult, Report, State, Transcript};
 
 use crate::output::style::{BAD, DIM, GOOD, WARNING, paint};
@@ -10,8 +10,9 @@ use crate::output::{Output, Row, render_error, safe, safe_line, shell_word, stat
 const MOST_TRANSCRIPT_LINES: usize = 40;
 const LONGEST_TRANSCRIPT_LINE: usize = 1000;
 
-pub fn print(report: &Report, package: &Package, spelling: &str, out: Output) {
-    let is_adapter = package.manifest().adapter.is_some();
+pub fn print(report: &Report, is_adapter: bool, spelling: &str, out: Output) {
+    // A mapping's fault is in the line that is shown. Other code's is in its messages.
+    let shows_messages = is_adapter || report.against.is_endpoint() || out.verbose > 0;
     let unexpected: Vec<&CheckResult> = report.failures().filter(|check| check.known_failure.is_none()).collect();
     for (index, check) in unexpected.iter().enumerate() {
         // One fault, such as a missing recording, often fails many checks in the same words.
@@ -21,15 +22,15 @@ pub fn print(report: &Report, package: &Package, spelling: &str, out: Output) {
         }
         let twins: Vec<&str> = unexpected.iter().filter(is_twin).map(|twin| twin.id.as_str()).collect();
         out.line(render_error(&as_error(check, &twins)));
-        if let Some(transcript) = check.transcript.as_ref().filter(|_| is_adapter || out.verbose > 0) {
-            out.line(paint(DIM, transcribed(transcript)));
+        if let Some(transcript) = check.transcript.as_ref().filter(|_| shows_messages) {
+            out.line(paint(DIM, transcribed(transcript, report.against == Against::Gateway)));
         }
         out.line("");
     }
     if !out.quiet {
         out.line(states(&heading(report), rows(report, out.verbose > 0)));
-        for note in &report.notes {
-            out.line(format!("  {} {}", paint(WARNING, "note:"), safe_line(note)));
+        for note in notes(report, out.verbose > 0) {
+            out.line(format!("  {} {}", paint(WARNING, "note:"), safe_line(&note)));
         }
     }
     out.line(verdict(report));
@@ -38,6 +39,21 @@ pub fn print(report: &Report, package: &Package, spelling: &str, out: Output) {
             format!("wireproof package conform {} {} --live", safe_line(&shell_word(spelling)), report.capability);
         out.line(paint(DIM, format!("hint: recordings go stale; to test the real API with your key, run `{command}`")));
     }
+    let has_failed_live = report.against == Against::Live && !report.is_as_declared() && !out.quiet;
+    if let Some(dialect) = report.dialect.as_ref().filter(|_| has_failed_live) {
+        let command = format!("wireproof endpoint conform {dialect} {} --host URL --model MODEL", report.capability);
+        out.line(paint(DIM, format!("hint: if you run this host, `{command}` says what to mend in it")));
+    }
+}
+
+/// A healthy host differs from the recordings in many small ways, so only `-v` lists them.
+fn notes(report: &Report, verbose: bool) -> Vec<String> {
+    let (drift, mut notes): (Vec<_>, Vec<_>) = report.notes.iter().cloned().partition(|note| note.starts_with(Report::DRIFT));
+    match &drift[..] {
+        [first, others @ ..] if others.len() > 1 && !verbose => notes.push(format!("{first}; -v lists {} more", others.len())),
+        _ => notes.extend(drift),
+    }
+    notes
 }
 
 fn area(check: &CheckResult) -> &str {
@@ -66,25 +82,34 @@ fn as_error(check: &CheckResult, ids: &[&str]) -> Error {
     error
 }
 
-fn transcribed(transcript: &Transcript) -> String {
+fn transcribed(transcript: &Transcript, is_gateway: bool) -> String {
     let log = (!transcript.log.is_empty()).then(|| transcript.log.join("\n"));
+    let is_endpoint = transcript.sent.is_some();
+    let nothing = "nothing".to_owned();
+    let (to_fake, from_fake) = if is_endpoint { ("reached fake", "fake answered") } else { ("request", "reply") };
+    let or_nothing = |part: &Option<String>, is_due: bool| part.as_ref().or(is_due.then_some(&nothing)).cloned();
     let parts = [
-        ("request", transcript.request.as_ref()),
-        ("reply", transcript.reply.as_ref()),
-        ("result", Some(&transcript.result)),
-        ("log", log.as_ref()),
+        ("sent", transcript.sent.clone()),
+        (to_fake, or_nothing(&transcript.request, is_gateway)),
+        (from_fake, or_nothing(&transcript.reply, is_gateway)),
+        ("came back", or_nothing(&transcript.came_back, is_gateway)),
+        ("result", (!is_endpoint).then(|| transcript.result.clone())),
+        ("log", log),
     ];
+    let width = from_fake.len().max(if is_endpoint { 0 } else { to_fake.len() });
     let mut lines = vec![];
-    for (name, text) in parts.into_iter().filter_map(|(name, text)| Some((name, safe(text?)))) {
+    for (name, text) in parts.into_iter().filter_map(|(name, text)| Some((name, safe(&text?).to_string()))) {
         let own: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
         let label = |index: usize| if index == 0 { name } else { "" };
-        lines.extend(
-            own.iter()
-                .take(MOST_TRANSCRIPT_LINES)
-                .enumerate()
-                .map(|(index, line)| format!("  {:>7} | {}", label(index), shortened(line))),
-        );
-        lines.extend((own.len() > MOST_TRANSCRIPT_LINES).then(|| format!("  {:>7} | … --json has the rest", "")));
+        // A stream's fault is as often at its end as at its start.
+        let left_out = MOST_TRANSCRIPT_LINES / 2..own.len().saturating_sub(MOST_TRANSCRIPT_LINES / 2);
+        for (index, line) in own.iter().enumerate() {
+            if !left_out.contains(&index) {
+                lines.push(format!("  {:>width$} | {}", label(index), shortened(line)));
+            } else if index == left_out.start {
+                lines.push(format!("  {:>width$} | … --json has the rest", ""));
+            }
+        }
     }
     lines.join("\n")
 }
@@ -104,6 +129,7 @@ fn heading(report: &Report) -> String {
         .into_iter()
         .chain(library)
         .chain(dialect)
+        .chain(report.against.is_endpoint().then(|| report.against.name().to_owned()))
         .chain([format!("model {}", report.models.default)]);
     parts.collect::<Vec<_>>().join(" · ")
 }
@@ -178,6 +204,9 @@ fn verdict(report: &Report) -> String {
     let against = match (report.against, &report.host) {
         (Against::Live, Some(host)) => format!("live against {host}"),
         (Against::Live, None) => "live".to_owned(),
+        (Against::Server | Against::Gateway, host) => {
+            format!("{}{}", report.against.name(), host.as_ref().map(|host| format!(" at {host}")).unwrap_or_default())
+        }
         _ if report.evidence.is_empty() => "against no recordings".to_owned(),
         _ => format!(
             "against recordings ({})",
@@ -185,6 +214,11 @@ fn verdict(report: &Report) -> String {
         ),
     };
     let spent = report.tokens.map(|tokens| format!("spent {} input and {} output tokens", tokens.input, tokens.output));
-    let parts = [format!("{} {}", report.package, report.version), level, counts, against].into_iter().chain(spent);
+    let subject = match &report.upstream {
+        Some(upstream) => format!("{} to {upstream}", report.package),
+        None if report.against.is_endpoint() => report.package.clone(),
+        None => format!("{} {}", report.package, report.version),
+    };
+    let parts = [subject, level, counts, against].into_iter().chain(spent);
     format!("{word} · {}", safe_line(&parts.collect::<Vec<_>>().join(" · ")))
 }

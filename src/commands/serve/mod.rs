@@ -1,7 +1,7 @@
 //! `wireproof serve`.
 
 mod args;
-mod child;
+
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -55,7 +55,7 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
             if out.json {
                 command.stdout(std::io::stderr());
             }
-            let exit = child::run(command).await.map_err(|error| {
+            let exit = crate::child::run(command).await.map_err(|error| {
                 Error::new(codes::SERVE_COMMAND, format!("can't run {}: {error}", program.display()))
                     .remedy("check its name and PATH; it runs without a shell")
             })?;

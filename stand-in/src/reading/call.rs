@@ -19,6 +19,7 @@ pub struct ReadCall {
     pub turns: Vec<Turn>,
     pub schema: Option<Value>,
     pub max_output: Option<u64>,
+    pub stop: Vec<String>,
     /// `None` if they came as tokens.
     pub texts: Option<Vec<String>>,
     pub dimensions: Option<u64>,
@@ -51,6 +52,7 @@ impl RecordedWire {
             turns,
             schema: schema_in(reads, body),
             max_output: all(&reads.limit, body).into_iter().find_map(whole_number),
+            stop: strings(&reads.stop, body),
             tools: all(&reads.tools.at, body).into_iter().map(|tool| read_tool(reads, tool)).collect(),
             tool_choice: read_choice(reads, body),
             is_for_one_call: reads.choice.one_call.as_ref().is_some_and(|mark| mark.is_set(body)),
@@ -71,6 +73,7 @@ impl ReadCall {
             "messages": Vec::from_iter(self.turns.iter().flat_map(Turn::messages)),
             "schema": self.schema,
             "max_output": self.max_output,
+            "stop": self.stop,
             "texts": self.texts,
             "dimensions": self.dimensions,
             "tools": self.tools,

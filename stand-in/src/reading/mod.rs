@@ -15,7 +15,7 @@ pub(crate) use call::{OfferedTool, read_choice, tools_in};
 pub use gate::Rejection;
 pub(crate) use latest::Latest;
 pub use parts::{ReadMedia, ReadResult, ReadState, ReadToolCall};
-pub(crate) use places::{dimensions_in, schema_in, schema_of, texts_in};
+pub(crate) use places::{dimensions_in, schema_in, schema_of, strings, texts_in};
 pub use schema_rules::broken_schema_rule;
 pub use second_turn::pair;
 pub use turn::{Speaker, Turn};

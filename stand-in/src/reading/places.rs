@@ -9,7 +9,7 @@ pub(super) fn all<'a>(places: &[Place], root: &'a Value) -> Vec<&'a Value> {
     places.iter().flat_map(|place| place.select(root)).filter(|value| !value.is_null()).collect()
 }
 
-pub(super) fn strings(places: &[Place], root: &Value) -> Vec<String> {
+pub(crate) fn strings(places: &[Place], root: &Value) -> Vec<String> {
     all(places, root).into_iter().filter_map(Value::as_str).map(str::to_owned).collect()
 }
 

@@ -9,7 +9,7 @@ use wireproof_fake_server::HttpReply;
 use wireproof_mapping::{Operation, Outcome, StandardCall};
 
 use super::asked::{Asked, Issued};
-use super::example;
+use super::{example, stop};
 use super::scripted_reply::{PIECES, ScriptedReply, WantedCall, pieces_of};
 use crate::reading::OfferedTool;
 use crate::staging::{self, form, text};
@@ -69,6 +69,7 @@ pub(super) fn reply(
     let mut script = Cow::Borrowed(&scripted.script);
     // Whether an answer goes as a tool's arguments is decided here, and not by the form of the request.
     let first_tool = asked.question.form.tool.take();
+    let mut stopped_by = None;
     if script.error.is_some() || script.recorded.is_some() {
         // It is complete as it is.
     } else if let Some(batch) = &asked.question.batch {
@@ -89,7 +90,9 @@ pub(super) fn reply(
             (script.pieces, asked.question.form.tool) = (Some(call.pieces), Some(call.name.into()));
         }
     } else if script.pieces.is_none() {
-        script.to_mut().pieces = Some(pieces_of(&open_answer(asked, scripted.script.outcome)));
+        let mut text = open_answer(asked, scripted.script.outcome);
+        stopped_by = stop::cut(&mut text, asked).filter(|_| script.outcome == Outcome::Answered);
+        script.to_mut().pieces = Some(pieces_of(&text));
     }
 
     let Question { wire, endpoint, .. } = asked.question;
@@ -111,6 +114,7 @@ pub(super) fn reply(
     }
     if let Some(serving) = wire.serving() {
         form::repeat_request(&mut staged, serving, asked.body);
+        stopped_by.iter().for_each(|sequence| stop::mark(&mut staged.decoded, endpoint, serving, sequence));
     }
     Ok(asked.question.deliver(staged, &script))
 }

@@ -14,6 +14,7 @@ mod scripted_reply;
 mod session;
 mod setup;
 mod standard;
+mod stop;
 mod unscripted;
 mod when;
 mod yaml_text;

@@ -29,7 +29,9 @@ fn is_same(standard: &Call, read: &ReadCall) -> bool {
     let descriptions = read.tools.iter().map(|tool| tool.get("description").and_then(|text| text.as_str()));
     standard.max_output == read.max_output
         && standard.messages.len() == read.turns.len()
+        && standard.messages.iter().map(|turn| turn.media.len()).eq(read.turns.iter().map(|turn| turn.media.len()))
         && standard.schema.is_some() == read.schema.is_some()
         && standard.tools.iter().map(|tool| Some(tool.description.as_str())).eq(descriptions)
         && read.tool_choice.is_none()
+        && read.stop.is_empty()
 }

@@ -11,16 +11,20 @@ use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, several, shown};
 use crate::same_call::same_limit;
 use crate::target::Target;
+use crate::target::real_host::CLEARLY_OVER_BY;
 
 const BUDGET: u64 = StandardCall::CUT_OFF_BUDGET;
 /// Providers count a few tokens of their own beyond the limit.
-pub(super) const CLEARLY_OVER: u64 = BUDGET * 4;
+pub(super) const CLEARLY_OVER: u64 = BUDGET * CLEARLY_OVER_BY;
+
+const OBEY_LIMIT: &str = "stop at the limit under each name that the wire has for it, or turn the request down with a 400";
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.cut_off.marks", Minimum)
         .because("Each `cut_off_when` mark and value reads `over_budget`. Live, a long essay on 16 tokens does. Half an answer must never pass for a whole one.")
         .mend("map every way in which the provider says that it hit the limit under `cut_off_when`")
         .mend_adapter("print the outcome `over_budget` for every way in which the provider says that it hit the limit")
+        .mend_endpoint("end every answer that hit a limit with the wire's word for that")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(marks(target, target.action(StandardCall::CutOff), ordinary(Operation::Generate))))
         .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::CutOff)))
@@ -35,18 +39,21 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The caller's limit is in the request. A limit that isn't sent limits nothing, the bill included.")
         .mend("send `{max_output}` as the member that the provider reads its limit from, by [wire.reads]")
         .mend_adapter("pass the call's `max_output` on to the provider")
+        .mend_endpoint("send the caller's limit as the member that the upstream reads it from")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(limit_sent(target))),
     Check::new("ai.cut_off.recorded", Minimum)
         .because("The recorded cut-off reads `over_budget` as it is, so the mark's word is the provider's and not a guess.")
         .mend("make `cut_off_when` say what the recording has")
         .mend_adapter("print the outcome `over_budget` when the provider says that it hit the limit")
+        .mend_endpoint("end every answer that hit a limit with the wire's word for that")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.cut_off.streamed", Standard)
         .because("Each cut-off mark reads `over_budget` in a stream too, and so does the recorded streamed cut-off.")
         .mend("map the stream's cut-off under `cut_off_when` in [ai.stream]")
         .mend_adapter("look for a cut-off in a stream's events too")
+        .mend_endpoint("end every stream that hit a limit with the wire's word for that")
         .needs(&[Need::Upstream, Need::Offers(Operation::Stream)])
         .runs(|target| Box::pin(streamed(target)))
         .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::StreamCutOff)))
@@ -187,13 +194,19 @@ fn require_limit_obeyed(result: &Result<Reply>, request: Option<&Value>, operati
     let detail = format!("the provider ignored the limit: it was sent {sent}, and wrote {got}");
     Err(finding(detail, format!("at most {BUDGET} tokens"), got)
         .at(format!("ai.{operation}.body"))
-        .remedy("send the limit as the member that this host reads"))
+        .remedy("send the limit as the member that this host reads")
+        .endpoint_remedy(OBEY_LIMIT))
 }
 
 async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
     let operation = standard.operation();
     let observed = target.run_action(standard).await?;
-    require_limit_obeyed(&observed.result, Some(&observed.body), operation)?;
+    require_limit_obeyed(&observed.result, Some(&observed.body), operation).map_err(|stop| observed.shows(stop))?;
+    if observed.abandoned_after.is_some() {
+        let detail = "the provider ignored the limit: its stream ran on, and a whole reply didn't come in twice that time";
+        let stop = observed.finding(detail, format!("at most {BUDGET} tokens"), "none").at("ai.generate.body");
+        return Err(stop.remedy("send the limit as the member that this host reads").endpoint_remedy(OBEY_LIMIT));
+    }
     let output = observed.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
     let stopped_at_limit = output.is_some_and(|tokens| tokens >= BUDGET);
     observed.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {

@@ -17,22 +17,23 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.dialect.cases", Minimum)
         .because("The six cases pass on the dialect's replies too, marked by the dialect's own mapping.")
         .mend(REMEDY)
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(checks_of(target, Minimum))),
     Check::new("ai.dialect.standard", Standard)
         .because("The dialect's streamed refusals, cut-offs and usage, its thinking, errors and batches are read rightly.")
         .mend(REMEDY)
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(checks_of(target, Standard))),
     Check::new("ai.dialect.strict", Strict)
         .because("The dialect's streams that stop early and its shuffled batches are read rightly, and none of its words for a failure is normal.")
         .mend(REMEDY)
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(async { failed_words(target)?; checks_of(target, Strict).await })),
     Check::new("ai.dialect.recordings", Strict)
         .because("Each of the dialect's recorded replies reads as its `expect` says. They hold what staging doesn't, such as counts that only a stream's first event has.")
         .mend(REMEDY)
         .mend_adapter("read the reply as the dialect's package does")
+        .mend_endpoint("read the upstream's reply that is shown as its provider means it")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(recordings(target))),
 ];
@@ -40,7 +41,7 @@ pub(super) const CHECKS: &[Check] = &[
 /// The target that answers from the dialect.
 fn on_dialect(target: &Target) -> Verdict<Target> {
     match (&target.subject.dialect, &target.subject.dialect_name) {
-        (Some(_), _) if target.is_adapter() => Ok(target.clone()),
+        _ if target.has_foreign_code() => Ok(target.clone()),
         (Some(dialect), _) => Ok(target.on_wire(dialect)),
         (None, Some(_)) => skip("the package is its own dialect"),
         (None, None) => skip("the package names no dialect"),

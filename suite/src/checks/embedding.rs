@@ -4,10 +4,11 @@ use std::slice::from_ref;
 
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Embed;
-use wireproof_mapping::{Call, Cause, Outcome, StandardCall, Usage};
+use wireproof_mapping::{Call, Outcome, StandardCall, Usage};
 use wireproof_stand_in::{DecodedReply, Fault, Script, batch_items, vector};
 
 use super::calls::{ordinary, plain, replay_standard, sent_at};
+use super::embedding_live;
 use super::words::WORDS;
 use crate::check::{Check, Need};
 use crate::finding::{Verdict, finding, several, shown, skip};
@@ -23,40 +24,48 @@ pub(super) const CHECKS: &[Check] = &[
         .because("256 numbers placed at `vector` come back exactly, twice with different numbers. Live, 256 numbers do.")
         .mend("point `vector` at each item's numbers")
         .mend_adapter("print the provider's numbers as `vectors`, unchanged")
+        .mend_endpoint("give each text its vector, whole and unchanged")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(one_vector(target)))
-        .without_upstream(|target| Box::pin(vector_live(target)))
+        .without_upstream(|target| Box::pin(embedding_live::one_vector(target)))
         .decides_case()
         .on_dialect(),
     Check::new("ai.embedding.dimensions_sent", Minimum)
         .because("The size that the caller asks for is in the request.")
         .mend("send `{dimensions}` as the member that the provider reads the size from, by [wire.reads]")
         .mend_adapter("pass the call's `dimensions` on to the provider")
+        .mend_endpoint("send the size that the caller asks for to the upstream")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(dimensions_sent(target))),
     Check::new("ai.embedding.recorded", Minimum)
         .because("The recorded embedding reads as it is, with the count and the size that its call asked for.")
         .mend("point `vector` at each item's numbers; if the recording has another size, the provider ignores `dimensions`")
         .mend_adapter("print the provider's numbers as `vectors`, unchanged")
+        .mend_endpoint("give each text its vector, whole and unchanged")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.embedding.usage", Minimum)
         .because("An embedding's input count comes back exactly, where it is reported at all.")
         .mend("point `usage.input` in [ai.embed] at the texts' tokens")
         .mend_adapter("print the texts' tokens as `usage.input`")
+        .mend_endpoint("pass the upstream's count of the texts' tokens on")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(usage(target))),
     Check::new("ai.embedding.batch", Standard)
         .because("Three texts in one call get three vectors, each for its own text.")
         .mend("send all of `{texts}`, and point `vector` at every item with `[*]`")
         .mend_adapter("send all of the call's `texts`, and print one vector for each")
+        .mend_endpoint("give each text of a batch its own vector, under its own index")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(batch(target, None, "a batch of three")))
+        .without_upstream(|target| Box::pin(embedding_live::batch(target)))
+        .spends(2)
         .on_dialect(),
     Check::new("ai.embedding.shuffled", Strict)
         .because("Vectors that arrive out of order are paired with the texts that their indexes name. A wrong pairing silently corrupts an index.")
         .mend("map `index`, or sort the vectors by it")
         .mend_adapter("sort the vectors by their index")
+        .mend_endpoint("keep each vector's index, or sort the vectors by it")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(shuffled(target)))
         .on_dialect(),
@@ -66,10 +75,13 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(short_batch(target))),
     Check::new("ai.embedding.encoding", Strict)
-        .because("A host that ignores a request for base64 sends numbers. They are read rightly or refused, never misread.")
+        .because("A host that ignores a request for base64 sends numbers. They are read rightly or refused, never misread. A server's base64, which SDKs ask for by themselves, is the same vector.")
         .mend("decode a vector as base64 only when it is a string")
+        .mend_endpoint("write base64 as little-endian float32, and decode only what is a string")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
-        .runs(|target| Box::pin(encoding(target))),
+        .runs(|target| Box::pin(encoding(target)))
+        .on_server(|target| Box::pin(embedding_live::in_base64(target)))
+        .spends(1),
 ];
 
 /// Whether two lists of vectors are the same, to float32's precision.
@@ -118,29 +130,6 @@ async fn one_vector(target: &Target) -> Verdict {
     Ok(format!("{SIZE} numbers read from {place}"))
 }
 
-async fn vector_live(target: &Target) -> Verdict {
-    if target.model(Embed).is_none() {
-        return skip("the app has no `embedding` model");
-    }
-    let observed = target.run_action(StandardCall::Embedding).await?;
-    let size = match observed.result.as_ref().err().and_then(|error| error.cause.as_ref()) {
-        Some(Cause::IgnoredDimensions { size }) => *size,
-        _ => match observed.reads(Outcome::Answered, "the embedding")?.vectors.as_deref().unwrap_or_default() {
-            [vector] => vector.len(),
-            others => {
-                return Err(finding("one text didn't get one vector", "1 vector", several(others.len(), "vector")));
-            }
-        },
-    };
-    if size != SIZE {
-        let detail = format!("the provider ignored `dimensions`: it was asked for {SIZE}, and sent {size}");
-        return Err(finding(detail, SIZE, size)
-            .at("ai.embed.body")
-            .remedy("use a host and model that can shorten vectors, or take `embedding` out of the app's models"));
-    }
-    Ok(format!("{SIZE} numbers came back"))
-}
-
 async fn dimensions_sent(target: &Target) -> Verdict {
     let mut place = String::new();
     // Sizes that providers with a fixed choice of them take.
@@ -185,8 +174,8 @@ async fn usage(target: &Target) -> Verdict {
     let usage = Usage::new(target.random().u64(20..900), 0, 0);
     let observed = target.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
     let reply = observed.reads(Outcome::Answered, "the embedding")?;
-    if target.is_adapter() && reply.usage.is_none() {
-        return skip("the library reports no usage for embed");
+    if target.has_foreign_code() && reply.usage.is_none() {
+        return skip(format!("the {} reports no usage for embed", if target.is_adapter() { "library" } else { "gateway" }));
     }
     observed.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
     Ok("an embedding's input count comes back".to_owned())

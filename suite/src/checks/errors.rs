@@ -24,6 +24,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.errors.status", Standard)
         .because("An error status is an error with that status and the provider's own message, for every operation.")
         .mend("read the body of an error reply, and pass on its status and message")
+        .mend_endpoint("pass the upstream's status and message on, in the front wire's shape of an error")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(status(target)))
         .on_dialect(),
@@ -31,6 +32,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("An error inside a reply with status 200, where the provider or its gateways send one, is an error with the provider's whole message.")
         .mend("mark such a body under `failed_when`")
         .mend_adapter("print an error with the provider's message when a body holds one")
+        .mend_endpoint("give an error inside the upstream's reply to the client as an error, with its message")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(inside(target, Generate, "an error inside a 200")))
         .on_dialect(),
@@ -38,12 +40,14 @@ pub(super) const CHECKS: &[Check] = &[
         .because("An error event in the middle of a stream is an error with the provider's message.")
         .mend("mark such an event under `failed_when` in [ai.stream]")
         .mend_adapter("print an error with the provider's message when an event holds one")
+        .mend_endpoint("give an error in the upstream's stream to the client as an error event, with its message")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(inside(target, Stream, "an error inside a stream")))
         .on_dialect(),
     Check::new("ai.errors.retry_after", Strict)
         .because("After a 429 with `Retry-After`, where the provider sends one, nothing is sent before that delay, or the error tells the caller the delay.")
         .mend("wait for `Retry-After` before retrying, or give it as `retry_after` in the error's details")
+        .mend_endpoint("pass `Retry-After` on under that name, or wait for it before trying again")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(retry_after(target))),
 ];
@@ -57,7 +61,9 @@ async fn control(target: &Target, operation: Operation) -> Verdict<()> {
 pub(super) fn keeps_message(observed: &Observation, failure: &Failure, what: &str) -> Verdict<()> {
     let key = format!("ai.{}.failed_when", observed.operation);
     let error = observed.fails(what).map_err(|stop| stop.at(&key))?;
-    if printed(&observed.result).to_string().contains(&failure.message) {
+    // It is about the gateway's own key, and may quote that.
+    let may_be_hidden = observed.is_through_gateway() && matches!(failure.status, 401 | 403);
+    if may_be_hidden || printed(&observed.result).to_string().contains(&failure.message) {
         return Ok(());
     }
     let stop = observed.finding(
@@ -70,11 +76,23 @@ pub(super) fn keeps_message(observed: &Observation, failure: &Failure, what: &st
 
 pub(super) fn keeps_status(observed: &Observation, status: u16, what: &str) -> Verdict<()> {
     let named = observed.fails(what)?.status();
-    if status == 200 || named == Some(status.into()) {
+    let is_passed_on = |named| observed.is_through_gateway() && is_fair_translation(status, named);
+    if status == 200 || named.is_some_and(|named| named == u64::from(status) || is_passed_on(named)) {
         return Ok(());
     }
     let actual = named.map_or_else(|| "none".to_owned(), |status| status.to_string());
     Err(observed.finding(format!("{what} loses its status"), status, actual))
+}
+
+/// Whether a gateway's status tells its client what the upstream's did: whose fault it is, and whether to try again.
+fn is_fair_translation(upstream: u16, told: u64) -> bool {
+    match upstream {
+        // These are about the gateway's own account and settings, or have no counterpart in most APIs.
+        401..=404 | 408 | 430..=499 => told >= 400,
+        429 => told == 429,
+        500.. => told >= 500,
+        _ => (400..500).contains(&told) && told != 429,
+    }
 }
 
 async fn status(target: &Target) -> Verdict {
@@ -122,7 +140,7 @@ fn is_known_to_fail_inside(wire: &RecordedWire, endpoint: &Endpoint) -> bool {
 async fn retry_after(target: &Target) -> Verdict {
     // A provider's own library need not read a header that the provider never sends.
     let names_a_wait = |file: &RecordingFile| file.recording.response.headers.contains_key("retry-after");
-    if target.is_adapter() && !target.wire(Generate).recordings.iter().any(names_a_wait) {
+    if target.has_foreign_code() && !target.wire(Generate).recordings.iter().any(names_a_wait) {
         return skip("nothing shows that the provider sends Retry-After");
     }
     let mut failure = Failure::new(429, "Slow down");

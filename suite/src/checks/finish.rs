@@ -25,6 +25,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A finish word that no type knows isn't success, with or without text. Providers add words for new kinds of failure.")
         .mend("map `finish`, or treat only the known normal words as an answer")
         .mend_adapter("treat only the known normal words as an answer")
+        .mend_endpoint("pass an unknown finish word on as it is, or as an error, and never as a normal end")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(unknown_word(target))),
 ];

@@ -6,13 +6,16 @@ mod dialect;
 mod difference;
 mod drift;
 mod embedding;
+mod embedding_live;
 mod errors;
 pub(crate) mod examples;
 mod finish;
 mod generated;
 mod key;
 mod media;
+mod options;
 mod package;
+pub(crate) mod probes;
 mod recordings;
 mod refusal;
 mod reply;
@@ -22,7 +25,9 @@ mod tools;
 mod typed_answer;
 mod unread_request;
 mod usage;
+mod wire;
 mod words;
+mod wrong_requests;
 
 use crate::check::Check;
 
@@ -44,6 +49,9 @@ const OF_AI: &[&[Check]] = &[
     reply::CHECKS,
     errors::CHECKS,
     key::CHECKS,
+    options::CHECKS,
+    wrong_requests::CHECKS,
+    wire::CHECKS,
     drift::CHECKS,
     // Last, since they build on the others.
     generated::CHECKS,

@@ -6,6 +6,7 @@ use wireproof_mapping::{Capability, Error, Message, Operation, Outcome, Reply, U
 use wireproof_recordings::{Expect, ExpectedOutcome};
 use wireproof_stand_in::{RecordedWire, RecordingFile};
 
+use super::calls::counts_cached;
 use super::embedding::{are_same, sketch};
 use crate::check::{Check, Need};
 use crate::finding::{Stop, Verdict, counted, quoted, several, shown_apart, skip};
@@ -17,7 +18,7 @@ pub(super) const CHECKS: &[Check] = &[Check::new("ai.recordings.expect", Minimum
     .because("Every recording reads as its `expect` says. This is how a bug report stays fixed.")
     .mend("mend the mapping, or the `expect` if that is what is wrong")
     .mend_adapter("mend the adapter, or the `expect` if that is what is wrong")
-    .needs(&[Need::Upstream])
+    .needs(&[Need::Upstream, Need::Package])
     .runs(|target| Box::pin(expectations(target)))];
 
 pub(super) async fn expectations(target: &Target) -> Verdict {
@@ -143,8 +144,14 @@ pub(super) async fn replays_as_expected(target: &Target, wire: &RecordedWire, fi
     // Another driver keeps state in a shape of its own.
     expect.blocks.take_if(|_| !target.is_own(file.operation));
     let observed = target.replay(wire, file).await?;
-    if target.is_adapter() {
+    if target.has_foreign_code() {
         excuse_library(&mut expect, &observed);
+    }
+    if target.front().is_some() {
+        // A gateway may count tokens itself where none are given, and its front wire may have no count of cached ones.
+        expect.usage.take_if(|usage| usage.is_none());
+        let counts_cached = counts_cached(target, file.operation)?;
+        expect.usage.iter_mut().flatten().filter(|_| !counts_cached).for_each(|usage| usage.cached = 0);
     }
     if !target.must_keep_ids(file.operation) {
         expect.tool_calls.iter_mut().flatten().for_each(|call| call.id = None);

@@ -15,6 +15,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Each `refused_when` mark and value, set alone, reads `refused`. A refusal that reads as an answer is shown to users as one.")
         .mend("map every way in which the provider refuses under `refused_when`")
         .mend_adapter("print the outcome `refused` for every way in which the provider refuses")
+        .mend_endpoint("give each of the upstream's ways to refuse as the front wire's refusal")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(marks(target, plain(Operation::Generate), ordinary(Operation::Generate))))
         .without_upstream(|_| Box::pin(async { skip("a refusal can't be provoked") }))
@@ -35,6 +36,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Each refusal mark reads `refused` in a stream too.")
         .mend("map the stream's refusals under `refused_when` in [ai.stream]")
         .mend_adapter("look for a refusal in a stream's events too")
+        .mend_endpoint("give a refusal in the upstream's stream as the front wire's refusal")
         .needs(&[Need::Upstream, Need::Offers(Operation::Stream)])
         .runs(|target| Box::pin(streamed(target)))
         .on_dialect(),
@@ -42,6 +44,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Where a refusal has wording, all of it reaches the caller, whole or streamed. It is what a user is shown.")
         .mend("mark the refusal's text with `holds` under `refused_when`")
         .mend_adapter("print the refusal's wording as `refusal`")
+        .mend_endpoint("pass all of a refusal's wording on")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(wording(target))),
 ];

@@ -23,6 +23,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A model's reasoning isn't part of its answer, in a whole reply or a stream.")
         .mend("narrow `answer` and `pieces` with a filter that leaves reasoning out")
         .mend_adapter("leave reasoning out of `text` and the pieces")
+        .mend_endpoint("keep the upstream's reasoning out of the answer's text")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(thinking(target)))
         .on_dialect(),

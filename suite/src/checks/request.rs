@@ -19,18 +19,19 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The model that the caller names is in the request of every operation.")
         .mend("send `{model}` in the body or the path")
         .mend_adapter("pass the call's `model` on to the provider")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(model(target))),
     Check::new("ai.request.messages", Minimum)
         .because("The provider reads the instructions, every turn in order and under its own role, and every text to embed: unchanged, and with nothing added.")
         .mend("send `{instructions}`, each of `messages` with its `{role}` and `{content}`, and `{texts}`, where [wire.reads] says that the provider reads them")
         .mend_adapter("pass the call's `instructions`, `messages` and `texts` on to the provider")
+        .mend_endpoint("pass the instructions and every turn on unchanged, in order and under their own roles")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(messages(target))),
     Check::new("ai.request.key", Minimum)
         .because("The connection's key is in the request, where the provider reads it.")
         .mend("send the key in the provider's header")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(key(target))),
     Check::new("ai.request.recorded", Minimum)
         .because("Given the call that a recording stores, the mapping sends that recording's request. The provider answered that one, and maybe no other.")
@@ -40,7 +41,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.request.trailing_slash", Strict)
         .because("A host with a trailing slash gives the same path as one without.")
         .mend("trim the host's trailing slash before joining the path")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(trailing_slash(target))),
 ];
 

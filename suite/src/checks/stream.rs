@@ -3,15 +3,17 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use wireproof_fake_server::Gate;
+use wireproof_fake_server::{End, Gate};
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Stream;
-use wireproof_mapping::{Outcome, StandardCall, Usage};
+use wireproof_mapping::{Outcome, StandardCall, Usage, codes};
+use wireproof_runtime::Ending;
 use wireproof_stand_in::{Fault, Script};
 
 use super::calls::{PIECES, nonce, ordinary, plain, replay_standard};
 use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, quoted, several, skip};
+use crate::observation::Observation;
 use crate::target::Target;
 
 /// How long a stream is held back for a caller that has seen no piece. Only a failing driver waits it out.
@@ -23,6 +25,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Three pieces placed at `pieces` arrive in order, and the result is their join, twice with different text. Live, some text does.")
         .mend("point `pieces` at each event's new text, and `done_when` at the stream's end")
         .mend_adapter("print each event's new text as a `piece` line, and their join as `text`")
+        .mend_endpoint("send each new piece of text once and unchanged, and then the wire's end")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(pieces(target)))
         .without_upstream(|target| Box::pin(pieces_live(target)))
@@ -32,6 +35,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The recorded stream reads as an answer as it is, and its text isn't a member that names or repeats something else.")
         .mend("point `pieces` at each event's new text, and classify the word that the recording ends with")
         .mend_adapter("print each event's new text as a `piece` line, and their join as `text`")
+        .mend_endpoint("send each new piece of text once and unchanged, and then the wire's end")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.stream.split", Standard)
@@ -73,6 +77,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A stream that closes or breaks before its end is an error. The text so far must not pass for the answer.")
         .mend("require the provider's mark of the end: `done_when`, or a finish word")
         .mend_adapter("print an error when a stream ends without the provider's mark of the end")
+        .mend_endpoint("when the upstream's stream stops before its end, send an error event or break the connection")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(early_end(target)))
         .on_dialect(),
@@ -80,6 +85,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A stream that is complete but lacks `data: [DONE]` is an answer, with its usage. Several hosts never send that line.")
         .mend("map the event that ends the answer under `done_when`")
         .mend_adapter("take the event that finishes the answer for the stream's end")
+        .mend_endpoint("take the event that finishes the upstream's answer for its end")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(no_done_line(target))),
     Check::new("ai.stream.end_mark", Strict)
@@ -97,7 +103,7 @@ async fn pieces(target: &Target) -> Verdict {
         observed.reads_text(Outcome::Answered, "the stream")?;
         let arrived: Vec<&String> = observed.pieces.iter().filter(|piece| !piece.is_empty()).collect();
         // A library may regroup pieces. That it doesn't wait for all of them is another check's matter.
-        if !target.is_adapter() && !arrived.iter().copied().eq(&wanted) {
+        if !target.has_foreign_code() && !arrived.iter().copied().eq(&wanted) {
             let detail = format!("{} arrived where 3 were sent", several(arrived.len(), "piece"));
             return Err(observed.finding(detail, format!("{wanted:?}"), format!("{arrived:?}")).at("ai.stream.pieces"));
         }
@@ -107,15 +113,17 @@ async fn pieces(target: &Target) -> Verdict {
 
 async fn pieces_live(target: &Target) -> Verdict {
     let observed = target.run_action(StandardCall::Stream).await?;
-    let reply = observed.reads(Outcome::Answered, "the stream")?;
+    // A model that goes on to the limit has streamed all the same.
+    let runs_on = observed.result.as_ref().is_ok_and(|reply| reply.outcome == Outcome::OverBudget && reply.text.len() > 100);
+    let reply = observed.reads(if runs_on { Outcome::OverBudget } else { Outcome::Answered }, "the stream")?;
     if reply.text.trim().is_empty() || !observed.pieces_join {
         let detail =
             if observed.pieces_join { "no piece of text arrived" } else { "the pieces don't join to the text" };
-        return Err(finding(detail, "pieces that join to an answer", quoted(&reply.text)).at("ai.stream.pieces"));
+        return Err(observed.finding(detail, "pieces that join to an answer", quoted(&reply.text)).at("ai.stream.pieces"));
     }
     if repeat(&observed.pieces) {
         let detail = format!("the stream reads as {}, whose pieces repeat each other", quoted(&reply.text));
-        return Err(finding(detail, "each event's new text", quoted(&reply.text)).at("ai.stream.pieces"));
+        return Err(observed.finding(detail, "each event's new text", quoted(&reply.text)).at("ai.stream.pieces"));
     }
     Ok(format!("{} arrived", several(observed.pieces.len(), "piece")))
 }
@@ -191,8 +199,25 @@ async fn early_end(target: &Target) -> Verdict {
     for (fault, what) in [(Fault::StopEarly, "a stream that closes early"), (Fault::Abort, "a stream that breaks")] {
         let observed = target.ask(&plain(Stream), &ordinary(Stream).fault(fault)).await?;
         observed.fails(what).map_err(|stop| stop.at("ai.stream.done_when"))?;
+        require_end_told(&observed, what)?;
     }
     Ok("a stream that stops early is an error".to_owned())
+}
+
+/// A mapping takes a stream without its end for an error, but the vendors' SDKs take it for the answer. So a gateway's
+/// client must be told no less than the fake told the gateway: of a broken connection, and of no end that didn't come.
+pub(super) fn require_end_told(observed: &Observation, what: &str) -> Verdict<()> {
+    let sent = observed.upstream.as_ref().and_then(|upstream| upstream.sent.as_ref());
+    let Some(((exchange, decoded), sent)) = observed.exchange().zip(observed.decoded.as_ref()).zip(sent) else { return Ok(()) };
+    let has_error = observed.result.as_ref().is_err_and(|error| error.code == codes::AI_PROVIDER);
+    // A body that ends by closing its connection has no other way to break.
+    let can_break = exchange.headers.iter().any(|(name, _)| name == "transfer-encoding" || name == "content-length");
+    let hides_break = sent.end == End::Abort && can_break;
+    if has_error || exchange.end == Ending::Aborted || !(hides_break || decoded.done_line) {
+        return Ok(());
+    }
+    let detail = format!("{what} ends with no finish and no error, which SDKs take for the whole answer");
+    Err(observed.finding(detail, "an error event, or a broken connection", "a clean end"))
 }
 
 async fn no_done_line(target: &Target) -> Verdict {

@@ -8,9 +8,10 @@ use wireproof_stand_in::json::descendants;
 use wireproof_stand_in::{Script, broken_schema_rule};
 
 use super::calls::{TEXT_OPERATIONS, answer_json, nonce, replay_standard, typed_script};
+use super::probes::{PROBE_LIMIT, require_accepted, up_to_the_model};
 use crate::answer::ConformanceAnswer;
 use crate::check::{Check, Need};
-use crate::finding::{Parts, Verdict, finding, quoted, shown};
+use crate::finding::{Parts, Stop, Verdict, quoted, shown};
 use crate::observation::Observation;
 use crate::same_call::{are_equal, same_schema, schema_read};
 use crate::target::Target;
@@ -20,6 +21,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("JSON placed at `answer` decodes to exactly that value, twice with different values. Live, any value of the right shape does.")
         .mend("point `answer` at the member that holds the model's text")
         .mend_adapter("print the model's JSON as `text`, unchanged")
+        .mend_endpoint("pass the model's JSON on unchanged, as the answer's text")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(decodes(target)))
         .without_upstream(|target| Box::pin(decodes_live(target)))
@@ -28,20 +30,25 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.typed_answer.schema_sent", Minimum)
         .because("The caller's schema is in the request, where the provider reads it. Without it the model answers as it likes.")
         .mend("send the schema at the member that the provider documents for structured output")
+        .mend_endpoint("send the schema where the upstream reads it, or turn the request down with a 400")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(schema_sent(target))),
     Check::new("ai.typed_answer.recorded", Minimum)
         .because("The recorded typed answer decodes as it is. Nothing was placed in it, so a place that points at the wrong member shows.")
         .mend("point `answer` at the member that holds the model's text")
         .mend_adapter("print the model's JSON as `text`, unchanged")
+        .mend_endpoint("pass the model's JSON on unchanged, as the answer's text")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.typed_answer.nested_schema", Standard)
-        .because("A schema with nested objects, a list, an enum and an optional member reaches the wire whole, with its meaning kept, in a form that the provider accepts.")
+        .because("A schema with nested objects, a list, an enum and an optional member reaches the wire whole, with its meaning kept, in a form that the provider accepts. Live, the answer fits it, in a stream too.")
         .mend("choose the `schema.mode` that rewrites a schema into what the provider accepts")
         .mend_adapter("pass the whole schema on, and close its objects when asking for strict mode")
+        .mend_endpoint("pass the whole schema on, in a form that the upstream accepts")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(nested_schema(target))),
+        .runs(|target| Box::pin(nested_schema(target)))
+        .without_upstream(|target| Box::pin(nested_schema_live(target)))
+        .spends(1),
 ];
 
 fn value_of(reply: &Reply) -> Option<Value> {
@@ -78,14 +85,14 @@ async fn decodes(target: &Target) -> Verdict {
 
 async fn decodes_live(target: &Target) -> Verdict {
     let observed = target.run_action(StandardCall::TypedAnswer).await?;
-    let reply = observed.reads(Outcome::Answered, "the typed answer")?;
+    require_whole_json(&observed)?;
+    let reply = observed.reply("the typed answer")?;
+    if reply.outcome != Outcome::OverBudget {
+        observed.reads(Outcome::Answered, "the typed answer")?;
+    }
     let Some(answer) = answer_of(reply) else {
-        let detail = "the provider ignored the schema: the answer isn't the JSON that was asked for";
-        return Err(finding(detail, "a city and its letters, as JSON", quoted(&reply.text))
-            .at("ai.generate.schema")
-            .remedy(
-                "check that this host and model have structured output, and read the schema where the package sends it",
-            ));
+        let how = "the answer isn't the JSON that was asked for";
+        return Err(ignores_schema(&observed, how, "a city and its letters, as JSON"));
     };
     observed.delivers("the typed answer")?;
     Ok(format!("decoded {} with {} letters", quoted(&answer.city), answer.letters))
@@ -169,12 +176,51 @@ async fn recorded(target: &Target) -> Verdict {
     Ok(format!("{} decodes as it is", file.path))
 }
 
-async fn nested_schema(target: &Target) -> Verdict {
+fn voyage() -> Value {
     let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required });
     let stop = object(json!({ "harbour": { "type": "string" }, "nights": { "type": "integer" } }), &["harbour"]);
     let ship = object(json!({ "rigging": { "type": "string", "enum": ["sloop", "ketch"] } }), &["rigging"]);
     let mut schema = object(json!({ "ship": ship, "stops": { "type": "array", "items": stop } }), &["ship", "stops"]);
     wireproof_mapping::merge(&mut schema, json!({ "title": "Voyage" }));
+    schema
+}
+
+async fn nested_schema_live(target: &Target) -> Verdict {
+    // The prompt says nothing of the shape, so only the schema can give it.
+    let mut call = Call::generate("Plan a voyage with one stop.").schema(voyage()).max_output(PROBE_LIMIT);
+    call.op = if target.is_adapter() || target.require(Operation::Stream).is_err() { call.op } else { Operation::Stream };
+    let observed = target.call("nested schema", &call).await?;
+    require_accepted(&observed)?;
+    require_whole_json(&observed)?;
+    observed.reply("the answer with a nested schema")?;
+    match &observed.delivered {
+        Ok(reply) if reply.value.is_some() => Ok(format!("a {} answer fits a nested schema", call.op)),
+        _ => Err(ignores_schema(&observed, &format!("a {} answer doesn't fit a nested one", call.op), "JSON that fits")),
+    }
+}
+
+/// A model may go on and on inside JSON that the schema allows.
+fn require_whole_json(observed: &Observation) -> Verdict<()> {
+    let is_json_so_far = |text: &str| text.trim().is_empty() || text.trim_start().starts_with('{');
+    match &observed.result {
+        Ok(reply) if reply.outcome == Outcome::OverBudget && is_json_so_far(&reply.text) => {
+            up_to_the_model("its JSON runs to the limit")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn ignores_schema(observed: &Observation, how: &str, expected: &str) -> Stop {
+    let text = observed.result.as_ref().map(|reply| quoted(&reply.text)).unwrap_or_default();
+    observed
+        .finding(format!("the provider ignored the schema: {how}"), expected, text)
+        .at("ai.generate.schema")
+        .remedy("check that this host and model have structured output, and read the schema where the package sends it")
+        .endpoint_remedy("hold the model to the schema, or turn the request down with a 400")
+}
+
+async fn nested_schema(target: &Target) -> Verdict {
+    let schema = voyage();
     let answer = json!({ "ship": { "rigging": "ketch" }, "stops": [{ "harbour": "Cork", "nights": 2 }] });
     let mut parts = Parts::default();
     // An adapter's protocol leaves typed streams to the library.

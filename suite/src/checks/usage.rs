@@ -18,6 +18,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Input 12, output 7 and cached 3 come back exactly, and so do other counts. Live, input and output are positive.")
         .mend("map `usage` so that input counts all prompt tokens and output all generated ones")
         .mend_adapter("print all prompt tokens as `input`, cached ones included, and all generated ones as `output`")
+        .mend_endpoint("count every prompt token once as input, with cached ones where the wire has them, and every generated one as output")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(counts(target, Generate)))
         .without_upstream(|target| Box::pin(counts_live(target, StandardCall::TypedAnswer)))
@@ -27,12 +28,14 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The cut-off call has a long prompt and a limit of 16, so its input is above 16 and its output about 16, and at most 64. Swapped members show here, and so does a prompt that never arrived.")
         .mend("point `usage.input` at the prompt's tokens and `usage.output` at the generated ones")
         .mend_adapter("print the prompt's tokens as `input`, and the generated ones as `output`")
+        .mend_endpoint("give the prompt's tokens as input, and the generated ones as output")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(cut_off(target)))
         .without_upstream(|target| Box::pin(cut_off_live(target))),
     Check::new("ai.usage.arithmetic", Minimum)
         .because("In every recording, cached is at most input, and input plus output is the provider's own total. A missing summand shows here.")
         .mend("add the members that the provider counts apart, such as cache reads or reasoning, to `input` or `output`")
+        .mend_endpoint("make the total the sum of input and output, with cached and reasoning tokens in those")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(arithmetic(target)))
         .without_upstream(|target| Box::pin(arithmetic_live(target))),
@@ -40,6 +43,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Counts come back exactly from a stream too. The fake sends them only when they are asked for, where the provider does.")
         .mend("map `usage` in [ai.stream], ask for it in the request, and read on after the last piece")
         .mend_adapter("ask for a stream's usage, and read on after its last piece")
+        .mend_endpoint("end a stream with the same counts that a whole reply would have, and never add up running ones")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(counts(target, Stream)))
         .without_upstream(|target| Box::pin(counts_live(target, StandardCall::Stream)))
@@ -94,7 +98,7 @@ async fn counts_live(target: &Target, standard: StandardCall) -> Verdict {
         }
         other => {
             let detail = format!("the {operation} reply reads as {}", counted(other));
-            Err(finding(detail, "input and output above zero", counted(other)).at(format!("ai.{operation}.usage")))
+            Err(observed.finding(detail, "input and output above zero", counted(other)).at(format!("ai.{operation}.usage")))
         }
     }
 }
@@ -113,7 +117,7 @@ async fn cut_off(target: &Target) -> Verdict {
     let mut parts = Parts::default();
     parts.add(cut_off_counts(target, StandardCall::CutOff).await)?;
     // An adapter's streamed usage is a matter for `standard`.
-    if !target.is_adapter() {
+    if !target.has_foreign_code() {
         parts.add(cut_off_counts(target, StandardCall::StreamCutOff).await)?;
     }
     parts.verdict()
@@ -131,7 +135,7 @@ async fn cut_off_live(target: &Target) -> Verdict {
     for standard in target.actions().filter(is_essay) {
         let name = if standard == StandardCall::CutOff { "the cut-off reply" } else { "the streamed cut-off" };
         let observed = target.run_action(standard).await?;
-        parts.add(fits_the_essay(observed.result.as_ref().ok(), standard.operation(), name))?;
+        parts.add(fits_the_essay(observed.result.as_ref().ok(), standard.operation(), name).map_err(|stop| observed.shows(stop)))?;
     }
     parts.verdict()
 }
@@ -191,6 +195,10 @@ fn adds_up(usage: Usage, decoded: Option<&DecodedReply>, endpoint: Option<&Endpo
 }
 
 async fn arithmetic(target: &Target) -> Verdict {
+    // A gateway writes a total of its own.
+    if target.front().is_some() {
+        return arithmetic_live(target).await;
+    }
     target.mapping()?;
     let mut count = 0;
     for file in target.subject.recordings().iter().filter(|file| file.has_success_status()) {
@@ -215,7 +223,7 @@ async fn arithmetic_live(target: &Target) -> Verdict {
             let endpoint = target.subject.endpoint(standard.operation());
             let name = format!("the {} reply", standard.name());
             parts.add(
-                adds_up(usage, observed.decoded.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()),
+                adds_up(usage, observed.decoded.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()).map_err(|stop| observed.shows(stop)),
             )?;
         }
     }

@@ -3,11 +3,14 @@
 use wireproof_mapping::Package;
 
 use crate::Options;
+use crate::report::Against;
 
 /// A mapping runs on this project's own driver, which has had many more. Its rounds try only its data.
 const ROUNDS_OF_A_MAPPING: u32 = 20;
 /// An adapter's rounds try code that nothing else has tried.
 const ROUNDS_OF_AN_ADAPTER: u32 = 100;
+/// A gateway's try such code too, but each crosses a whole service, twice.
+const ROUNDS_OF_A_GATEWAY: u32 = 40;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Plan {
@@ -23,9 +26,14 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn new(package: &Package, options: &Options) -> Self {
+    pub fn new(package: &Package, options: &Options, against: Against) -> Self {
         let is_code = package.mapping().is_none() || options.driver.is_some();
-        let usual = if is_code { ROUNDS_OF_AN_ADAPTER } else { ROUNDS_OF_A_MAPPING };
+        let usual = match against {
+            Against::Gateway => ROUNDS_OF_A_GATEWAY,
+            _ if is_code => ROUNDS_OF_AN_ADAPTER,
+            _ => ROUNDS_OF_A_MAPPING,
+        };
+        let kind = if against.is_endpoint() { "endpoint" } else { "package" };
         let count = options.rounds.map_or(usual, std::num::NonZeroU32::get);
         // Eight digits, so that a reader of the report's JSON holds the number exactly.
         let hex = package.digest().rsplit(':').next().and_then(|hex| hex.get(..8));
@@ -37,7 +45,7 @@ impl Plan {
             seed: options.seed.unwrap_or(of_digest),
             usual,
             is_long: count > ROUNDS_OF_A_MAPPING,
-            command: format!("wireproof package conform {spelling} {}{dialect} --level strict", options.capability),
+            command: format!("wireproof {kind} conform {spelling} {}{dialect} --level strict", options.capability),
         }
     }
 

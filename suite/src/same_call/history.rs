@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use wireproof_mapping::reads::Reads;
 use wireproof_mapping::{Call, Capability, Message, Role};
 use wireproof_stand_in::json::descendants;
-use wireproof_stand_in::{ReadCall, ReadResult, ReadToolCall, Speaker, pair};
+use wireproof_stand_in::{ReadCall, ReadResult, ReadToolCall, RecordedWire, Speaker, pair};
 
 use super::conversation::says_the_same;
 use super::meaning::are_equal;
@@ -126,8 +126,9 @@ pub(crate) fn same_history(target: &Target, observed: &Observation, call: &Call,
     };
     // Where a result can go by its name, an id that the provider didn't give is better left out.
     let rules = Rules {
-        needs_ids: reads.results.name.is_empty(),
-        marks_failures: marks_failures && reads.results.failed.is_some(),
+        needs_ids: reads.results.name.is_empty() && target.front().is_none(),
+        marks_failures: marks_failures && target.marks_failures(call.op),
+        may_be_wrapped: target.front().is_some_and(|front| wraps_results(front, call)),
     };
     for read in observed.read_calls() {
         let (made, sent) = (made(reads, call), sent(read));
@@ -140,6 +141,16 @@ pub(crate) fn same_history(target: &Target, observed: &Observation, call: &Call,
         }
     }
     Ok(())
+}
+
+/// Whether a wire sends this call's results inside objects.
+fn wraps_results(wire: &RecordedWire, call: &Call) -> bool {
+    let read = || {
+        let request = wire.mapping.request(&call.clone().model("any")).ok()?;
+        wire.read_call(wire.endpoint(call.op)?, &request.path, &request.body)
+    };
+    let results = read().into_iter().flat_map(|read| read.turns).flat_map(|turn| turn.results);
+    results.flat_map(|result| result.content).any(|part| part.is_object())
 }
 
 /// Messages without their state and their media's bytes, which would fill a line.
@@ -155,6 +166,8 @@ fn in_short(mut messages: Value) -> Value {
 struct Rules {
     needs_ids: bool,
     marks_failures: bool,
+    /// Whether a result may be the JSON text of an object that holds it, as a gateway's front wire may have sent it.
+    may_be_wrapped: bool,
 }
 
 impl Rules {
@@ -215,6 +228,12 @@ impl Rules {
         })
     }
 
+    fn holds_result(&self, sent: &ReadResult, made: &ReadResult) -> bool {
+        let unwrapped = || serde_json::from_str(&sent.text()).ok().map(|value| ReadResult { content: vec![value], ..sent.clone() });
+        let holds = |sent: &ReadResult| holds_text(sent, &made.text(), made.failed);
+        holds(sent) || (self.may_be_wrapped && unwrapped().is_some_and(|sent| holds(&sent)))
+    }
+
     /// `calls` are those before the results, as they were sent. The results that were made are in their order.
     fn results_differ(&self, calls: &[ReadToolCall], made: &[ReadResult], sent: &[ReadResult]) -> Option<String> {
         let mut waiting: Vec<(&ReadToolCall, &ReadResult)> = calls.iter().zip(made).collect();
@@ -228,7 +247,7 @@ impl Rules {
             };
             let name = call.name.as_deref().unwrap_or_default();
             let fault = match () {
-                () if !holds_text(result, &own.text(), own.failed) => {
+                () if !self.holds_result(result, own) => {
                     let [own, other] = shown_apart(&own.text().into(), &result.text().into());
                     format!("would be read as {other}, and not {own}")
                 }

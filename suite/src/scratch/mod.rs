@@ -15,6 +15,7 @@ use wireproof_runtime::{Ai, AiOptions, App, Connection, Secret};
 
 use self::actions::Actions;
 use crate::Options;
+use crate::report::Against;
 use crate::subject::Subject;
 
 const CONNECTION: &str = "provider";
@@ -69,8 +70,8 @@ impl ScratchApp {
         connection
     }
 
-    /// The app's `ai`, with an adapter started.
-    pub async fn ai(&self, connection: Connection, options: &Options) -> Result<Ai> {
+    /// The app's `ai`, with an adapter started. An offline one reaches only loopback, and its ledger doesn't wait for the disk.
+    pub async fn ai(&self, connection: Connection, options: &Options, against: Against, is_offline: bool) -> Result<Ai> {
         // This reads the copy, and compares it with the lock.
         let copy = self.app.package_of(CONNECTION)?;
         // An adapter's dependencies are in no digest and no copy, so it runs where they are.
@@ -79,8 +80,8 @@ impl ScratchApp {
         with.package = Some(if is_adapter { self.original.clone() } else { copy });
         with.connection = Some(connection);
         with.driver = options.driver.clone();
-        with.offline = !options.live;
-        with.keep_reading = options.live;
+        with.offline = is_offline;
+        with.keep_reading = against != Against::Recordings;
         with.notify = options.notify.clone();
         let ai = self.app.ai_with(with)?;
         ai.start().await.map_err(|error| error.with_code(codes::CONFORM_FAILED))?;

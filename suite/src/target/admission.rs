@@ -19,15 +19,15 @@ pub(super) enum Admission {
 pub(super) struct Reader {
     pub wire: Arc<RecordedWire>,
     pub operation: Operation,
-    pub is_adapter: bool,
+    pub has_foreign_code: bool,
 }
 
 impl Reader {
     pub fn admit(&self, request: &Received) -> Admission {
         let (wire, body) = (&self.wire, body_of(request));
-        // A library may stream in order to generate, but an embedding is another thing.
+        // A library or a gateway may stream in order to generate, but an embedding is another thing.
         let is_same_kind = |asked: &Operation| (*asked == Operation::Embed) == (self.operation == Operation::Embed);
-        let asked = if self.is_adapter {
+        let asked = if self.has_foreign_code {
             wire.mapping.operation_of(&request.target, &body).filter(|asked| is_call(request) && is_same_kind(asked))
         } else {
             Some(self.operation)

@@ -1,15 +1,19 @@
 //! Calls that any target can take.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use wireproof_mapping::{Call, Level, StandardCall, codes};
+use wireproof_mapping::{Call, Level, Operation, StandardCall};
 use wireproof_runtime::Notice;
-use wireproof_stand_in::{DecodedReply, Script};
+use wireproof_stand_in::Script;
 
-use super::watch::watch;
-use super::{Target, diagnosis};
-use crate::finding::{Stop, Verdict, clipped, counted, skip};
+use super::Target;
+use super::real_host::Expecting;
+use crate::finding::{Stop, Verdict};
 use crate::observation::Observation;
+
+/// A whole answer may take this much longer than twice the time in which its stream ran over the limit.
+const LEEWAY: Duration = Duration::from_secs(2);
 
 impl Target {
     /// Makes a call, and leaves the reply to whoever is behind the host. A scripted upstream says what it recorded.
@@ -18,23 +22,42 @@ impl Target {
         if self.is_scripted() {
             self.ask(call, &Script::default()).await
         } else {
-            self.call_real_host(name, call).await
+            self.call_real_host(name, call, Expecting::Answer).await
         }
     }
 
     /// Runs one of the scratch app's actions, unless it was run already.
     pub async fn run_action(&self, standard: StandardCall) -> Verdict<Arc<Observation>> {
-        self.run_once(standard, &self.action(standard)).await
+        let call = self.action(standard);
+        if standard != StandardCall::CutOff || self.is_scripted() || self.require(Operation::Stream).is_err() {
+            return self.once(&title(standard), &call).await;
+        }
+        // A stream shows early that the limit is ignored. A whole essay then needn't be waited for, or paid for.
+        let streamed = StandardCall::StreamCutOff;
+        let ran_on_after = match self.once(&title(streamed), &self.action(streamed)).await {
+            Err(abort @ Stop::Abort(_)) => return Err(abort),
+            streamed => streamed.ok().and_then(|observed| observed.abandoned_after),
+        };
+        let expecting = ran_on_after.map_or(Expecting::Answer, |time| Expecting::AnswerWithin(time * 2 + LEEWAY));
+        self.remembered(&title(standard), self.call_real_host(&title(standard), &call, expecting)).await
     }
 
-    /// As [`run_action`](Self::run_action), with a call that stands for the action's own.
-    pub async fn run_once(&self, standard: StandardCall, call: &Call) -> Verdict<Arc<Observation>> {
-        if let Some(observed) = self.history().actions.get(&standard) {
+    /// As [`call`](Self::call), unless a call of this name was made already.
+    pub async fn once(&self, name: &str, call: &Call) -> Verdict<Arc<Observation>> {
+        self.remembered(name, self.call(name, call)).await
+    }
+
+    /// As [`ask`](Self::ask), unless a call of this name was made already.
+    pub async fn once_with(&self, name: &str, call: &Call, script: &Script) -> Verdict<Arc<Observation>> {
+        self.remembered(name, self.ask(call, script)).await
+    }
+
+    async fn remembered(&self, name: &str, call: impl Future<Output = Verdict<Observation>>) -> Verdict<Arc<Observation>> {
+        if let Some(observed) = self.history().calls.get(name) {
             return observed.clone();
         }
-        let name = standard.name().replace("cut_off", "cut-off").replace('_', " ").replace('/', ": ");
-        let observed = self.call(&name, call).await.map(Arc::new);
-        self.history().actions.insert(standard, observed.clone());
+        let observed = call.await.map(Arc::new);
+        self.history().calls.insert(name.to_owned(), observed.clone());
         observed
     }
 
@@ -55,51 +78,14 @@ impl Target {
         Ok(all)
     }
 
-    /// A failure that says nothing about the package, such as a wrong key, ends the run without a verdict.
-    async fn call_real_host(&self, name: &str, call: &Call) -> Verdict<Observation> {
-        let model = self.ai.complete(call).map_err(Stop::Abort)?.model.unwrap_or_default();
-        self.tell(&format!("{name}: asking {model}"));
-        let (mut observed, exchange) = watch(&self.ai, call, None).await;
-        // The key goes before any text is cut for a message, so that no part of it is left.
-        match &mut observed.result {
-            Ok(reply) => {
-                reply.text = self.ai.redact(&reply.text);
-                self.tell(&format!("{name}: {}, with {}", reply.outcome, counted(reply.usage)));
-                self.history().count(model, reply);
-            }
-            Err(error) => {
-                *error = self.ai.redact_error(error.clone());
-                if diagnosis::is_beyond_model(error, call) {
-                    self.tell(&format!("{name}: beyond the model"));
-                    return skip(format!("it depends on the model's skill: {}", clipped(&error.message, 300)));
-                }
-                let model_worked = self.history().working_models.contains(&model);
-                if let Some(diagnosis) = diagnosis::unreachable(error, &model, model_worked) {
-                    return Err(Stop::Abort(diagnosis));
-                }
-                self.tell(&format!(
-                    "{name}: {}",
-                    if error.code == codes::AI_UNSUPPORTED { "not sent" } else { "failed" }
-                ));
-            }
-        }
-        let Some(exchange) = exchange else { return Ok(observed) };
-        if let Some(endpoint) = self.subject.endpoint(call.op)
-            && exchange.status < 300
-        {
-            observed.decoded = DecodedReply::decode(endpoint, exchange.status, &exchange.body());
-        }
-        if let Some(dialect) = self.subject.dialect.as_ref().filter(|_| !call.tools.is_empty()) {
-            let reply = dialect.mapping.read(call, exchange.status, &exchange.body());
-            observed.calls_by_dialect = reply.map_or(0, |reply| reply.tool_calls.len());
-        }
-        observed.body = exchange.request.body;
-        Ok(observed)
-    }
-
     pub fn tell(&self, text: &str) {
         if let Some(notify) = &self.notify {
             notify.say(Notice::Progress, text);
         }
     }
+}
+
+/// A standard call's name for people.
+pub(crate) fn title(standard: StandardCall) -> String {
+    standard.name().replace("cut_off", "cut-off").replace('_', " ").replace('/', ": ")
 }

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use wireproof_mapping::{Operation, Reply, StandardCall, Usage};
+use wireproof_mapping::{Operation, Reply, Usage};
 
 use crate::finding::{Stop, Verdict};
 use crate::observation::Observation;
 
 #[derive(Default)]
 pub(super) struct History {
-    /// Each action is run once, however many checks judge it, since a real host charges for it.
-    pub actions: BTreeMap<StandardCall, Verdict<Arc<Observation>>>,
+    /// Each named call is made once, however many checks judge it, since a real host charges for it.
+    pub calls: BTreeMap<String, Verdict<Arc<Observation>>>,
     /// Several checks judge the same replay too. The key is the package's digest and the recording's path.
     pub replays: BTreeMap<(String, String), Verdict<Arc<Observation>>>,
     /// Whether each check that has run passed.
@@ -24,6 +24,11 @@ pub(super) struct History {
     /// The models for which a real host has answered, and the tokens of those answers.
     pub working_models: BTreeSet<String>,
     pub spent: Usage,
+    /// What counts against the budget: those tokens, and a guess for each call that came without counts.
+    pub charged: u64,
+    /// The calls to a real host so far, and the most that the run makes.
+    pub calls_made: usize,
+    pub calls_expected: usize,
     /// Where the run's other fakes listened.
     pub other_fakes: Vec<SocketAddr>,
     pub notes: Vec<String>,

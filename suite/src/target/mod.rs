@@ -4,17 +4,24 @@
 //! |---|---|---|---|
 //! | offline | the package | the fake | the same fake |
 //! | live | the package | the provider | none |
+//! | server | a dialect's mapping | the server | none |
+//! | gateway | a dialect's mapping | the gateway | the fake, on any wire |
 //!
 //! Any call on any target gives an [`Observation`](crate::observation::Observation). `call` makes it, `scripted` says
 //! what the upstream answers, and `replay` has it send a recording.
 
 mod admission;
-mod call;
+mod budget;
+pub(crate) mod call;
 mod diagnosis;
+mod gateway;
+mod greeting;
 mod history;
+pub(crate) mod real_host;
 mod replay;
 mod scripted;
 mod sound_request;
+mod tag;
 #[cfg(test)]
 mod tests;
 pub(crate) mod upstream;
@@ -22,17 +29,22 @@ mod watch;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use serde_json::{Map, Value};
 use wireproof_fake_server::{FakeServer, Responder};
 use wireproof_mapping::manifest::Rejects;
 use wireproof_mapping::{Call, Endpoint, Level, Mapping, Operation, StandardCall, Usage};
 use wireproof_runtime::{Ai, Connection, Notify};
+use wireproof_secrets::{Keys, Secret};
 use wireproof_stand_in::RecordedWire;
 
 use self::history::History;
 use self::upstream::{CANARY, Upstream, start_fake};
 use crate::finding::{Stop, Verdict, skip};
+use crate::Options;
+use crate::report::Against;
 use crate::rounds::plan::Plan;
 use crate::scratch::ScratchApp;
+use crate::sdk::Sdk;
 use crate::subject::Subject;
 
 /// Clones share their app, their driver and their history.
@@ -45,6 +57,12 @@ pub(crate) struct Target {
     /// The level that is tested, and its generated rounds.
     pub level: Level,
     pub plan: Plan,
+    pub against: Against,
+    /// The most tokens to spend at a real host.
+    pub budget: u64,
+    /// What the vendor's SDKs require of the host, and whether only the package's dialect says so.
+    pub sdk: Option<Arc<Sdk>>,
+    pub is_sdk_borrowed: bool,
     upstream: Option<Upstream>,
     /// Answers every operation in place of the upstream's own wires.
     other_wire: Option<Arc<RecordedWire>>,
@@ -53,9 +71,22 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    pub fn new(subject: Subject, app: ScratchApp, ai: Ai, upstream: Option<Upstream>, notify: Option<Notify>) -> Self {
-        let (level, plan, other_wire, history) = Default::default();
-        Self { subject: Arc::new(subject), app: Arc::new(app), ai, level, plan, upstream, other_wire, history, notify }
+    pub fn new(subject: Subject, app: ScratchApp, ai: Ai, upstream: Option<Upstream>, against: Against, options: &Options) -> Self {
+        Self {
+            plan: Plan::new(&subject.package, options, against),
+            subject: Arc::new(subject),
+            app: Arc::new(app),
+            ai,
+            level: Level::default(),
+            against,
+            budget: options.budget,
+            sdk: None,
+            is_sdk_borrowed: false,
+            upstream,
+            other_wire: None,
+            history: Arc::default(),
+            notify: options.notify.clone(),
+        }
     }
 
     /// The same target, with its upstream answering from another wire.
@@ -70,6 +101,13 @@ impl Target {
 
     pub fn with_connection(&self, connection: Connection) -> Self {
         Self { ai: self.ai.with_connection(connection), ..self.clone() }
+    }
+
+    /// The same target, with these members merged into each request.
+    pub fn with_members(&self, members: &Map<String, Value>) -> Self {
+        let mut connection = self.ai.connection().clone();
+        connection.extra_body.extend(members.clone());
+        self.with_connection(connection)
     }
 
     pub fn is_scripted(&self) -> bool {
@@ -88,39 +126,69 @@ impl Target {
         Ok(fake)
     }
 
-    /// A text as a report may show it: without the key, and without the fakes' ports, which differ in every run.
-    pub fn for_report(&self, text: &str) -> String {
-        let Some(upstream) = &self.upstream else { return self.ai.redact(text) };
-        let mut text = text.replace(&upstream.fake.address().to_string(), "127.0.0.1");
-        for other in &self.history().other_fakes {
-            text = text.replace(&other.to_string(), "127.0.0.1:[another port]");
+    /// Gives a text as a report may show it: without any key, and without the fakes' ports, which differ in every run.
+    pub fn cleaner(&self) -> impl Fn(&str) -> String {
+        let secrets = self.ai.connection().secrets();
+        let of_gateway = self.upstream.iter().flat_map(Upstream::keys_seen).collect::<Vec<_>>();
+        let keys = Keys::in_messages(secrets.iter().chain(&of_gateway).map(Secret::expose));
+        move |text| {
+            let upstream = match (&self.upstream, self.against) {
+                (None, _) => return self.ai.redact(text),
+                (_, Against::Gateway) => return keys.redact(text),
+                (Some(upstream), _) => upstream,
+            };
+            let mut text = text.replace(&upstream.fake.address().to_string(), "127.0.0.1");
+            for other in &self.history().other_fakes {
+                text = text.replace(&other.to_string(), "127.0.0.1:[another port]");
+            }
+            text.replace(CANARY, "[canary key]")
         }
-        text.replace(CANARY, "[canary key]")
     }
 
     pub fn is_adapter(&self) -> bool {
         self.subject.own.is_none()
     }
 
+    /// Whether someone else's code writes the requests that reach the fake: an adapter's library, or a gateway.
+    pub fn has_foreign_code(&self) -> bool {
+        self.is_adapter() || self.against == Against::Gateway
+    }
+
     /// The wire on which an operation is answered.
     pub fn wire(&self, operation: Operation) -> &Arc<RecordedWire> {
         let own = self.upstream.as_ref().and_then(|upstream| upstream.wires.get(&operation));
-        self.other_wire.as_ref().or(own).unwrap_or(&self.subject.primary)
+        self.other_wire.as_ref().or(own).or(self.behind_gateway()).unwrap_or(&self.subject.primary)
     }
 
     /// The wire by which the subject's requests are read. A mapping's is its own, whichever wire answers it.
     pub fn reading_wire(&self, operation: Operation) -> &Arc<RecordedWire> {
-        self.subject.own.as_ref().unwrap_or_else(|| self.wire(operation))
+        self.behind_gateway().or(self.subject.own.as_ref()).unwrap_or_else(|| self.wire(operation))
     }
 
     /// Whether a call must keep the wire's id. A library need not, where the provider can pair a result by its name.
+    /// A gateway may give its client ids of its own.
     pub fn must_keep_ids(&self, operation: Operation) -> bool {
-        !self.is_adapter() || self.wire(operation).reads().is_none_or(|reads| reads.results.name.is_empty())
+        let pairs_by_id = || self.wire(operation).reads().is_none_or(|reads| reads.results.name.is_empty());
+        self.against != Against::Gateway && (!self.is_adapter() || pairs_by_id())
     }
 
-    /// What the provider is known to reject.
+    /// Whether every wire that a tool's result crosses can mark it as a failure.
+    pub fn marks_failures(&self, operation: Operation) -> bool {
+        let mut wires = self.front().into_iter().chain([&**self.reading_wire(operation)]);
+        wires.all(|wire| wire.reads().is_some_and(|reads| reads.results.failed.is_some()))
+    }
+
+    /// What the provider is known to reject. A gateway may also reject the texts that its front wire's provider does.
     pub fn rejects(&self, operation: Operation) -> Rejects {
-        self.reading_wire(operation).rejects().cloned().unwrap_or_default()
+        let mut rejects = self.reading_wire(operation).rejects().cloned().unwrap_or_default();
+        if let Some(front) = self.front().and_then(RecordedWire::rejects) {
+            rejects.empty_turns |= front.empty_turns;
+            rejects.blank_turns |= front.blank_turns;
+            rejects.empty_texts |= front.empty_texts;
+            rejects.blank_results |= front.blank_results;
+            rejects.texts_over = rejects.texts_over.into_iter().chain(front.texts_over).min();
+        }
+        rejects
     }
 
     /// Whether replies come from the subject's own mapping and recordings.
@@ -139,6 +207,11 @@ impl Target {
     }
 
     fn require_offer(&self, operation: Operation) -> Verdict<()> {
+        if self.against.is_endpoint() && self.model(operation).is_none() {
+            let name = self.subject.package.plain_name();
+            let is_offered = self.subject.package.offers(operation);
+            return skip(if is_offered { "there is no --embedding-model".to_owned() } else { format!("{name} has no {operation}") });
+        }
         let subject = if self.is_adapter() { "the adapter offers" } else { "the package maps" };
         if self.subject.package.offers(operation) { Ok(()) } else { skip(format!("{subject} no {operation}")) }
     }
@@ -146,7 +219,8 @@ impl Target {
     /// The wire's side of an operation that the subject offers.
     pub fn endpoint(&self, operation: Operation) -> Verdict<&Endpoint> {
         self.require_offer(operation)?;
-        self.wire(operation).endpoint(operation).map_or_else(|| skip(format!("the dialect maps no {operation}")), Ok)
+        let whose = if self.against == Against::Gateway { "the upstream's wire has" } else { "the dialect maps" };
+        self.wire(operation).endpoint(operation).map_or_else(|| skip(format!("{whose} no {operation}")), Ok)
     }
 
     /// Those of `operations` that can be called.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 use wireproof_fake_server::{End, HttpReply};
-use wireproof_mapping::{Call, Capability, Operation};
-use wireproof_recordings::End as RecordedEnd;
+use wireproof_mapping::{Call, Capability, Operation, Outcome};
+use wireproof_recordings::{End as RecordedEnd, ExpectedOutcome};
 use wireproof_stand_in::{DecodedReply, RecordedWire, RecordingFile, Script};
 
 use super::Target;
@@ -20,6 +20,9 @@ impl Target {
             return observed.clone();
         }
         let endpoint = self.endpoint(file.operation)?;
+        if file.expected_outcome() == Some(ExpectedOutcome::Refused) {
+            self.require_room_in_front(file.operation, &Script::default().outcome(Outcome::Refused))?;
+        }
         let is_whole = file.recording.response.end == RecordedEnd::Complete;
         let is_from_another_driver = !self.is_own(file.operation);
         let observed = match file.decoded(endpoint) {
@@ -58,7 +61,7 @@ impl Target {
         let call = self.call_to_replay(wire, file)?;
         let mut script = Script::recorded(operation, file.recording.response.status, decoded.clone());
         // A library that splits the batch gets each text's own vector from the recording.
-        let place = self.endpoint(operation)?.vector.as_ref().filter(|_| self.is_adapter());
+        let place = self.endpoint(operation)?.vector.as_ref().filter(|_| self.has_foreign_code());
         let body = || file.recording.response.body("").ok();
         if let Some(vectors) = place.and_then(|_| wire.mapping.read(&call, 200, &body()?).ok()?.vectors) {
             script.vectors = Some(vectors);
@@ -66,7 +69,7 @@ impl Target {
         }
         let observed = self.ask(&call, &script).await?;
         if self.operation_asked(&observed) != Some(operation) {
-            return skip(format!("the adapter doesn't use the wire's {operation} for this"));
+            return skip(format!("the wire's {operation} isn't used for this"));
         }
         Ok(observed)
     }

@@ -12,7 +12,7 @@ use super::Target;
 use super::admission::Reader;
 use super::sound_request::require_sound_request;
 use super::upstream::Upstream;
-use super::watch::watch;
+use super::watch::{Watch, watch};
 use crate::finding::{Verdict, skip};
 use crate::observation::Observation;
 
@@ -41,9 +41,10 @@ impl Target {
         if !call.tools.is_empty() {
             script.to_mut().is_to_callers_tools = true;
         }
+        self.require_room_in_front(call.op, &script)?;
         let (placed, rehearsal) = self.wire(call.op).prepare(self.endpoint(call.op)?, &script)?;
         let mut observed = self.survive(call, self.responder(call.op, rehearsal), gate).await?;
-        observed.set_placed(placed);
+        observed.set_placed(self.as_seen_in_front(call.op, placed));
         Ok(observed)
     }
 
@@ -51,7 +52,7 @@ impl Target {
     pub fn operation_asked(&self, observed: &Observation) -> Option<Operation> {
         let mapping = &self.wire(observed.operation).mapping;
         let sent = observed.requests().last()?;
-        if self.is_adapter() { mapping.operation_of(&sent.target, &observed.body) } else { Some(observed.operation) }
+        if self.has_foreign_code() { mapping.operation_of(&sent.target, &observed.body) } else { Some(observed.operation) }
     }
 
     pub fn require_sound(&self, observed: &Observation) -> Verdict<()> {
@@ -60,15 +61,16 @@ impl Target {
 
     /// What `script` will place. One that can't be staged is no fault of the driver, so no call is made.
     pub fn rehearse(&self, operation: Operation, script: &Script) -> Verdict<Placed> {
-        Ok(self.wire(operation).rehearse(self.endpoint(operation)?, script)?)
+        self.require_room_in_front(operation, script)?;
+        Ok(self.as_seen_in_front(operation, self.wire(operation).rehearse(self.endpoint(operation)?, script)?))
     }
 
     /// Answers every request with `script`. A library may stream where it was asked to generate, and is answered in kind.
     pub fn responder(&self, operation: Operation, script: impl Into<Rehearsal>) -> impl Responder {
-        let (wire, is_adapter, rehearsal) = (self.wire(operation).clone(), self.is_adapter(), script.into());
+        let (wire, is_foreign, rehearsal) = (self.wire(operation).clone(), self.has_foreign_code(), script.into());
         move |request: &Received| {
             let body = body_of(request);
-            let question = if is_adapter {
+            let question = if is_foreign {
                 Question::read(&wire, request, &body)
             } else {
                 Question::of_mapping(&wire, operation, request, &body)
@@ -94,7 +96,10 @@ impl Target {
         if let Some(hang) = self.history().hangs.get(MOST_HANGS_IN_A_ROW - 1) {
             return Err(hang.clone().note(format!("this call wasn't made: the last {MOST_HANGS_IN_A_ROW} all hung")));
         }
-        let observed = self.observe(upstream, call, responder, gate).await;
+        let observed = match self.behind_gateway() {
+            Some(_) => self.through_gateway(upstream, call, responder, gate).await?,
+            None => self.observe(upstream, call, responder, gate).await,
+        };
         if !observed.has_hung() {
             self.history().hangs.clear();
         }
@@ -115,10 +120,10 @@ impl Target {
         gate: Option<Gate>,
     ) -> Observation {
         let wire = self.reading_wire(call.op).clone();
-        let reader = Reader { wire, operation: call.op, is_adapter: self.is_adapter() };
-        let ((observed, _), at_upstream) = upstream.answering(reader, responder, watch(&self.ai, call, gate)).await;
-        let body = at_upstream.requests.last().map(body_of).unwrap_or_default();
-        Observation { body, upstream: Some(at_upstream), ..observed }
+        let reader = Reader { wire, operation: call.op, has_foreign_code: self.is_adapter() };
+        let watched = watch(&self.ai, call, Watch { gate, ..Watch::default() });
+        let ((observed, _), at_upstream) = upstream.answering(reader, None, responder, watched).await;
+        observed.with_upstream(at_upstream)
     }
 
     /// A library may speak any wire that its dialect's host does, so one call of each operation finds out which.

@@ -28,7 +28,8 @@ fn judge(subject: &Subject, observed: &Observation) -> Verdict<()> {
     if observed.requests().is_empty() {
         return Err(no_call(observed));
     }
-    if let Some((mapping, endpoint)) = subject.mapping().zip(subject.endpoint(operation)) {
+    if let Some((mapping, endpoint)) = subject.mapping().zip(subject.endpoint(operation))
+        && !observed.is_through_gateway() {
         fits_own_type(mapping, endpoint, observed)?;
     }
     // A library may try again in another form, so only the last request counts.
@@ -45,7 +46,8 @@ fn judge(subject: &Subject, observed: &Observation) -> Verdict<()> {
     Err(observed
         .finding(detail, "a request that it accepts", &rejection.reason)
         .at(format!("ai.{operation}.{key}"))
-        .remedy(remedy))
+        .remedy(remedy)
+        .endpoint_remedy("write a request that the upstream's provider accepts, or turn the call down with a 400"))
 }
 
 fn no_call(observed: &Observation) -> Stop {
@@ -54,14 +56,22 @@ fn no_call(observed: &Observation) -> Stop {
         let actual = format!("{} {}", request.method, request.path());
         return observed
             .finding(format!("{actual} isn't the dialect's {operation}"), "a path of the dialect", actual)
-            .remedy("join `host` and the path as the dialect does, or name another dialect");
+            .remedy("join `host` and the path as the dialect does, or name another dialect")
+            .endpoint_remedy("send this kind of call to the path that the upstream has for it");
     }
-    let detail = format!("no request was sent, and the result is {}", described(&observed.result));
+    if observed.result.is_ok() && observed.upstream.as_ref().is_some_and(|upstream| upstream.stray.is_some()) {
+        return observed
+            .finding("the request that reached the fake lacks the user's last words", "those words, unchanged", "none")
+            .endpoint_remedy("pass the text of every turn on unchanged");
+    }
+    let what = if observed.is_through_gateway() { "no request reached the fake" } else { "no request was sent" };
+    let detail = format!("{what}, and the result is {}", described(&observed.result));
     let own_remedy = observed.result.as_ref().err().and_then(|error| error.remedy.as_deref());
     observed
         .finding(detail, "a request", "none")
         .at(format!("ai.{operation}"))
         .remedy(own_remedy.unwrap_or("send every call to its `host`"))
+        .endpoint_remedy("pass this call on: it is sound, and both wires have a place for it")
 }
 
 fn fits_own_type(mapping: &Mapping, endpoint: &Endpoint, observed: &Observation) -> Verdict<()> {

@@ -5,7 +5,7 @@ use wireproof_stand_in::{Script, Stage};
 
 use super::*;
 use crate::check::{Check, Need};
-use crate::{Options, set_up};
+use crate::set_up;
 
 const SECOND_TURN: Check = Check::new("ai.test.second_turn", Level::Minimum).runs(|target| {
     Box::pin(async {
@@ -39,8 +39,8 @@ async fn one_check_takes_a_second_turn_with_and_without_a_scripted_upstream() {
     let subject = Subject::load(&package, options.capability, &options.shelf, None).unwrap();
     let models: Models = toml::from_str("default = 'some-model'").unwrap();
     let app = ScratchApp::lay_out(&subject, &models, &[], &options).unwrap();
-    let ai = app.ai(Connection::new(host.origin()), &options).await.unwrap();
-    let unscripted = Target::new(subject, app, ai, None, None);
+    let ai = app.ai(Connection::new(host.origin()), &options, Against::Live, false).await.unwrap();
+    let unscripted = Target::new(subject, app, ai, None, Against::Live, &options);
     assert_eq!(SECOND_TURN.run(&unscripted).await.unwrap(), "Oslo");
     assert_eq!(unscripted.spent(), Usage::new(10, 4, 0));
 

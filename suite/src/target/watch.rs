@@ -3,9 +3,11 @@
 //! The app validates and redacts what a driver returns, which would hide the very faults that checks look for: a
 //! repaired value, a short batch, a key in an error. So a check gets both results.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use tokio::sync::Notify;
 use wireproof_fake_server::Gate;
 use wireproof_mapping::{Call, Operation, Outcome, Reply, Result};
 use wireproof_runtime::{Ai, BoxFuture, Connection, Driven, Driver, Exchange, OnPiece};
@@ -13,41 +15,86 @@ use wireproof_runtime::{Ai, BoxFuture, Connection, Driven, Driver, Exchange, OnP
 use crate::answer::ConformanceAnswer;
 use crate::observation::Observation;
 
-/// A driver's result, and the pieces that it gave.
-type Output = (Driven, Vec<String>);
+/// What to watch for, beyond the result.
+#[derive(Clone, Default)]
+pub(super) struct Watch {
+    /// Opened by the driver's first piece.
+    pub gate: Option<Gate>,
+    /// The call is given up when its pieces hold more words than this, or when it has taken this long.
+    pub most_words: Option<usize>,
+    pub most_time: Option<Duration>,
+}
+
+#[derive(Default)]
+struct Seen {
+    driven: Option<Driven>,
+    pieces: Vec<String>,
+    words: usize,
+}
 
 struct Watcher {
     inner: Arc<dyn Driver>,
-    output: Arc<Mutex<Option<Output>>>,
-    gate: Option<Gate>,
+    seen: Arc<Mutex<Seen>>,
+    watch: Watch,
+    has_run_on: Arc<Notify>,
 }
 
 impl Driver for Watcher {
     fn call<'a>(&'a self, connection: &'a Connection, call: &'a Call, on_piece: OnPiece<'a>) -> BoxFuture<'a, Driven> {
         Box::pin(async move {
-            let mut pieces = vec![];
             let mut collect = |piece: &str| {
                 // The app may hold a piece back in case it starts the key, which is none of the driver's doing.
-                self.gate.iter().filter(|_| !piece.is_empty()).for_each(Gate::open);
-                pieces.push(piece.to_owned());
+                self.watch.gate.iter().filter(|_| !piece.is_empty()).for_each(Gate::open);
+                self.keep(piece);
                 on_piece(piece);
             };
             let driven = self.inner.call(connection, call, &mut collect).await;
-            *self.output.lock().unwrap_or_else(PoisonError::into_inner) = Some((driven.clone(), pieces));
+            lock(&self.seen).driven = Some(driven.clone());
             driven
         })
     }
 }
 
+impl Watcher {
+    fn keep(&self, piece: &str) {
+        let mut seen = lock(&self.seen);
+        if let Some(most) = self.watch.most_words {
+            let before = seen.pieces.iter().rev().find(|own| !own.is_empty());
+            let is_inside = |edge: Option<char>| edge.is_some_and(|c| !c.is_whitespace());
+            let goes_on = is_inside(before.and_then(|own| own.chars().last())) && is_inside(piece.chars().next());
+            seen.words += piece.split_whitespace().count() - usize::from(goes_on);
+            if seen.words > most {
+                self.has_run_on.notify_one();
+            }
+        }
+        seen.pieces.push(piece.to_owned());
+    }
+}
+
+fn lock(seen: &Mutex<Seen>) -> MutexGuard<'_, Seen> {
+    seen.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// The observation, with nothing yet from the wire, and the exchange that a mapping had.
-/// The driver's first piece opens `gate`.
-pub(super) async fn watch(ai: &Ai, call: &Call, gate: Option<Gate>) -> (Observation, Option<Exchange>) {
-    let output = Arc::new(Mutex::new(None));
-    let watched = ai.with_driver_inside(|inner| Arc::new(Watcher { inner, output: output.clone(), gate }));
-    let delivered = as_an_app_would(&watched, call).await;
-    let output = output.lock().unwrap_or_else(PoisonError::into_inner).take();
+pub(super) async fn watch(ai: &Ai, call: &Call, watch: Watch) -> (Observation, Option<Exchange>) {
+    let (seen, has_run_on, began) = (Arc::<Mutex<Seen>>::default(), Arc::new(Notify::new()), Instant::now());
+    let most_time = watch.most_time.unwrap_or(Duration::MAX);
+    let watched = ai
+        .with_driver_inside(|inner| Arc::new(Watcher { inner, seen: seen.clone(), watch, has_run_on: has_run_on.clone() }));
+    let delivered = tokio::select! {
+        biased;
+        delivered = as_an_app_would(&watched, call) => Some(delivered),
+        _ = tokio::time::timeout(most_time, has_run_on.notified()) => None,
+    };
+    let Seen { driven, pieces, .. } = std::mem::take(&mut *lock(&seen));
+    let abandoned_after = delivered.is_none().then(|| began.elapsed());
+    let delivered = delivered.unwrap_or_else(|| {
+        let mut so_far = Reply::new(Outcome::Answered);
+        so_far.text = ai.redact(&pieces.concat());
+        Ok(so_far)
+    });
     // The app may refuse a call before its driver hears of it.
-    let (driven, pieces) = output.unwrap_or_else(|| (Driven::new(delivered.clone()), vec![]));
+    let driven = driven.unwrap_or_else(|| Driven::new(delivered.clone()));
     let observation = Observation {
         operation: call.op,
         has_results: call.messages.iter().any(|message| message.id.is_some()),
@@ -61,6 +108,8 @@ pub(super) async fn watch(ai: &Ai, call: &Call, gate: Option<Gate>) -> (Observat
         raw: driven.raw,
         log: driven.log,
         upstream: None,
+        host: None,
+        abandoned_after,
     };
     (observation, driven.exchange)
 }

@@ -46,8 +46,18 @@ impl MappingDriver {
             self.tell(connection, Notice::Detail, || format!("POST {}", outgoing.shown_url()));
             self.tell(connection, Notice::Trace, || format!("> {}", String::from_utf8_lossy(&outgoing.body)));
             let client = self.clients.get(&outgoing.url, connection)?;
-            let response = deadlines.wait(outgoing.send(&client)).await?;
-            let response = response.map_err(|error| diagnose::unreachable(error, &outgoing.url, connection))?;
+            let response = match deadlines.wait(outgoing.send(&client)).await? {
+                Ok(response) => response,
+                // A server may close a kept connection just as the next request is sent on it.
+                Err(error) if retry::was_closed(&error) && attempt < connection.retries => {
+                    attempt += 1;
+                    let retry = || format!("the connection closed: retry {attempt} of {}", connection.retries);
+                    self.tell(connection, Notice::Detail, retry);
+                    self.clients.forget_connections();
+                    continue;
+                }
+                Err(error) => return Err(diagnose::unreachable(error, &outgoing.url, connection)),
+            };
             let (status, asked) = (response.status(), retry::asked_wait(response.headers()));
             self.tell(connection, Notice::Detail, || format!("HTTP {status}"));
 

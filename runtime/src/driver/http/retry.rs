@@ -22,6 +22,11 @@ pub(super) fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
     seconds(RETRY_AFTER.as_str(), 1.0).or_else(until).or_else(|| seconds("retry-after-ms", 1000.0))
 }
 
+/// Whether a connection was made, and closed before any reply.
+pub(super) fn was_closed(error: &reqwest::Error) -> bool {
+    error.is_request() && !error.is_connect() && !error.is_timeout()
+}
+
 /// How long to wait before trying again, if that is worth it.
 pub(super) fn wait(status: StatusCode, asked: Option<Duration>, attempt: u32) -> Option<Duration> {
     let passing = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();

@@ -59,7 +59,9 @@ async fn judge(target: &Target, round: &Round) -> Verdict<()> {
     target.require_sound(&observed)?;
     same_texts(&observed, &call.texts)?;
     same_dimensions(&observed, call.dimensions)?;
-    same_model(&observed, target.model(Embed).unwrap_or_default())?;
+    if target.front().is_none() {
+        same_model(&observed, target.model(Embed).unwrap_or_default())?;
+    }
     returns(&observed, script.vectors.as_deref().unwrap_or_default(), "the batch")?;
     let Some(each) = script.usage else { return Ok(()) };
     let replies = observed.read_calls().len().max(1) as u64;

@@ -24,6 +24,13 @@ pub(super) async fn conversations(target: &Target) -> Verdict {
     build_on(target, "ai.request.messages").await?;
     let of_each = |operation| (operation, target.rejects(operation), models(target, operation));
     let operations: Vec<_> = target.offered(TEXT_OPERATIONS).into_iter().map(of_each).collect();
+    if target.front().is_some() {
+        let rounds = |(operation, rejects, _)| {
+            calls::conversation(operation, rejects).prop_map(move |call| Round::new(call, ordinary(operation)))
+        };
+        let generator = move || any_of(operations.into_iter().map(rounds));
+        return play(target, CONVERSATIONS, generator, |target, round| Box::pin(judge_through_gateway(target, round))).await;
+    }
     let generator = move || {
         any_of(operations.into_iter().map(|(operation, rejects, models)| {
             let is_other = [(); 2].map(|()| proptest::bool::weighted(0.2));
@@ -54,10 +61,8 @@ async fn judge_conversation(target: &Target, round: &Round) -> Verdict<()> {
     let origin = connection.host.strip_suffix(&base_path).unwrap_or(&connection.host);
     connection.host = format!("{origin}{prefix}{base_path}");
     let observed = target.with_connection(connection.key(&key)).ask(call, &round.script).await?;
-    same_conversation(target, &observed, call)?;
+    has_the_call(target, &observed, call)?;
     same_model(&observed, call.model.as_deref().unwrap_or_default())?;
-    same_schema(target, &observed, None)?;
-    same_limit(&observed, call.max_output.or_else(|| default_limit(target, call, &observed)))?;
     if target.subject.takes_key() {
         carries_key(target, &observed, &key)?;
     }
@@ -67,6 +72,19 @@ async fn judge_conversation(target: &Target, round: &Round) -> Verdict<()> {
         return Err(observed.finding(detail, format!("a path that starts with {prefix}/"), path));
     }
     observed.reads_text(Outcome::Answered, "the answer").map(drop)
+}
+
+/// A gateway has a model, a key and a host of its own.
+async fn judge_through_gateway(target: &Target, round: &Round) -> Verdict<()> {
+    let observed = target.ask(&round.call, &round.script).await?;
+    has_the_call(target, &observed, &round.call)?;
+    observed.reads_text(Outcome::Answered, "the answer").map(drop)
+}
+
+fn has_the_call(target: &Target, observed: &Observation, call: &Call) -> Verdict<()> {
+    same_conversation(target, observed, call)?;
+    same_schema(target, observed, None)?;
+    same_limit(observed, call.max_output.or_else(|| default_limit(target, call, observed)))
 }
 
 /// Where the provider demands a limit, a call without one may get any, but the same each time.

@@ -101,7 +101,7 @@ fn is_fair_refusal(target: &Target, call: &Call, observed: &Observation) -> bool
     let is_beyond_wire = || target.wire(call.op).mapping.request(&call.clone().model("any")).is_err();
     (is_unsent
         && error.code == codes::AI_UNSUPPORTED
-        && (!target.is_adapter() || call.schema.as_ref().is_none_or(has_a_hard_part)))
+        && (!target.has_foreign_code() || call.schema.as_ref().is_none_or(has_a_hard_part)))
         || ((is_unsent || observed.rejection().is_some()) && is_beyond_wire())
 }
 

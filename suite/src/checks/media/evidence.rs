@@ -8,7 +8,7 @@ use super::sending::{is_on_wire, refusal, with_one};
 use crate::check::{Check, Need};
 use crate::checks::calls::{TEXT_OPERATIONS, ordinary};
 use crate::checks::{package, recordings, request};
-use crate::finding::{RECORD, Verdict, finding, skip};
+use crate::finding::{RECORD, Stop, Verdict, finding, skip};
 use crate::target::Target;
 
 pub(super) const CHECKS: &[Check] = &[
@@ -21,17 +21,18 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Every recording of media reads as its `expect` says.")
         .mend("mend the mapping, or the `expect` if that is what is wrong")
         .mend_adapter("mend the adapter, or the `expect` if that is what is wrong")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(recordings::expectations(target))),
     Check::new("media.package.sends", Minimum)
         .because("The package sends images or files. To refuse one kind is honest, but to refuse both isn't to fill `media`.")
         .mend("add `turns.user.image` or `turns.user.file`, or take `media` out of `fills`")
         .mend_adapter("send images or files, or take `media` out of `fills`")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(sends(target))),
     Check::new("media.package.complete", Standard)
         .because("An adapter sends each kind that its dialect's wire takes, whole and streamed.")
         .mend("send images and files wherever the provider takes them")
+        .mend_endpoint("pass on every kind of image and file that both wires take")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(complete(target))),
     Check::new("media.package.reads", Standard)
@@ -57,20 +58,23 @@ async fn sends(target: &Target) -> Verdict {
 }
 
 async fn complete(target: &Target) -> Verdict {
-    if !target.is_adapter() {
+    if !target.has_foreign_code() {
         return skip("a mapping says itself what its wire takes");
     }
     for operation in target.offered(TEXT_OPERATIONS) {
         for kind in [Kind::Image, Kind::File] {
             let call = with_one(target, operation, kind.media_type());
-            let observed = target.attempt(&call, &ordinary(operation)).await?;
+            let observed = match target.attempt(&call, &ordinary(operation)).await {
+                Err(Stop::Skip(_)) => continue,
+                observed => observed?,
+            };
             if let Some(words) = refusal(&observed).filter(|_| is_on_wire(target, &call)) {
                 let detail = format!("the wire takes {}s, but a {operation} call with one is refused", kind.name());
                 return Err(observed.finding(detail, "a request", words));
             }
         }
     }
-    Ok("the adapter sends all that its wire takes".to_owned())
+    Ok("all that the wire takes is sent".to_owned())
 }
 
 fn reads(target: &Target) -> Verdict {

@@ -25,12 +25,14 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Any images, the same one twice too, keep their bytes, types and places in any conversation.")
         .mend("write `{parts}` in `turns.user.as`, and `{data}` and `{media_type}` in `turns.user.image`")
         .mend_adapter("send each image unchanged in its own message, and keep none from one call to the next")
+        .mend_endpoint("pass each image on unchanged, in its own message")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(conversations(target, Kind::Image))),
     Check::new(FILES, Strict)
         .because("Any files, with images among them, keep their bytes, types and places in any conversation.")
         .mend("write `{parts}` in `turns.user.as`, and `{data}` and `{media_type}` in `turns.user.file`")
         .mend_adapter("send each file and image unchanged in its own message, in their order")
+        .mend_endpoint("pass each file and image on unchanged, in its own message and in their order")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(conversations(target, Kind::File))),
 ];

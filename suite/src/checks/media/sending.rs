@@ -3,10 +3,10 @@
 use wireproof_mapping::Operation::{self, Generate};
 use wireproof_mapping::{Call, Capability, Media, Message, Outcome, Role, StandardCall, codes};
 
-use super::samples::{Kind, sample, with_a_word};
+use super::samples::{Kind, sample};
 use crate::checks::calls::{TEXT_OPERATIONS, ordinary, plain, typed_script};
 use crate::checks::generated::ground::build_on;
-use crate::finding::{Parts, Verdict, clipped, quoted, skip};
+use crate::finding::{Parts, Verdict, clipped, skip};
 use crate::observation::Observation;
 use crate::same_call::{same_history, same_media};
 use crate::target::Target;
@@ -37,7 +37,7 @@ fn judge(target: &Target, call: &Call, observed: &Observation, follows_text: boo
     if let Some(words) = refusal(observed) {
         return skip(format!("it is refused: {}", clipped(words, 200)));
     }
-    if target.is_adapter() && !is_on_wire(target, call) {
+    if target.has_foreign_code() && !is_on_wire(target, call) {
         if observed.result.is_err() {
             return skip("the wire has no place for it, and the call fails");
         }
@@ -100,7 +100,7 @@ pub(super) async fn place(target: &Target, kind: Kind) -> Verdict {
         earlier.message(Message::new(Role::User, "Which is older?")),
     ];
     // Some providers want a text beside a file.
-    calls.extend((kind == Kind::Image).then(|| Call::generate("").media(next())));
+    calls.extend((kind == Kind::Image).then(|| Call::generate("").instructions("Be brief.").media(next())));
     for call in calls {
         send(target, &call, true).await?;
     }
@@ -139,8 +139,8 @@ pub(super) async fn url(target: &Target, kind: Kind) -> Verdict {
     let call = plain(Generate)
         .media(Media::url(kind.media_type(), format!("https://{address}/media/a%20b.{extension}?size=2&at=1")));
     let observed = target.attempt(&call, &ordinary(Generate)).await?;
-    if target.is_adapter() && observed.is_refused() && refusal(&observed).is_none() {
-        return skip("the library fetches the URL itself, which can't be shown offline");
+    if target.has_foreign_code() && observed.is_refused() && refusal(&observed).is_none() {
+        return skip("the URL is fetched on the way, which can't be shown offline");
     }
     judge(target, &call, &observed, false).map(|()| "the URL is in the request".to_owned())
 }
@@ -149,24 +149,4 @@ pub(super) async fn large(target: &Target) -> Verdict {
     build_on(target, &Kind::Image.first_check()).await?;
     send(target, &plain(Generate).media(sample("image/png", target.random().u64(..), PHOTOGRAPH_BYTES)), false).await?;
     Ok("an image of 1.5 MB arrives whole".to_owned())
-}
-
-pub(super) async fn live(target: &Target, kind: Kind) -> Verdict {
-    let (call, word) = with_a_word(kind);
-    let observed = target.run_once(kind.standard(), &call).await?;
-    if let Some(words) = refusal(&observed) {
-        return skip(format!("it is refused: {}", clipped(words, 200)));
-    }
-    let reply = observed
-        .reply(&format!("the reply to the {}", kind.name()))
-        .map_err(|stop| stop.at("ai.generate.turns.user"))?;
-
-    if reply.text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|own| own == word) {
-        return Ok(format!("the model says {}", quoted(&reply.text)));
-    }
-    skip(format!(
-        "it depends on the model's skill: the provider accepted the {}, but the model says {}",
-        kind.name(),
-        quoted(&reply.text)
-    ))
 }

@@ -8,11 +8,14 @@ use wireproof_mapping::Outcome;
 use wireproof_recordings::ExpectedOutcome;
 use wireproof_stand_in::{Fault, Script, ways_to_mark};
 
+use super::obeyed;
 use super::steps::{CLOCK, FORECAST, ask, calling, expect_calls, gives_no_call, offering, one_call, recorded_with};
 use crate::check::{Check, Need};
 use crate::checks::calls::TEXT_OPERATIONS;
+use crate::checks::probes::Replies;
+use crate::checks::stream::require_end_told;
 use crate::finding::{Parts, Stop, Verdict, shown, skip};
-use crate::observation::{Observation, printed};
+use crate::observation::printed;
 use crate::target::Target;
 
 /// One brace would make it arguments that fit the tool, and the model meant 30.
@@ -23,6 +26,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("When the limit falls inside a call's arguments, no call is delivered, though one brace would repair them. A tool must never run on half of what the model meant.")
         .mend("map the cut-off under `cut_off_when`")
         .mend_adapter("look for a cut-off before the calls, print no call with it, and never complete JSON")
+        .mend_endpoint("end a reply that hit the limit with the wire's word for that, even when it has a call, and never complete JSON")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(cut_off(target)))
         .decides_case()
@@ -31,13 +35,17 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Such a reply reads `over_budget`, and not as an error. So does one that is cut off after a whole call, since more calls may have been meant.")
         .mend("map the cut-off under `cut_off_when`")
         .mend_adapter("print the outcome `over_budget`, and no call, before decoding any arguments")
+        .mend_endpoint("end a reply that hit the limit with the wire's word for that, even when it has a call")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(over_budget(target)))
+        .without_upstream(|target| Box::pin(obeyed::cut_off(target)))
+        .spends(1)
         .on_dialect(),
     Check::new("tools.broken_call.malformed", Standard)
         .because("Arguments that aren't a JSON object make the reply an error. They are never repaired or emptied, and the call isn't silently dropped.")
         .mend("point `calls.arguments` at all of the arguments' text")
         .mend_adapter("print an error when any call's arguments aren't a JSON object")
+        .mend_endpoint("pass malformed arguments on as they are, or answer with an error; never repair, empty or drop them")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(malformed(target)))
         .on_dialect(),
@@ -45,6 +53,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A stream that closes inside a call's arguments, or breaks after a whole call, is an error.")
         .mend("point `done_when` at what only the end of a stream has")
         .mend_adapter("deliver calls only when the stream has ended, and never complete JSON")
+        .mend_endpoint("when the upstream's stream stops before its end, send an error event or break the connection")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(unfinished(target)))
         .on_dialect(),
@@ -52,6 +61,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A stream that closes after a whole call, but without the provider's mark of the end, is an error. More calls may have been on their way.")
         .mend("point `done_when` at what only the end of a stream has")
         .mend_adapter("print an error when a stream ends without the provider's mark of the end")
+        .mend_endpoint("when the upstream's stream stops before its end, send an error event or break the connection")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(early_end(target)))
         .on_dialect(),
@@ -59,13 +69,13 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A reply that a filter stops after a call reads `refused`, with no call.")
         .mend("map the refusal under `refused_when`")
         .mend_adapter("look for a refusal before the calls, and print no call with it")
+        .mend_endpoint("end a reply that a filter stopped with the wire's refusal, even when it has a call")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(refused(target)))
         .on_dialect(),
 ];
 
-/// Calls as they were observed, each with the name of its reply.
-type Replies = Vec<(String, Arc<Observation>)>;
+
 
 /// A driver that delivers no call at all would pass every check here, so the same call must first be read whole.
 async fn control(target: &Target, operation: Operation) -> Verdict<()> {
@@ -171,7 +181,12 @@ async fn refused(target: &Target) -> Verdict {
 async fn is_an_error(target: &Target, operation: Operation, script: &Script, what: &str) -> Verdict {
     target.rehearse(operation, script)?;
     let observed = ask(target, &offering(operation), script).await?;
-    let Ok(reply) = &observed.delivered else { return Ok(format!("{what} is an error")) };
+    let Ok(reply) = &observed.delivered else {
+        if script.twist.is_some() {
+            require_end_told(&observed, what)?;
+        }
+        return Ok(format!("{what} is an error"));
+    };
     gives_no_call(&observed, what)?;
     let stop =
         observed.finding(format!("{what} reads as {}", reply.outcome), "an error", shown(&printed(&observed.result)));

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use wireproof_mapping::Level::{Minimum, Standard};
+use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::{Call, Message, Operation, ToolChoice};
 
+use super::obeyed;
 use super::steps::{CLOCK, after_calls, calling, offering, one_call};
 use crate::check::{Check, Need};
 use crate::checks::calls::{TEXT_OPERATIONS, ordinary};
+use crate::checks::wire::OF_HOST;
 use crate::finding::{Parts, Stop, Verdict, described, shown, skip};
 use crate::observation::Observation;
 use crate::same_call::same_choice;
@@ -20,6 +22,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("`none`, `required` and a named tool each reach the provider, in a first turn and a later one, or are refused. A choice that is dropped lets the model call what the caller forbade.")
         .mend("write the choice as the provider reads it, or remove its template so that it is refused")
         .mend_adapter("pass `tool_choice` on, or refuse it with the code `ai.unsupported` before sending")
+        .mend_endpoint("pass the tool choice on, or turn the request down with a 400")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(never_widened(target)))
         .decides_case(),
@@ -27,26 +30,42 @@ pub(super) const CHECKS: &[Check] = &[
         .because("`auto`, or no choice, leaves the model free to make any number of calls, also after a call that had another choice.")
         .mend("send nothing, or the provider's word, in `tools.auto`")
         .mend_adapter("force no tool unless the call does, and keep no choice from one call to the next")
+        .mend_endpoint("force no tool, and allow any number of calls, unless the caller says otherwise")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(auto(target))),
     Check::new("tools.choice.none", Standard)
-        .because("Where the wire can forbid tools, that choice is sent and not refused.")
+        .because("Where the wire can forbid tools, that choice is sent and not refused. A real host that accepts it obeys it.")
         .mend("add `tools.none`")
         .mend_adapter(PASS_ON)
+        .mend_endpoint("pass the tool choice on: both wires have it")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(is_offered(target, ToolChoice::None))),
+        .runs(|target| Box::pin(is_offered(target, ToolChoice::None)))
+        .without_upstream(|target| Box::pin(obeyed::none(target)))
+        .spends(1),
     Check::new("tools.choice.required", Standard)
-        .because("Where the wire can demand a call, that choice is sent and not refused.")
+        .because("Where the wire can demand a call, that choice is sent and not refused. A real host that accepts it obeys it.")
         .mend("add `tools.required`")
         .mend_adapter(PASS_ON)
+        .mend_endpoint("pass the tool choice on: both wires have it")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(is_offered(target, ToolChoice::Required))),
+        .runs(|target| Box::pin(is_offered(target, ToolChoice::Required)))
+        .without_upstream(|target| Box::pin(obeyed::required(target)))
+        .spends(1),
     Check::new("tools.choice.named", Standard)
-        .because("Where the wire can name the tool to call, that choice is sent and not refused.")
+        .because("Where the wire can name the tool to call, that choice is sent and not refused. A real host that accepts it obeys it.")
         .mend("add `tools.named`")
         .mend_adapter(PASS_ON)
+        .mend_endpoint("pass the tool choice on: both wires have it")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(is_offered(target, named()))),
+        .runs(|target| Box::pin(is_offered(target, named())))
+        .without_upstream(|target| Box::pin(obeyed::named(target)))
+        .spends(1),
+    Check::new("tools.choice.no_markup", Strict)
+        .because("When tools are forbidden, the answer isn't a call written out as text. A user would be shown the markup.")
+        .mend(OF_HOST)
+        .mend_endpoint("leave the tools out of the prompt when the choice is none")
+        .needs(&[Need::RealHost])
+        .runs(|target| Box::pin(obeyed::no_markup(target))),
 ];
 
 /// Not the first tool, which a careless driver may take for any.
@@ -96,15 +115,21 @@ async fn turns(target: &Target, operation: Operation) -> Verdict<Vec<Call>> {
 }
 
 async fn never_widened(target: &Target) -> Verdict {
-    let (mut sent, mut refused) = (BTreeSet::new(), BTreeSet::new());
+    let [mut sent, mut refused, mut lacking] = [(); 3].map(|()| BTreeSet::new());
     for operation in target.offered(TEXT_OPERATIONS) {
         for call in turns(target, operation).await? {
             for (choice, word) in
                 [(ToolChoice::None, "none"), (ToolChoice::Required, "required"), (named(), "a named tool")]
             {
-                let observed = choose(target, &call, &choice).await?;
+                let observed = match choose(target, &call, &choice).await {
+                    Err(Stop::Skip(_)) if target.front().is_some() => {
+                        lacking.insert(word);
+                        continue;
+                    }
+                    observed => observed?,
+                };
                 // A mapping's request is its own doing, so one that is rejected is no refusal.
-                if observed.is_refused() || (target.is_adapter() && is_turned_down(&observed)) {
+                if observed.is_refused() || (target.has_foreign_code() && is_turned_down(&observed)) {
                     refused.insert(word);
                     continue;
                 }
@@ -116,14 +141,17 @@ async fn never_widened(target: &Target) -> Verdict {
             }
         }
     }
-    let told = [("sent", sent), ("refused", refused)].into_iter().filter(|(_, words)| !words.is_empty());
+    if sent.is_empty() && refused.is_empty() {
+        return skip("one of the wires has no tool choice");
+    }
+    let told = [("sent", sent), ("refused", refused), ("not on both wires", lacking)].into_iter().filter(|(_, words)| !words.is_empty());
     Ok(Vec::from_iter(told.map(|(verb, words)| format!("{verb}: {}", Vec::from_iter(words).join(", ")))).join("; "))
 }
 
 async fn auto(target: &Target) -> Verdict {
     for operation in target.offered(TEXT_OPERATIONS) {
         for choice in [Some(ToolChoice::Auto), None] {
-            choose(target, &offering(operation), &ToolChoice::Required).await?;
+            Parts::default().add(choose(target, &offering(operation), &ToolChoice::Required).await.map(|_| String::new()))?;
             let mut call = offering(operation);
             call.tool_choice = choice;
             let observed = target.ask(&call, &ordinary(operation)).await?;

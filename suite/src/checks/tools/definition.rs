@@ -20,6 +20,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The provider reads every tool's name, description and parameters, whole and streamed. Live, the model calls the tool that it is offered.")
         .mend(SEND)
         .mend_adapter(PASS_ON)
+        .mend_endpoint("pass each tool on with its name, its description and its whole schema")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(sent(target)))
         .without_upstream(|target| Box::pin(live::calls_the_tool(target, StandardCall::ToolCall)))
@@ -28,24 +29,28 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Parameters with nested objects, a list, an enum, bounds and an optional member keep their meaning, and a long description all its words.")
         .mend("send `{parameters}` whole; if the provider takes only a subset of JSON Schema, set `tools.rewrite`")
         .mend_adapter(PASS_ON)
+        .mend_endpoint("pass each tool on with its name, its description and its whole schema")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(nested(target))),
     Check::new("tools.definition.references", Standard)
         .because("Every reference to `$defs` resolves on the wire. Schemas that are made from types are full of them.")
         .mend("send `{parameters}` whole; if the provider takes no references, set `tools.rewrite`")
         .mend_adapter("send `$defs` with the schema, or write each reference out")
+        .mend_endpoint("send `$defs` with the schema, or write each reference out")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(references(target))),
     Check::new("tools.definition.no_parameters", Standard)
         .because("A tool without parameters is offered, and gains none.")
         .mend(SEND)
         .mend_adapter(PASS_ON)
+        .mend_endpoint("pass each tool on with its name, its description and its whole schema")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(no_parameters(target))),
     Check::new("tools.definition.not_kept", Standard)
         .because("A call offers only its own tools, as they are now: none of an earlier call, and none when it has none.")
         .mend("write tools only in `tools.with`, and not in `body`")
         .mend_adapter("keep no tool from one call to the next")
+        .mend_endpoint("keep no tool from one call to the next")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(not_kept(target))),
 ];

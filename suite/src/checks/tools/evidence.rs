@@ -18,22 +18,22 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Every recording of tools reads as its `expect` says.")
         .mend("mend the mapping, or the `expect` if that is what is wrong")
         .mend_adapter("mend the adapter, or the `expect` if that is what is wrong")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(recordings::expectations(target))),
     Check::new("tools.dialect.cases", Minimum)
         .because("The dialect's calls are read rightly too: alone, together, streamed and cut off.")
         .mend(dialect::REMEDY)
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(dialect::checks_of(target, Minimum))),
     Check::new("tools.dialect.standard", Standard)
         .because("The dialect's calls beside text, without arguments, interleaved and malformed are read rightly.")
         .mend(dialect::REMEDY)
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(dialect::checks_of(target, Standard))),
     Check::new("tools.dialect.strict", Strict)
         .because("The dialect's odd streams of calls, its refusals of them and its own tools are read rightly.")
         .mend(dialect::REMEDY)
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Package])
         .runs(|target| Box::pin(dialect::checks_of(target, Strict))),
     Check::new("tools.dialect.recordings", Strict)
         .because("Each of the dialect's recorded replies with tools reads as its `expect` says. They hold what staging doesn't, such as a missing index or null arguments.")

@@ -42,24 +42,28 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Any tools, with any descriptions and schemas, keep their names, words and meaning, or are refused where the wire can't express them.")
         .mend("send `{parameters}` whole; if the provider takes only a subset of JSON Schema, set `tools.rewrite`")
         .mend_adapter("pass each tool on unchanged, or refuse it with the code `ai.unsupported`")
+        .mend_endpoint("pass each tool on unchanged, or turn the request down with a 400")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(definitions(target))),
     Check::new(WHOLE, Strict)
         .because("Any calls, with any arguments and any text beside them, come back exactly from a whole reply, in the shape of any recording.")
         .mend("point `calls` at every call and its members")
         .mend_adapter("print every call with its arguments unchanged")
+        .mend_endpoint("give every call with its arguments unchanged")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(replies(target, Generate))),
     Check::new(STREAMED, Strict)
         .because("Any calls come back exactly from a stream, wherever their arguments and its bytes are cut, and however its hosts key them.")
         .mend("point `calls` in [ai.stream] at every fragment, and `calls.key` at what tells the calls apart")
         .mend_adapter("join each call's pieces unchanged, and decode them when the stream has ended")
+        .mend_endpoint("stream each call's pieces unchanged, under an index of its own")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
         .runs(|target| Box::pin(replies(target, Stream))),
     Check::new(SECOND_TURNS, Strict)
         .because("Any calls go back with their arguments, and any results in any text under their own calls, with or without the user's words after them.")
         .mend("write the calls in `turns.assistant`, and their results in `turns.results`")
         .mend_adapter("send each call's arguments and each result's text unchanged")
+        .mend_endpoint("pass each call's arguments and each result's text on unchanged")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(second_turns(target))),
 ];
@@ -93,7 +97,7 @@ async fn judge_definitions(target: &Target, round: &Round) -> Verdict<()> {
     let observed = target.attempt(call, &round.script).await?;
     let is_refused =
         observed.is_refused() && observed.result.as_ref().is_err_and(|error| error.code == codes::AI_UNSUPPORTED);
-    if is_refused && (!target.is_adapter() || call.tools.iter().any(|tool| has_a_hard_part(&tool.parameters))) {
+    if is_refused && (!target.has_foreign_code() || call.tools.iter().any(|tool| has_a_hard_part(&tool.parameters))) {
         return skip("the wire can't express these schemas");
     }
     target.require_sound(&observed)?;

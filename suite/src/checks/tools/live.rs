@@ -1,19 +1,17 @@
 //! What a real provider can show of `tools`. Whether a tool is called, and well, is up to the model.
 
-use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+
+use serde_json::json;
 use wireproof_mapping::{Cause, Outcome, Reply, StandardCall};
 use wireproof_stand_in::DecodedReply;
-use wireproof_stand_in::json::descendants;
 
-use crate::finding::{Verdict, finding, quoted, several, shown, skip};
+
+use crate::checks::probes::up_to_the_model;
+use crate::finding::{Verdict, finding, quoted, several, shown};
 use crate::observation::Observation;
 use crate::target::Target;
-
-fn up_to_the_model<T>(seen: &str) -> Verdict<T> {
-    skip(format!("it depends on the model's skill: {seen}"))
-}
+use crate::target::real_host::joined_by_name;
 
 /// The reply as the caller gets it, if it has calls.
 fn with_calls<'a>(observed: &'a Observation, what: &str) -> Verdict<&'a Reply> {
@@ -61,7 +59,7 @@ pub(super) async fn reads_the_call(target: &Target, standard: StandardCall) -> V
         None if calls.iter().all(|call| call.arguments == json!({}))
             && observed.decoded.as_ref().is_some_and(has_a_city) =>
         {
-            let stop = finding("the reply has arguments, but its call is read without any", "a city", "{}");
+            let stop = observed.finding("the reply has arguments, but its call is read without any", "a city", "{}");
             Err(stop
                 .at(format!("ai.{}.calls", observed.operation))
                 .remedy("point `calls.arguments`, and `calls.more`, at every piece"))
@@ -72,11 +70,7 @@ pub(super) async fn reads_the_call(target: &Target, standard: StandardCall) -> V
 
 /// Whether a reply has the tool's argument anywhere: as a member, or in the pieces of any member's text.
 fn has_a_city(reply: &DecodedReply) -> bool {
-    let mut joined: BTreeMap<&String, String> = BTreeMap::new();
-    for (name, value) in reply.values().flat_map(descendants).filter_map(Value::as_object).flatten() {
-        joined.entry(name).or_default().extend(value.as_str());
-    }
-    joined.iter().any(|(name, text)| text.contains("\"city\"") || (*name == "city" && !text.is_empty()))
+    joined_by_name(reply).iter().any(|(name, text)| text.contains("\"city\"") || (*name == "city" && !text.is_empty()))
 }
 
 pub(super) async fn second_turn(target: &Target) -> Verdict {
@@ -84,7 +78,7 @@ pub(super) async fn second_turn(target: &Target) -> Verdict {
     let Some(said) = with_calls(&first, "the first reply").ok().and_then(|reply| reply.message.clone()) else {
         return up_to_the_model("there was no call to answer");
     };
-    let observed = target.run_once(StandardCall::SecondTurn, &StandardCall::second_turn(said)).await?;
+    let observed = target.once("tools: second turn", &StandardCall::second_turn(said)).await?;
     if let Some(error) = observed.result.as_ref().err().filter(|error| error.cause == Some(Cause::BrokenCall)) {
         return up_to_the_model(&error.message);
     }

@@ -7,11 +7,14 @@ mod definition;
 mod evidence;
 mod generated;
 mod live;
+mod obeyed;
 mod parallel;
+pub(super) mod samples;
 mod second_turn;
 mod state;
 mod steps;
 mod streamed;
+mod wire;
 
 use crate::check::Check;
 
@@ -24,6 +27,7 @@ pub(super) const AREAS: &[&[Check]] = &[
     broken_call::CHECKS,
     second_turn::CHECKS,
     evidence::CHECKS,
+    wire::CHECKS,
     // Last, since they build on the others.
     generated::CHECKS,
 ];

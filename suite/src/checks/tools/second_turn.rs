@@ -20,6 +20,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The next request holds the model's calls and each result under its own call, in a form that the provider accepts: for one call and for three, whole and streamed. Live, the provider accepts it.")
         .mend(WRITE)
         .mend_adapter("send the assistant's message with its calls, then each result under its call's id; where the provider wants one message for all results, send one")
+        .mend_endpoint("take the model's calls and each result back, and keep each result under its own call")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(for_each_operation(target, Step::Results)))
         .without_upstream(|target| Box::pin(live::second_turn(target)))
@@ -28,30 +29,35 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A failed result keeps its text, and is marked so where the wire can. No other result is.")
         .mend("write a failed result in `turns.results.failure`")
         .mend_adapter("send a result whose `failed` is true with the provider's mark of an error")
+        .mend_endpoint("keep a failed result's text, and its mark where the upstream has one")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(for_each_operation(target, Step::Failure))),
     Check::new("tools.second_turn.empty_result", Standard)
-.because("A tool that gives nothing still answers its call. Where the provider rejects an empty result, the caller must give it words.")
-.mend("write `{text}` in `turns.results.result`")
-.mend_adapter("send a result even when its `content` is empty")
-.needs(&[Need::Upstream])
-.runs(|target| Box::pin(for_each_operation(target, Step::EmptyResult))),
-Check::new("tools.second_turn.state", Standard)
+        .because("A tool that gives nothing still answers its call. Where the provider rejects an empty result, the caller must give it words.")
+        .mend("write `{text}` in `turns.results.result`")
+        .mend_adapter("send a result even when its `content` is empty")
+        .mend_endpoint("pass a result on even when it is empty")
+        .needs(&[Need::Upstream])
+        .runs(|target| Box::pin(for_each_operation(target, Step::EmptyResult))),
+    Check::new("tools.second_turn.state", Standard)
         .because("Signatures, signed thinking and encrypted reasoning go back unchanged, each in its place. Providers reject a turn without them, or the model loses its thread.")
         .mend("read it with `blocks`, `keep` or `calls.keep`, in [ai.stream] too, and write it in `turns.assistant`")
         .mend_adapter("keep the library's whole message in `state`, and send that back")
+        .mend_endpoint("pass signatures, signed thinking and encrypted reasoning both ways, unchanged and in their place")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(state::goes_back(target))),
     Check::new("tools.second_turn.loop", Standard)
         .because("In a longer conversation every turn stays where it was: instructions, text beside calls, two rounds of calls with their results, an answer, and the user's next words.")
         .mend(WRITE)
         .mend_adapter("send every message of the call, in order, and pair each result with the calls right before it")
+        .mend_endpoint("pass every turn on in order, with each result after its own calls")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(for_each_operation(target, Step::Loop))),
     Check::new("tools.second_turn.written", Strict)
         .because("A conversation that the driver didn't read itself is sent rightly too: one that the caller wrote, or one with another package's state.")
         .mend("let `turns.assistant` do without `{wire_id}` and `keep` values; give those that the provider demands in `without_state`")
         .mend_adapter("build the message from `content` and `tool_calls` when it has no `state`")
+        .mend_endpoint("take calls and results whose ids the gateway didn't make")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(for_each_operation(target, Step::Written))),
 ];
@@ -108,7 +114,7 @@ async fn failure(target: &Target, operation: Operation) -> Verdict {
     results.iter_mut().skip(1).take(1).for_each(|result| *result = Message::failure("", "The clock has stopped."));
     sends_history(target, &after_calls(target, &offering(operation), &three_calls(target), results).await?, true)
         .await?;
-    let can_mark = target.reading_wire(operation).reads().is_some_and(|reads| reads.results.failed.is_some());
+    let can_mark = target.marks_failures(operation);
     Ok(if can_mark { "a failure is marked" } else { "a failure keeps its text; the wire has no mark for it" }
         .to_owned())
 }
@@ -164,7 +170,7 @@ async fn written(target: &Target, operation: Operation) -> Verdict {
         let observed = target.attempt(&call, &ordinary(operation)).await?;
         let rules = &target.reading_wire(operation).mapping.wire.request_rules;
         let is_of_model = |reason: &String| rules.iter().any(|rule| rule.because == *reason && !rule.models.is_empty());
-        if let Some(rejection) = observed.rejection().filter(|own| target.is_adapter() && is_of_model(&own.reason)) {
+        if let Some(rejection) = observed.rejection().filter(|own| target.has_foreign_code() && is_of_model(&own.reason)) {
             return skip(format!("this model takes only turns of its own: {}", rejection.reason));
         }
         sends_history(target, &call, false).await?;

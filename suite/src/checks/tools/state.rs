@@ -16,6 +16,9 @@ use crate::same_call::same_base64;
 use crate::target::Target;
 
 pub(super) async fn goes_back(target: &Target) -> Verdict {
+    if target.translates() {
+        return skip("one wire has no place for another's state");
+    }
     build_on(target, RESULTS).await?;
     let (mut count, mut skipped) = (0, "no recording has `expect.state`".to_owned());
     for operation in target.offered(TEXT_OPERATIONS) {
@@ -78,7 +81,7 @@ async fn after_recording(target: &Target, file: &RecordingFile, state: &[String]
         return skip("no reply with state was read");
     };
     let observed = target.ask(&next_call(&call, reply), &ordinary(operation)).await?;
-    if target.is_adapter() {
+    if target.has_foreign_code() {
         is_in_its_place(wire, file, &call, &observed)
     } else {
         is_in_request(reply, &observed, state)

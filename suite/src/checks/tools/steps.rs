@@ -77,7 +77,7 @@ pub(super) async fn ask(target: &Target, call: &Call, script: &Script) -> Verdic
     let mut observed = target.ask(call, script).await?;
     if let Some(asked) = target.operation_asked(&observed).filter(|asked| *asked != call.op) {
         let Ok(placed) = target.rehearse(asked, script) else {
-            return skip(format!("the adapter uses the wire's {asked} for this, which can't say it"));
+            return skip(format!("the wire's {asked} is used for this, which can't say it"));
         };
         observed.set_placed(placed);
     }

@@ -20,6 +20,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("One call and three are read exactly from a stream, also when the arguments are cut after every character. Live, the model's call is.")
         .mend("point `calls` in [ai.stream] at each fragment, and `calls.key` at what tells the calls apart")
         .mend_adapter("join each call's pieces unchanged, and decode them when the stream has ended")
+        .mend_endpoint("stream each call's pieces unchanged, under an index of its own")
         .needs(NEEDS)
         .runs(|target| Box::pin(fragments(target)))
         .without_upstream(|target| Box::pin(live::reads_the_call(target, StandardCall::StreamToolCall)))
@@ -29,6 +30,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("A call whose only piece of arguments is empty has the arguments `{}`, alone or before another call.")
         .mend("point `calls.arguments` at the pieces")
         .mend_adapter("read empty arguments as `{}`")
+        .mend_endpoint("keep a call whose only piece of arguments is empty")
         .needs(NEEDS)
         .runs(|target| Box::pin(empty_fragment(target)))
         .on_dialect(),
@@ -36,6 +38,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Where the fragments of several calls take turns, with an id only on each first, each joins the call that its key names.")
         .mend("point `calls.key` at the fragment's index")
         .mend_adapter("join a fragment to the call that its index names, and not to the latest")
+        .mend_endpoint("join a fragment to the call that its index names, and not to the latest")
         .needs(NEEDS)
         .runs(|target| Box::pin(streamed_so(target, CallStream::Interleaved, "whose calls' fragments take turns")))
         .on_dialect(),
@@ -43,6 +46,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Where a host streams separate calls under one index, a new id opens a new call.")
         .mend("map `calls.id`")
         .mend_adapter("open a new call when a fragment brings another id, even under the same index")
+        .mend_endpoint("open a new call when a fragment brings another id, even under the same index")
         .needs(NEEDS)
         .runs(|target| Box::pin(streamed_so(target, CallStream::SharedKey, "with three calls under one key")))
         .on_dialect(),
@@ -50,16 +54,18 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Where later fragments have an empty id, they continue the open call, which keeps its id.")
         .mend("point `calls.key` at the fragment's index, and not at its id")
         .mend_adapter("take an empty id for none")
+        .mend_endpoint("take an empty id for none")
         .needs(NEEDS)
         .runs(|target| Box::pin(streamed_so(target, CallStream::EmptyIds, "whose later fragments have an empty id")))
-.on_dialect(),
-Check::new("tools.streamed.one_event", Strict)
-.because("Where a host streams several whole calls in one event, each is read.")
-.mend("let `calls.at` match every call of an event, with `[*]` or a filter")
-.mend_adapter("read every call of an event, and not only its first")
-.needs(NEEDS)
-.runs(|target| Box::pin(streamed_so(target, CallStream::OneEvent, "with three calls in one event")))
-.on_dialect(),
+        .on_dialect(),
+    Check::new("tools.streamed.one_event", Strict)
+        .because("Where a host streams several whole calls in one event, each is read.")
+        .mend("let `calls.at` match every call of an event, with `[*]` or a filter")
+        .mend_adapter("read every call of an event, and not only its first")
+        .mend_endpoint("read every call of an event, and not only its first")
+        .needs(NEEDS)
+        .runs(|target| Box::pin(streamed_so(target, CallStream::OneEvent, "with three calls in one event")))
+        .on_dialect(),
 ];
 
 async fn fragments(target: &Target) -> Verdict {

@@ -1,4 +1,4 @@
-//! Running the user's test command.
+//! Running a command of the user's: the tests beside `serve`, or an endpoint.
 
 use std::io::{self, IsTerminal};
 use std::process::ExitStatus;
@@ -15,32 +15,48 @@ const NAP: Duration = Duration::from_millis(10);
 
 /// Runs the command to its end. If this future is dropped first, the command is stopped.
 pub async fn run(command: Command) -> io::Result<Exit> {
-    let mut command = CommandWrap::from(command);
     // At a terminal it stays in our group, where it can read the keyboard and gets Ctrl-C itself.
-    let shares_terminal = io::stdin().is_terminal();
-    if !shares_terminal {
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
-    }
-    let mut running = Running { child: command.spawn()?, shares_terminal, ended: false };
-    // The command alone is waited for: it may have left a daemon in its group on purpose.
-    let child = if shares_terminal { &mut *running.child } else { running.child.inner_mut() };
-    let status = child.wait().await?;
-    running.ended = true;
-    Ok(exit_of(status))
+    let mut running = Running::spawn(command, io::stdin().is_terminal())?;
+    let exit = running.wait().await?;
+    // It may have left a daemon in its group on purpose.
+    running.is_left_alone = true;
+    Ok(exit)
 }
 
-struct Running {
+/// A command that is stopped when this is dropped.
+pub struct Running {
     child: Box<dyn ChildWrapper>,
     shares_terminal: bool,
-    ended: bool,
+    is_left_alone: bool,
+}
+
+impl Running {
+    /// All that it starts in turn is stopped with it.
+    pub fn in_own_group(command: Command) -> io::Result<Self> {
+        Self::spawn(command, false)
+    }
+
+    fn spawn(command: Command, shares_terminal: bool) -> io::Result<Self> {
+        let mut command = CommandWrap::from(command);
+        if !shares_terminal {
+            #[cfg(unix)]
+            command.wrap(process_wrap::tokio::ProcessGroup::leader());
+            #[cfg(windows)]
+            command.wrap(process_wrap::tokio::JobObject);
+        }
+        Ok(Self { child: command.spawn()?, shares_terminal, is_left_alone: false })
+    }
+
+    /// Waits for the command alone, and not for its group.
+    pub async fn wait(&mut self) -> io::Result<Exit> {
+        let child = if self.shares_terminal { &mut *self.child } else { self.child.inner_mut() };
+        child.wait().await.map(exit_of)
+    }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if self.ended {
+        if self.is_left_alone {
             return;
         }
         // Each step fails only when the command has gone already.

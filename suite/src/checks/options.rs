@@ -1,0 +1,92 @@
+//! What an endpoint makes of a request's options beyond a call: it must obey those that it accepts.
+
+use serde_json::Value;
+use wireproof_mapping::Level::{Standard, Strict};
+use wireproof_mapping::Operation::Generate;
+use wireproof_mapping::{Call, Outcome, StandardCall};
+
+use super::calls::{TEXT_OPERATIONS, ordinary, plain};
+use super::cut_off::CLEARLY_OVER;
+use super::probes::{PROBE_LIMIT, members_for, require_accepted, up_to_the_model};
+use crate::check::{Check, Need};
+use crate::finding::{Parts, Verdict, quoted, skip};
+use crate::target::Target;
+
+/// What each dialect's `options.stop` holds. No answer of a few words is without it.
+const STOP: &str = "e";
+
+pub(super) const CHECKS: &[Check] = &[
+    Check::new("ai.request.stop", Standard)
+        .because("A stop sequence ends the answer before it, and the reply says so where the wire has a word for that. Through a gateway, it reaches the provider.")
+        .mend("stop at the sequence, and end with the wire's word for that; or turn the request down with a 400")
+        .needs(&[Need::Upstream, Need::Endpoint])
+        .runs(|target| Box::pin(stop_is_sent(target)))
+        .on_server(|target| Box::pin(stop_is_obeyed(target)))
+        .spends(1),
+    Check::new("ai.typed_answer.json_mode", Strict)
+        .because("A request for JSON of no given schema gets JSON.")
+        .mend("hold the model to JSON, or turn the request down with a 400")
+        .needs(&[Need::Server])
+        .runs(|target| Box::pin(json_mode(target)))
+        .spends(1),
+];
+
+async fn stop_is_sent(target: &Target) -> Verdict {
+    let stopping = target.with_members(members_for(target, "stop sequences", |options| &options.stop)?);
+    if target.reading_wire(Generate).reads().is_none_or(|reads| reads.stop.is_empty()) {
+        return skip("the upstream's wire has no stop sequences");
+    }
+    let mut parts = Parts::default();
+    for operation in target.offered(TEXT_OPERATIONS) {
+        let observed = stopping.attempt(&plain(operation), &ordinary(operation)).await?;
+        if observed.is_refused() {
+            require_accepted(&observed)?;
+        }
+        target.require_sound(&observed)?;
+        if let Some(read) = observed.read_calls().iter().find(|read| read.stop != [STOP]) {
+            let detail = format!("the stop sequence isn't in the {operation} request, where the provider reads it");
+            let stop = observed.finding(detail, Value::from([STOP]), Value::from(read.stop.clone()));
+            return Err(stop.endpoint_remedy("pass the stop sequences on, or turn the request down with a 400"));
+        }
+        parts.add(Ok("the stop sequence is in the request".to_owned()))?;
+    }
+    parts.verdict()
+}
+
+async fn stop_is_obeyed(target: &Target) -> Verdict {
+    let stopping = target.with_members(members_for(target, "stop sequences", |options| &options.stop)?);
+    let observed = stopping.call("stop sequence", &target.action(StandardCall::CutOff).max_output(CLEARLY_OVER)).await?;
+    require_accepted(&observed)?;
+    let reply = observed.reply("the answer with a stop sequence")?;
+    if reply.text.contains(STOP) {
+        let detail = format!("the stop sequence {} is ignored, or left in the answer", quoted(STOP));
+        return Err(observed.finding(detail, "the text before it", quoted(&reply.text)));
+    }
+    if reply.outcome != Outcome::Answered {
+        return up_to_the_model("it never wrote the sequence");
+    }
+    let finish = target.subject.endpoint(Generate).and_then(|own| own.finish.as_ref());
+    let said = finish.zip(observed.decoded.as_ref()).and_then(|(finish, decoded)| decoded.select(&finish.at).last());
+    match target.sdk.as_ref().and_then(|sdk| sdk.stop_word.as_deref()).zip(said) {
+        Some((wanted, said)) if said != wanted => {
+            Err(observed.finding(format!("an answer that a stop sequence ended ends with {said}"), quoted(wanted), said))
+        }
+        _ => Ok("the answer stops before the sequence".to_owned()),
+    }
+}
+
+async fn json_mode(target: &Target) -> Verdict {
+    let asking = target.with_members(members_for(target, "JSON mode", |options| &options.json_mode)?);
+    // Some providers want the word in the prompt. It doesn't ask for JSON alone, so that only the mode does.
+    let call = Call::generate("Say in one sentence what JSON is.").max_output(PROBE_LIMIT);
+    let observed = asking.call("JSON mode", &call).await?;
+    require_accepted(&observed)?;
+    let reply = observed.reply("the answer in JSON mode")?;
+    let text = reply.text.trim();
+    match reply.outcome {
+        Outcome::Answered if serde_json::from_str::<Value>(text).is_ok() => Ok("the answer is JSON".to_owned()),
+        Outcome::Refused => up_to_the_model("it refused"),
+        Outcome::OverBudget if text.is_empty() || text.starts_with(['{', '[']) => up_to_the_model("its JSON ran to the limit"),
+        _ => Err(observed.finding("JSON mode is ignored: the answer isn't JSON", "JSON", quoted(text))),
+    }
+}

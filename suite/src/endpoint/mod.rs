@@ -1,0 +1,110 @@
+//! Grades an endpoint: a server, or a gateway with the fake behind it. A dialect's mapping makes the calls.
+
+mod known;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use wireproof_mapping::{Error, Level, Operation, Package, Result, Shelf, codes, nearest};
+use wireproof_plumbing::http::is_loopback;
+use wireproof_runtime::Connection;
+use wireproof_runtime::config::Models;
+
+use crate::report::{self, Against, Report};
+use crate::flags::check_flags;
+use crate::run::run_checks;
+use crate::scratch::ScratchApp;
+use crate::sdk::Sdk;
+use crate::subject::Subject;
+use crate::target::Target;
+use crate::target::upstream::Upstream;
+use crate::Options;
+
+/// A server or a gateway to grade.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Endpoint {
+    /// The bundled package whose wire it speaks.
+    pub dialect: String,
+    /// Its host, with any key and headers.
+    pub connection: Connection,
+    /// The model that calls name.
+    pub model: String,
+    /// The model that embeddings name. Without one, they are skipped.
+    pub embedding_model: Option<String>,
+    /// For a gateway: the wire of the fake behind it, and the loopback port at which the gateway calls that.
+    pub upstream: Option<(String, u16)>,
+    /// A file that lists the checks which it is known to fail.
+    pub known_failures: Option<PathBuf>,
+    /// How long it may take to answer at all, if it is only just being started.
+    pub start: Duration,
+}
+
+impl Endpoint {
+    /// A server that is running already.
+    pub fn new(dialect: impl Into<String>, connection: Connection, model: impl Into<String>) -> Self {
+        let (embedding_model, upstream, known_failures, start) = Default::default();
+        Self { dialect: dialect.into(), connection, model: model.into(), embedding_model, upstream, known_failures, start }
+    }
+
+    /// Checks all that can be checked without it, and opens the fake. A gateway may be started after this.
+    pub async fn prepare(self, options: &Options) -> Result<EndpointRun> {
+        let against = if self.upstream.is_some() { Against::Gateway } else { Against::Server };
+        let (shelf, level) = (&options.shelf, options.level.unwrap_or(Level::Strict));
+        let front = dialect(shelf, &self.dialect)?;
+        check_flags(options, level, against)?;
+        let behind = self.upstream.map(|(name, port)| dialect(shelf, &name).map(|package| (package, port))).transpose()?;
+        let mut subject = Subject::load(&front, options.capability, shelf, None)?;
+        if let Some(path) = &self.known_failures {
+            let upstream = behind.as_ref().map(|(package, _)| package.plain_name());
+            subject.known_failures = known::read(path, front.plain_name(), upstream, shelf)?;
+        }
+        let is_local = is_loopback(&self.connection.url()?);
+        let mut models = Models::default();
+        models.default = Some(self.model.clone());
+        models.embedding = self.embedding_model.filter(|_| front.offers(Operation::Embed));
+        let app = ScratchApp::lay_out(&subject, &models, &self.connection.keys(), options)?;
+        let upstream = behind.map(|(package, port)| Upstream::behind_gateway(&package, port, shelf)).transpose()?;
+        // A retry would hide the very failure that a check looks for.
+        let ai = app.ai(self.connection.retries(0), options, against, against.is_scripted() && is_local).await?;
+        let mut target = Target::new(subject, app, ai, upstream, against, options);
+        (target.level, target.sdk) = (level, Sdk::of(&front, shelf)?.map(Into::into));
+        let models = report::Models { default: self.model, embedding: models.embedding };
+        Ok(EndpointRun { target, models, start: self.start, options: options.clone() })
+    }
+}
+
+/// A run that is ready to begin. The fake listens until it is dropped.
+pub struct EndpointRun {
+    target: Target,
+    models: report::Models,
+    start: Duration,
+    options: Options,
+}
+
+impl EndpointRun {
+    /// Runs the suite. An error means that there is no verdict.
+    pub async fn conform(&self) -> Result<Report> {
+        run_checks(&self.target, &self.options, self.models.clone(), self.start).await
+    }
+
+    /// A text without the endpoint's keys, such as a line of its log.
+    pub fn redact(&self, text: &str) -> String {
+        crate::starred(&self.target.cleaner()(text))
+    }
+}
+
+impl fmt::Debug for EndpointRun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EndpointRun").field("against", &self.target.against).finish_non_exhaustive()
+    }
+}
+
+fn dialect(shelf: &Shelf, name: &str) -> Result<Package> {
+    shelf.find(name)?.ok_or_else(|| {
+        let all = || format!("use one of {}", Vec::from_iter(shelf.names()).join(", "));
+        let remedy = nearest(name, shelf.names()).map_or_else(all, |name| format!("did you mean `{name}`?"));
+        Error::new(codes::CLI_USAGE, format!("there is no dialect `{name}`")).remedy(remedy)
+    })
+}

@@ -1,0 +1,145 @@
+//! Calls through a gateway: in on the front wire, and on to the fake in the upstream's.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use wireproof_fake_server::{Gate, Received, Responder};
+use wireproof_mapping::{Call, Error, Operation, Outcome, codes};
+use wireproof_stand_in::{Placed, RecordedWire, Script};
+
+use super::admission::Reader;
+use super::tag::Tag;
+use super::upstream::Upstream;
+use super::watch::{Watch, watch};
+use super::{Target, diagnosis};
+use crate::finding::{Stop, Verdict, clipped, skip};
+use crate::observation::Observation;
+use crate::sdk::Sdk;
+
+/// How long a gateway may turn calls away, as it does for a while after the failures that checks script.
+const LONGEST_PAUSE: Duration = Duration::from_secs(65);
+const SHORTEST_WAIT: Duration = Duration::from_millis(250);
+/// The statuses with which a gateway says that it won't take a call.
+const DECLINED: [u64; 5] = [400, 413, 415, 422, 501];
+
+impl Target {
+    /// The wire that a gateway is called on.
+    pub fn front(&self) -> Option<&RecordedWire> {
+        self.behind_gateway().and(self.subject.own.as_deref())
+    }
+
+    pub fn behind_gateway(&self) -> Option<&Arc<RecordedWire>> {
+        Some(&self.upstream.as_ref()?.behind.as_ref()?.wire)
+    }
+
+    pub fn sdk_behind_gateway(&self) -> Option<&Sdk> {
+        self.upstream.as_ref()?.behind.as_ref()?.sdk.as_ref()
+    }
+
+    /// Whether a gateway has different wires on its two sides.
+    pub fn translates(&self) -> bool {
+        let sides = self.front().zip(self.behind_gateway());
+        sides.is_some_and(|(front, behind)| front.package.digest() != behind.package.digest())
+    }
+
+    /// Skips unless a gateway's front wire has a place for all that `script` says.
+    pub(super) fn require_room_in_front(&self, operation: Operation, script: &Script) -> Verdict<()> {
+        let Some((front, endpoint)) = self.front().and_then(|front| Some((front, front.endpoint(operation)?))) else {
+            return Ok(());
+        };
+        let name = front.package.plain_name();
+        if script.outcome == Outcome::Refused && endpoint.refused_when.is_empty() {
+            return skip(format!("{name} has no place for a refusal"));
+        }
+        let with_text = || Script::text("a").calls(script.calls.first().cloned());
+        if script.pieces.is_some() && !script.calls.is_empty() && front.rehearse(endpoint, &with_text()).is_err() {
+            return skip(format!("{name} has no place for text beside a call"));
+        }
+        Ok(())
+    }
+
+    /// What was placed, without what a gateway's front wire has no place for.
+    pub(super) fn as_seen_in_front(&self, operation: Operation, mut placed: Placed) -> Placed {
+        if let Some(front) = self.front().and_then(|front| front.endpoint(operation)) {
+            let has_wording = front.refused_when.iter().any(|mark| mark.equals.is_empty() && mark.example.is_none());
+            placed.wording.take_if(|_| !has_wording);
+        }
+        placed
+    }
+
+    /// Skips unless both of a gateway's wires have a place for all that `call` says.
+    fn require_room_for(&self, call: &Call) -> Verdict<()> {
+        for wire in self.front().into_iter().chain(self.behind_gateway().map(|wire| &**wire)) {
+            let error = wire.mapping.request(&call.clone().model("any")).err();
+            if let Some(error) = error.filter(|error| error.code == codes::AI_UNSUPPORTED) {
+                let why = error.message.replace("the package", "it");
+                return skip(format!("{} has no place for this: {}", wire.package.plain_name(), clipped(&why, 200)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn through_gateway(
+        &self,
+        upstream: &Upstream,
+        call: &Call,
+        responder: impl Responder,
+        gate: Option<Gate>,
+    ) -> Verdict<Observation> {
+        // Which model is behind it is the gateway's choice.
+        let mut call = call.clone();
+        call.model = None;
+        self.require_room_for(&call)?;
+        let (responder, mut paused, mut was_closed) = (Arc::new(responder), Duration::ZERO, false);
+        loop {
+            let mut observed = self.send_to_gateway(upstream, &call, responder.clone(), gate.clone()).await;
+            let is_unsent = observed.requests().is_empty();
+            let Some(error) = observed.result.as_mut().err().filter(|_| is_unsent) else { return Ok(observed) };
+            match error.status() {
+                Some(429 | 503) if paused >= LONGEST_PAUSE => return Err(Stop::Abort(self.turns_calls_away(error))),
+                Some(429 | 503) => {
+                    let asked = error.retry_after().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                    let wait = asked.unwrap_or(paused).clamp(SHORTEST_WAIT, LONGEST_PAUSE);
+                    self.tell(&format!("the gateway turns calls away without calling the fake: waiting {wait:.1?}"));
+                    tokio::time::sleep(wait).await;
+                    paused += wait;
+                }
+                // A kept connection may close just as a request is sent.
+                None if diagnosis::was_closed(error) && !was_closed => was_closed = true,
+                None if error.code == codes::AI_NETWORK && !diagnosis::was_closed(error) => {
+                    let gone = diagnosis::unreachable(error, "", true, self.against).unwrap_or(error.clone());
+                    return Err(Stop::Abort(self.ai.redact_error(gone).note("it had answered earlier calls")));
+                }
+                status => {
+                    if status.is_some_and(|status| DECLINED.contains(&status)) {
+                        *error = error.clone().with_code(codes::AI_UNSUPPORTED);
+                    }
+                    return Ok(observed);
+                }
+            }
+        }
+    }
+
+    pub(super) async fn send_to_gateway(
+        &self,
+        upstream: &Upstream,
+        call: &Call,
+        responder: Arc<impl Responder>,
+        gate: Option<Gate>,
+    ) -> Observation {
+        let reader = Reader { wire: self.wire(call.op).clone(), operation: call.op, has_foreign_code: true };
+        let tag = Tag::new();
+        let tagged = tag.put_into(call);
+        let watched = watch(&self.ai, &tagged, Watch { gate, ..Watch::default() });
+        let respond = move |request: &Received| responder.respond(request);
+        let ((observed, exchange), at_upstream) = upstream.answering(reader, Some(tag), respond, watched).await;
+        self.with_exchange(observed, call, exchange).with_upstream(at_upstream)
+    }
+
+    fn turns_calls_away(&self, error: &Error) -> Error {
+        Error::new(codes::CONFORM_UNREACHABLE, "the gateway has stopped calling the fake, so there is no verdict")
+            .note(self.cleaner()(&error.message))
+            .detail("cause", "rate_limit")
+            .remedy("turn off its rate limits and its cool-down after failures, since checks script many")
+    }
+}

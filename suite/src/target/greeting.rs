@@ -1,0 +1,100 @@
+//! The first call to an endpoint, which finds out whether there is anything to grade.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use wireproof_mapping::{Call, Error, Operation, Result, StandardCall, codes};
+use wireproof_stand_in::Script;
+
+use super::watch::{Watch, watch};
+use super::{Target, diagnosis};
+use crate::finding::clipped;
+use crate::observation::Observation;
+
+const NAP: Duration = Duration::from_millis(100);
+
+impl Target {
+    /// Waits up to `start` for an endpoint to answer, and requires that a gateway calls the fake. Each call is as small
+    /// as can be, since a gateway that is wrongly set up sends it to a real provider.
+    pub async fn greet(&self, start: Duration) -> Result<()> {
+        let is_gateway = self.behind_gateway().is_some();
+        if !is_gateway && start.is_zero() {
+            return Ok(());
+        }
+        let (hello, began) = (Call::generate("Say hello.").max_output(StandardCall::CUT_OFF_BUDGET), Instant::now());
+        let observed = loop {
+            let observed = self.send_greeting(&hello).await;
+            let is_starting = |error: &Error| error.code == codes::AI_NETWORK || matches!(error.status(), Some(502 | 503));
+            let is_starting = observed.requests().is_empty() && observed.result.as_ref().is_err_and(is_starting);
+            match observed.result.as_ref().err().filter(|_| is_starting && !start.is_zero()) {
+                Some(error) if began.elapsed() >= start => return Err(self.never_started(error, start)),
+                Some(_) => tokio::time::sleep(NAP).await,
+                None => break observed,
+            }
+        };
+        if !is_gateway {
+            self.count_call();
+            self.charge(&hello, &observed);
+            observed.result.iter().for_each(|reply| self.history().count(self.model_of(&hello), reply));
+            return Ok(());
+        }
+        self.require_reached(&hello, &observed)?;
+        if self.require(Operation::Embed).is_ok() && self.subject.capability == StandardCall::Embedding.capability() {
+            let call = Call::embed(["Hello there."]);
+            self.require_reached(&call, &self.send_greeting(&call).await)?;
+        }
+        Ok(())
+    }
+
+    async fn send_greeting(&self, call: &Call) -> Observation {
+        let Some(upstream) = &self.upstream else { return watch(&self.ai, call, Watch::default()).await.0 };
+        self.send_to_gateway(upstream, call, Arc::new(self.responder(call.op, Script::default())), None).await
+    }
+
+    fn model_of(&self, call: &Call) -> String {
+        self.model(call.op).unwrap_or_default().to_owned()
+    }
+
+    fn never_started(&self, error: &Error, start: Duration) -> Error {
+        Error::new(codes::CONFORM_UNREACHABLE, format!("the endpoint didn't answer within {start:?} of its start, so there is no verdict"))
+            .note(self.cleaner()(&error.message))
+            .detail("cause", "network")
+            .remedy("check that the command listens at --host, or raise --start-timeout")
+    }
+
+    fn require_reached(&self, call: &Call, observed: &Observation) -> Result<()> {
+        let (Some(upstream), Some(wire)) = (&self.upstream, self.behind_gateway()) else { return Ok(()) };
+        // One that loses the user's words is wrong, but can be graded.
+        let has_stray = observed.upstream.as_ref().is_some_and(|seen| seen.stray.is_some());
+        let is_fakes_answer = observed.result.as_ref().is_ok_and(|reply| reply.text.contains("wireproof"));
+        if !observed.requests().is_empty() || (has_stray && is_fakes_answer) {
+            return Ok(());
+        }
+        let (clean, model, name) = (self.cleaner(), self.model_of(call), wire.package.plain_name());
+        let base = format!("{}{}", upstream.fake.origin(), wire.base_path());
+        let no_verdict = |message: String| {
+            Error::new(codes::CONFORM_UNREACHABLE, format!("{message}, so there is no verdict")).detail("cause", "upstream")
+        };
+        if let Some(request) = observed.other_requests().last() {
+            let path = clean(request.path_for_messages());
+            return Err(no_verdict(format!("the gateway calls the fake at {path}, which is no {} of {name}", call.op))
+                .remedy(format!("name the wire that it speaks with --upstream, and give it the base URL {base}")));
+        }
+        let told = match &observed.result {
+            Ok(_) => "it answered by itself, or from another upstream".to_owned(),
+            Err(error) => {
+                let mut error = self.ai.redact_error(error.clone());
+                error.message = clean(&error.message);
+                // A gateway that can't reach its upstream says so with a 5xx, or waits for it.
+                let is_own = error.status().is_none_or(|status| status < 498) && error.code != codes::AI_TIMEOUT;
+                if let Some(diagnosis) = diagnosis::unreachable(&error, &model, false, self.against).filter(|_| is_own) {
+                    return Err(diagnosis);
+                }
+                clipped(&error.message, 600)
+            }
+        };
+        Err(no_verdict("the gateway never calls the fake".to_owned())
+            .note(told)
+            .remedy(format!("route the model `{model}` to {base}, on the wire of {name}")))
+    }
+}
