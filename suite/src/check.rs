@@ -47,7 +47,9 @@ impl Need {
     /// Why a kind of run can't meet it, whichever the package.
     fn lacking_in(self, against: Against) -> Option<&'static str> {
         let (is_met, reason) = match self {
-            Self::Upstream if against == Against::Server => (false, "it needs the fake behind the endpoint, as a gateway has"),
+            Self::Upstream if against == Against::Server => {
+                (false, "it needs the fake behind the endpoint, as a gateway has")
+            }
             Self::Upstream => (against.is_scripted(), "it needs the fake to script a reply, as in an offline run"),
             Self::Recordings => (against == Against::Recordings, "it needs a run against the recordings"),
             Self::RealHost => (!against.is_scripted(), "it needs the real provider"),

@@ -14,7 +14,8 @@ pub(crate) fn statement(target: &Target, checks: &[&Check]) -> (usize, String) {
     };
     let standard = Vec::from_iter(StandardCall::of(target.subject.capability).iter().filter(can_make));
     let own: usize = checks.iter().map(|check| check.own_calls).sum();
-    let limits = standard.iter().filter_map(|standard| standard.call().max_output).sum::<u64>() + own as u64 * PROBE_LIMIT;
+    let limits =
+        standard.iter().filter_map(|standard| standard.call().max_output).sum::<u64>() + own as u64 * PROBE_LIMIT;
     let (calls, budget) = (standard.len() + own, target.budget);
     let told = format!(
         "This run makes at most {}, for at most {} output tokens. It stops at {budget} tokens in all (--budget).",

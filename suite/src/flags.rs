@@ -32,7 +32,9 @@ fn check_patterns(options: &Options, level: Level, against: Against) -> Result<(
             (_, Against::Server | Against::Gateway) => ("judge a package", "use `wireproof package conform`"),
             _ => ("judge an endpoint", "use `wireproof endpoint conform`"),
         };
-        return Err(Error::new(codes::CLI_USAGE, format!("`{pattern}` names only checks that {problem}")).remedy(remedy));
+        return Err(
+            Error::new(codes::CLI_USAGE, format!("`{pattern}` names only checks that {problem}")).remedy(remedy)
+        );
     }
     Ok(())
 }
@@ -66,4 +68,3 @@ pub(crate) fn check_dialect(package: &Package, dialect: Option<&str>) -> Result<
         None => Ok(()),
     }
 }
-

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-
 use serde_json::{Value, json};
 use wireproof_fake_server::{HttpReply, Received};
 use wireproof_mapping::{Cause, Error, Operation, Outcome, Reply, Result, Usage, codes};
@@ -194,7 +193,9 @@ impl Observation {
         let stop = self.finding(error.message.clone(), "a result", "none");
         let hung = "print each call's result on a line of its own, and flush it; the fake has answered at once";
         let remedy = if self.has_hung() { Some(hung.to_owned()) } else { error.remedy.clone() };
-        let stop = stop.endpoint_remedy("end the client's reply whenever the upstream's ends or breaks; the fake has answered at once");
+        let stop = stop.endpoint_remedy(
+            "end the client's reply whenever the upstream's ends or breaks; the fake has answered at once",
+        );
         Some(remedy.into_iter().fold(stop, Stop::remedy))
     }
 

@@ -49,7 +49,12 @@ pub async fn run(package: &Package, options: &Options) -> Result<Report> {
 }
 
 /// Runs the checks of the target's level. An endpoint has `start` in which to begin answering.
-pub(crate) async fn run_checks(target: &Target, options: &Options, models: report::Models, start: Duration) -> Result<Report> {
+pub(crate) async fn run_checks(
+    target: &Target,
+    options: &Options,
+    models: report::Models,
+    start: Duration,
+) -> Result<Report> {
     let checks = listed(target);
     if !target.is_scripted() {
         let running = Vec::from_iter(checks.iter().copied().filter(|check| check.runs_against(target.against)));
@@ -89,7 +94,11 @@ fn listed(target: &Target) -> Vec<&'static Check> {
     checks
 }
 
-async fn each_check(target: &Target, options: &Options, checks: Vec<&'static Check>) -> Result<Vec<(&'static Check, Ending)>> {
+async fn each_check(
+    target: &Target,
+    options: &Options,
+    checks: Vec<&'static Check>,
+) -> Result<Vec<(&'static Check, Ending)>> {
     let (mut endings, mut has_failed) = (vec![], false);
     for check in checks {
         let ending = if let Some(reason) = check.unmet_in(target.against) {
@@ -151,7 +160,8 @@ fn report(target: &Target, models: report::Models, endings: Vec<(&'static Check,
         report.tokens = (!against.is_scripted()).then(|| target.spent());
         report.upstream = target.behind_gateway().map(|wire| wire.package.plain_name().to_owned());
         if against.is_endpoint() {
-            report.evidence = target.behind_gateway().map(|wire| origins(wire.recordings_of(subject.capability))).unwrap_or_default();
+            report.evidence =
+                target.behind_gateway().map(|wire| origins(wire.recordings_of(subject.capability))).unwrap_or_default();
         }
     } else if report.failures().next().is_none() {
         report.notes.extend(subject.own.iter().flat_map(|own| taken_on_trust(own, subject.capability)));

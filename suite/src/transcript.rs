@@ -51,7 +51,8 @@ pub(crate) fn answered(sent: &HttpReply) -> String {
 }
 
 pub(crate) fn body_of_reply(sent: &HttpReply) -> Vec<u8> {
-    let chunks = sent.steps.iter().filter_map(|step| if let Step::Send(bytes) = step { Some(&bytes[..]) } else { None });
+    let chunks =
+        sent.steps.iter().filter_map(|step| if let Step::Send(bytes) = step { Some(&bytes[..]) } else { None });
     chunks.collect::<Vec<_>>().concat()
 }
 

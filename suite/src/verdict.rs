@@ -133,8 +133,13 @@ fn result(subject: &Subject, against: Against, check: &Check, ending: Ending, cl
     let has_key = |key: &String| {
         key.starts_with("known_failures") || (!against.is_endpoint() && (subject.own.is_some() || key == "level"))
     };
-    let location = finding.key.as_ref().filter(|key| has_key(key)).map(|key| masked_location(subject.known_failures.source.locate(key)));
-    let file = |location: &Location| if against.is_endpoint() { location.file.clone() } else { "package.toml".to_owned() };
+    let location = finding
+        .key
+        .as_ref()
+        .filter(|key| has_key(key))
+        .map(|key| masked_location(subject.known_failures.source.locate(key)));
+    let file =
+        |location: &Location| if against.is_endpoint() { location.file.clone() } else { "package.toml".to_owned() };
     let remedy = remedy(subject, against, check, &finding);
     // A failure quotes requests and recordings, and with them any key that was written into the package.
     let clean = |text: &str| starred(&clean(text));

@@ -26,8 +26,8 @@ pub fn run(pattern: &str, out: Output) -> Result<Exit> {
             let in_adapter =
                 check.adapter_remedy.map(|remedy| format!("\n  In an adapter: {remedy}.")).unwrap_or_default();
             let in_endpoint =
- check.endpoint_remedy.map(|remedy| format!("\n  In an endpoint: {remedy}.")).unwrap_or_default();
- format!("{heading}\n  {}\n  To mend it: {}.{in_adapter}{in_endpoint}", check.reason, check.remedy)
+                check.endpoint_remedy.map(|remedy| format!("\n  In an endpoint: {remedy}.")).unwrap_or_default();
+            format!("{heading}\n  {}\n  To mend it: {}.{in_adapter}{in_endpoint}", check.reason, check.remedy)
         };
         out.line(checks.iter().map(entry).collect::<Vec<_>>().join("\n\n"));
     }

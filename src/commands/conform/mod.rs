@@ -43,12 +43,14 @@ pub struct Args {
     /// Leave the host's name out of the report
     #[arg(long, requires = "live")]
     hide_host: bool,
-    }
+}
 
 pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let (file, name) = (args.choice.junit.clone(), args.package.clone().unwrap_or_default());
     let capability = args.capability.clone().unwrap_or_else(|| Capability::Ai.name().to_owned());
-    conform(args, context).await.inspect_err(|error| junit::write_error(file.as_deref(), &name, &capability, error, context.out))
+    conform(args, context)
+        .await
+        .inspect_err(|error| junit::write_error(file.as_deref(), &name, &capability, error, context.out))
 }
 
 async fn conform(args: Args, context: &Context) -> Result<Exit> {

@@ -61,7 +61,8 @@ pub fn without_host(mut report: Report) -> Report {
         parts.chain([&mut check.detail]).chain(&mut check.notes).for_each(hide);
         check.smallest.iter_mut().for_each(|smallest| hide(&mut smallest.command));
         if let Some(transcript) = &mut check.transcript {
-            let messages = [&mut transcript.sent, &mut transcript.request, &mut transcript.reply, &mut transcript.came_back];
+            let messages =
+                [&mut transcript.sent, &mut transcript.request, &mut transcript.reply, &mut transcript.came_back];
             messages.into_iter().flatten().chain([&mut transcript.result]).for_each(hide);
         }
     }

@@ -48,9 +48,12 @@ pub fn print(report: &Report, is_adapter: bool, spelling: &str, out: Output) {
 
 /// A healthy host differs from the recordings in many small ways, so only `-v` lists them.
 fn notes(report: &Report, verbose: bool) -> Vec<String> {
-    let (drift, mut notes): (Vec<_>, Vec<_>) = report.notes.iter().cloned().partition(|note| note.starts_with(Report::DRIFT));
+    let (drift, mut notes): (Vec<_>, Vec<_>) =
+        report.notes.iter().cloned().partition(|note| note.starts_with(Report::DRIFT));
     match &drift[..] {
-        [first, others @ ..] if others.len() > 1 && !verbose => notes.push(format!("{first}; -v lists {} more", others.len())),
+        [first, others @ ..] if others.len() > 1 && !verbose => {
+            notes.push(format!("{first}; -v lists {} more", others.len()))
+        }
         _ => notes.extend(drift),
     }
     notes

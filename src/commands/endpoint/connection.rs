@@ -52,8 +52,12 @@ impl Reach {
         for header in &self.header {
             let (name, value) = name_and_value(header, "--header")?;
             if names::is_credential(name) || names::is_cookie(name) || value.split(' ').any(looks_like_key) {
-                let remedy = format!("put it in a variable, and give --key-env VARIABLE or --header-env {name}=VARIABLE");
-                return Err(refused(format!("the header `{name}` holds a key, and a key is never an argument"), remedy));
+                let remedy =
+                    format!("put it in a variable, and give --key-env VARIABLE or --header-env {name}=VARIABLE");
+                return Err(refused(
+                    format!("the header `{name}` holds a key, and a key is never an argument"),
+                    remedy,
+                ));
             }
             connection.headers.push((name.to_owned(), value.to_owned()));
         }
@@ -66,8 +70,12 @@ impl Reach {
         (connection.timeouts.idle, connection.timeouts.total) = (timeout, timeout);
         // Its remedies speak of an app's connection.
         connection.url().map_err(|error| match error.code {
-            codes::APP_PLAIN_HTTP => refused(&error.message, "use https://, or on a network that you trust, add --allow-http"),
-            codes::APP_INVALID => refused(&error.message, "give --host a plain base URL, such as http://127.0.0.1:8080/v1"),
+            codes::APP_PLAIN_HTTP => {
+                refused(&error.message, "use https://, or on a network that you trust, add --allow-http")
+            }
+            codes::APP_INVALID => {
+                refused(&error.message, "give --host a plain base URL, such as http://127.0.0.1:8080/v1")
+            }
             _ => error,
         })?;
         Ok(connection)
@@ -83,26 +91,37 @@ impl Reach {
             ("--header-env", self.header_env.clone()),
             ("--ca-file", ca_file.collect()),
         ];
-        let pairs = lists.into_iter().flat_map(|(flag, values)| values.into_iter().flat_map(|value| [flag.to_owned(), value]));
+        let pairs =
+            lists.into_iter().flat_map(|(flag, values)| values.into_iter().flat_map(|value| [flag.to_owned(), value]));
         pairs.chain(self.allow_http.then(|| "--allow-http".to_owned())).collect()
     }
 }
 
 /// No error quotes the text, which may be a key in the wrong place.
 fn name_and_value<'a>(text: &'a str, flag: &str) -> Result<(&'a str, &'a str)> {
-    let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    let is_name = |name: &str| {
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    };
     let parts = text.split_once([':', '=']).map(|(name, value)| (name.trim(), value.trim()));
     parts.filter(|(name, value)| is_name(name) && !value.contains(char::is_control)).ok_or_else(|| {
-        refused(format!("a {flag} isn't a header's name and a value on one line"), format!("write it like {flag} x-team=BLUE"))
+        refused(
+            format!("a {flag} isn't a header's name and a value on one line"),
+            format!("write it like {flag} x-team=BLUE"),
+        )
     })
 }
 
 fn secret_in(variable: &str, flag: &str) -> Result<Secret> {
     let is_name = !variable.is_empty() && variable.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if !is_name || looks_like_key(variable) {
-        return Err(refused(format!("{flag} takes the name of a variable, and not a key"), "export KEY=…, and then name KEY"));
+        return Err(refused(
+            format!("{flag} takes the name of a variable, and not a key"),
+            "export KEY=…, and then name KEY",
+        ));
     }
     let value = std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
-    let unset = || refused(format!("the variable {variable}, which {flag} names, is unset or empty"), format!("export {variable}"));
+    let unset = || {
+        refused(format!("the variable {variable}, which {flag} names, is unset or empty"), format!("export {variable}"))
+    };
     value.map(|value| Secret::new(value.trim())).ok_or_else(unset)
 }

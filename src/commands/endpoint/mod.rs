@@ -83,7 +83,9 @@ pub async fn run(Command::Conform(args): Command, context: &Context) -> Result<E
 
 async fn conform(args: &Args, context: &Context) -> Result<Report> {
     let Some((dialect, model)) = args.dialect.as_ref().zip(args.model.as_ref()) else {
-        return Err(Error::new(codes::CLI_USAGE, "a dialect and --model are needed").remedy("add --help to see the options"));
+        return Err(
+            Error::new(codes::CLI_USAGE, "a dialect and --model are needed").remedy("add --help to see the options")
+        );
     };
     let mut options = args.choice.options();
     (options.capability, options.notify) = (args.capability, Some(context.out.notify()));

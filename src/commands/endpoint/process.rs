@@ -21,8 +21,11 @@ pub async fn require_vacant(url: &Url) -> Result<()> {
     if !wireproof_plumbing::http::is_loopback(url) || tokio::net::TcpStream::connect(&addresses[..]).await.is_err() {
         return Ok(());
     }
-    Err(Error::new(codes::CONFORM_REFUSED, format!("something listens at {} already", url.origin().ascii_serialization()))
-        .remedy("stop it, or leave the command out to grade it as it is"))
+    Err(Error::new(
+        codes::CONFORM_REFUSED,
+        format!("something listens at {} already", url.origin().ascii_serialization()),
+    )
+    .remedy("stop it, or leave the command out to grade it as it is"))
 }
 
 /// Stops the command, and all that it started, when it is dropped.
@@ -47,10 +50,14 @@ impl Started {
 
     /// Waits for it to end, which it shouldn't.
     pub async fn ended(&mut self) -> Error {
-        let how = self.running.wait().await.map_or_else(|error| error.to_string(), |exit| format!("exit code {}", exit.0));
-        Error::new(codes::CONFORM_UNREACHABLE, format!("the endpoint's command ended, with {how}, so there is no verdict"))
-            .detail("cause", "command")
-            .remedy("see its last lines; it must stay in the foreground until it is stopped")
+        let how =
+            self.running.wait().await.map_or_else(|error| error.to_string(), |exit| format!("exit code {}", exit.0));
+        Error::new(
+            codes::CONFORM_UNREACHABLE,
+            format!("the endpoint's command ended, with {how}, so there is no verdict"),
+        )
+        .detail("cause", "command")
+        .remedy("see its last lines; it must stay in the foreground until it is stopped")
     }
 
     pub fn last_lines(mut self, redact: impl Fn(&str) -> String) -> Vec<String> {
@@ -58,7 +65,12 @@ impl Started {
         drop(self.running);
         let mut bytes = vec![];
         let start = self.log.metadata().map_or(0, |file| file.len().saturating_sub(LAST_BYTES));
-        if self.log.seek(SeekFrom::Start(start)).and_then(|_| self.log.take(LAST_BYTES).read_to_end(&mut bytes)).is_err() {
+        if self
+            .log
+            .seek(SeekFrom::Start(start))
+            .and_then(|_| self.log.take(LAST_BYTES).read_to_end(&mut bytes))
+            .is_err()
+        {
             return vec![];
         }
         let text = redact(&String::from_utf8_lossy(&bytes));

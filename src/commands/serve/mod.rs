@@ -2,7 +2,6 @@
 
 mod args;
 
-
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 

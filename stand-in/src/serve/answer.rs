@@ -9,8 +9,8 @@ use wireproof_fake_server::HttpReply;
 use wireproof_mapping::{Operation, Outcome, StandardCall};
 
 use super::asked::{Asked, Issued};
-use super::{example, stop};
 use super::scripted_reply::{PIECES, ScriptedReply, WantedCall, pieces_of};
+use super::{example, stop};
 use crate::reading::OfferedTool;
 use crate::staging::{self, form, text};
 use crate::{Fault, Question, Script, ScriptedCall, Unstaged};

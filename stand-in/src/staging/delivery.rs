@@ -108,10 +108,12 @@ fn in_chunks(mut reply: HttpReply, mut body: Vec<u8>, before_end: usize, script:
     reply.send(rest.to_vec())
 }
 
+/// With the line breaks of the real one, by which some clients cut it.
 fn as_one_list(events: &[Event], is_whole: bool) -> Vec<Vec<u8>> {
     let events = events.iter().filter(|event| event.data != DONE).enumerate();
-    let items = events.map(|(position, event)| format!("{}{}", if position == 0 { "[" } else { ",\r\n" }, event.data));
-    items.chain(is_whole.then(|| "]".to_owned())).map(String::into_bytes).collect()
+    let items =
+        events.map(|(position, event)| format!("{}{}", if position == 0 { "[" } else { "\n,\r\n" }, event.data));
+    items.chain(is_whole.then(|| "\n]".to_owned())).map(String::into_bytes).collect()
 }
 
 fn ending(fault: Option<Fault>) -> End {

@@ -8,7 +8,7 @@ use wireproof_stand_in::{DecodedReply, Script};
 
 use super::calls::{TEXT_OPERATIONS, control, each_mark, ordinary, plain, replay_standard, sent_at};
 use crate::check::{Check, Need};
-use crate::finding::{Parts, Verdict, finding, several, shown};
+use crate::finding::{Parts, Verdict, finding, several, shown, skip};
 use crate::same_call::same_limit;
 use crate::target::Target;
 use crate::target::real_host::CLEARLY_OVER_BY;
@@ -17,7 +17,8 @@ const BUDGET: u64 = StandardCall::CUT_OFF_BUDGET;
 /// Providers count a few tokens of their own beyond the limit.
 pub(super) const CLEARLY_OVER: u64 = BUDGET * CLEARLY_OVER_BY;
 
-const OBEY_LIMIT: &str = "stop at the limit under each name that the wire has for it, or turn the request down with a 400";
+const OBEY_LIMIT: &str =
+    "stop at the limit under each name that the wire has for it, or turn the request down with a 400";
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.cut_off.marks", Minimum)
@@ -58,6 +59,11 @@ pub(super) const CHECKS: &[Check] = &[
         .runs(|target| Box::pin(streamed(target)))
         .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::StreamCutOff)))
         .on_dialect(),
+    Check::new("ai.cut_off.no_limit", Standard)
+        .because("Where the upstream demands a limit and the front wire doesn't, a call without one is given one. Otherwise the plainest request fails.")
+        .mend("send a limit of the gateway's own when the caller gives none")
+        .needs(&[Need::Upstream, Need::Endpoint])
+        .runs(|target| Box::pin(no_limit(target))),
     Check::new("ai.cut_off.partial_json", Standard)
         .because("A typed answer cut off in the middle reads `over_budget`: not a parse error, and never a repaired value.")
         .mend("look for a cut-off before decoding the answer, and never complete its JSON")
@@ -97,6 +103,17 @@ async fn limit_sent(target: &Target) -> Verdict {
         }
     }
     parts.verdict()
+}
+
+async fn no_limit(target: &Target) -> Verdict {
+    if target.limit_demanded(Operation::Generate).is_none() {
+        return skip("the upstream demands no limit");
+    }
+    for operation in target.offered(TEXT_OPERATIONS) {
+        let observed = target.without_added_limit().ask(&plain(operation), &ordinary(operation)).await;
+        observed.map_err(|stop| stop.edit(|finding| finding.endpoint_remedy = None))?;
+    }
+    Ok("a call without a limit is given one".to_owned())
 }
 
 async fn recorded_as_cut_off(target: &Target, standard: StandardCall) -> Verdict {
@@ -203,7 +220,8 @@ async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
     let observed = target.run_action(standard).await?;
     require_limit_obeyed(&observed.result, Some(&observed.body), operation).map_err(|stop| observed.shows(stop))?;
     if observed.abandoned_after.is_some() {
-        let detail = "the provider ignored the limit: its stream ran on, and a whole reply didn't come in twice that time";
+        let detail =
+            "the provider ignored the limit: its stream ran on, and a whole reply didn't come in twice that time";
         let stop = observed.finding(detail, format!("at most {BUDGET} tokens"), "none").at("ai.generate.body");
         return Err(stop.remedy("send the limit as the member that this host reads").endpoint_remedy(OBEY_LIMIT));
     }

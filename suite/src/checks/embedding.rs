@@ -175,7 +175,10 @@ async fn usage(target: &Target) -> Verdict {
     let observed = target.ask(&plain(Embed), &ordinary(Embed).usage(usage)).await?;
     let reply = observed.reads(Outcome::Answered, "the embedding")?;
     if target.has_foreign_code() && reply.usage.is_none() {
-        return skip(format!("the {} reports no usage for embed", if target.is_adapter() { "library" } else { "gateway" }));
+        return skip(format!(
+            "the {} reports no usage for embed",
+            if target.is_adapter() { "library" } else { "gateway" }
+        ));
     }
     observed.reads_usage(reply, usage, &format!("an embedding with input {}", usage.input))?;
     Ok("an embedding's input count comes back".to_owned())

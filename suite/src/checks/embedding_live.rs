@@ -25,13 +25,18 @@ pub(super) async fn one_vector(target: &Target) -> Verdict {
         _ => match observed.reads(Outcome::Answered, "the embedding")?.vectors.as_deref().unwrap_or_default() {
             [vector] => vector.len(),
             others => {
-                return Err(observed.finding("one text didn't get one vector", "1 vector", several(others.len(), "vector")));
+                return Err(observed.finding(
+                    "one text didn't get one vector",
+                    "1 vector",
+                    several(others.len(), "vector"),
+                ));
             }
         },
     };
     if size != SIZE {
         let detail = format!("the provider ignored `dimensions`: it was asked for {SIZE}, and sent {size}");
-        return Err(observed.finding(detail, SIZE, size)
+        return Err(observed
+            .finding(detail, SIZE, size)
             .at("ai.embed.body")
             .remedy("use a host and model that can shorten vectors, or take `embedding` out of the app's models")
             .endpoint_remedy("shorten the vector, or turn the request down with a 400"));
@@ -61,10 +66,14 @@ pub(super) async fn batch(target: &Target) -> Verdict {
     let vectors = vectors(&observed, "a batch of three")?;
     let likeness = Vec::from_iter(vectors.iter().map(|vector| cosine(&alone, vector)));
     match likeness[..] {
-        [own, second, third] if own >= ALIKE && own > second.max(third) => Ok("each text has its own vector".to_owned()),
+        [own, second, third] if own >= ALIKE && own > second.max(third) => {
+            Ok("each text has its own vector".to_owned())
+        }
         _ => {
             let detail = "in a batch of three, the first text doesn't get the vector that it gets alone, or all do";
-            Err(observed.finding(detail, "cosines of 1, and less, and less", format!("{likeness:.3?}")).at("ai.embed.vector"))
+            Err(observed
+                .finding(detail, "cosines of 1, and less, and less", format!("{likeness:.3?}"))
+                .at("ai.embed.vector"))
         }
     }
 }
@@ -75,7 +84,11 @@ pub(super) async fn in_base64(target: &Target) -> Verdict {
     let observed = asking.call("in base64", &Call::embed(TEXTS.into_iter().take(1))).await?;
     require_accepted(&observed)?;
     match vectors(&observed, "the embedding in base64")? {
-        [vector] if vector.len() == alone.len() && cosine(&alone, vector) >= ALIKE => Ok("base64 gives the same vector".to_owned()),
-        _ => Err(observed.finding("a request for base64 gets another vector", "little-endian float32", "other numbers")),
+        [vector] if vector.len() == alone.len() && cosine(&alone, vector) >= ALIKE => {
+            Ok("base64 gives the same vector".to_owned())
+        }
+        _ => {
+            Err(observed.finding("a request for base64 gets another vector", "little-endian float32", "other numbers"))
+        }
     }
 }

@@ -55,7 +55,8 @@ async fn stop_is_sent(target: &Target) -> Verdict {
 
 async fn stop_is_obeyed(target: &Target) -> Verdict {
     let stopping = target.with_members(members_for(target, "stop sequences", |options| &options.stop)?);
-    let observed = stopping.call("stop sequence", &target.action(StandardCall::CutOff).max_output(CLEARLY_OVER)).await?;
+    let observed =
+        stopping.call("stop sequence", &target.action(StandardCall::CutOff).max_output(CLEARLY_OVER)).await?;
     require_accepted(&observed)?;
     let reply = observed.reply("the answer with a stop sequence")?;
     if reply.text.contains(STOP) {
@@ -68,9 +69,11 @@ async fn stop_is_obeyed(target: &Target) -> Verdict {
     let finish = target.subject.endpoint(Generate).and_then(|own| own.finish.as_ref());
     let said = finish.zip(observed.decoded.as_ref()).and_then(|(finish, decoded)| decoded.select(&finish.at).last());
     match target.sdk.as_ref().and_then(|sdk| sdk.stop_word.as_deref()).zip(said) {
-        Some((wanted, said)) if said != wanted => {
-            Err(observed.finding(format!("an answer that a stop sequence ended ends with {said}"), quoted(wanted), said))
-        }
+        Some((wanted, said)) if said != wanted => Err(observed.finding(
+            format!("an answer that a stop sequence ended ends with {said}"),
+            quoted(wanted),
+            said,
+        )),
         _ => Ok("the answer stops before the sequence".to_owned()),
     }
 }
@@ -86,7 +89,9 @@ async fn json_mode(target: &Target) -> Verdict {
     match reply.outcome {
         Outcome::Answered if serde_json::from_str::<Value>(text).is_ok() => Ok("the answer is JSON".to_owned()),
         Outcome::Refused => up_to_the_model("it refused"),
-        Outcome::OverBudget if text.is_empty() || text.starts_with(['{', '[']) => up_to_the_model("its JSON ran to the limit"),
+        Outcome::OverBudget if text.is_empty() || text.starts_with(['{', '[']) => {
+            up_to_the_model("its JSON ran to the limit")
+        }
         _ => Err(observed.finding("JSON mode is ignored: the answer isn't JSON", "JSON", quoted(text))),
     }
 }

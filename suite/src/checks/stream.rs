@@ -114,12 +114,15 @@ async fn pieces(target: &Target) -> Verdict {
 async fn pieces_live(target: &Target) -> Verdict {
     let observed = target.run_action(StandardCall::Stream).await?;
     // A model that goes on to the limit has streamed all the same.
-    let runs_on = observed.result.as_ref().is_ok_and(|reply| reply.outcome == Outcome::OverBudget && reply.text.len() > 100);
+    let runs_on =
+        observed.result.as_ref().is_ok_and(|reply| reply.outcome == Outcome::OverBudget && reply.text.len() > 100);
     let reply = observed.reads(if runs_on { Outcome::OverBudget } else { Outcome::Answered }, "the stream")?;
     if reply.text.trim().is_empty() || !observed.pieces_join {
         let detail =
             if observed.pieces_join { "no piece of text arrived" } else { "the pieces don't join to the text" };
-        return Err(observed.finding(detail, "pieces that join to an answer", quoted(&reply.text)).at("ai.stream.pieces"));
+        return Err(observed
+            .finding(detail, "pieces that join to an answer", quoted(&reply.text))
+            .at("ai.stream.pieces"));
     }
     if repeat(&observed.pieces) {
         let detail = format!("the stream reads as {}, whose pieces repeat each other", quoted(&reply.text));
@@ -160,12 +163,23 @@ async fn recorded(target: &Target) -> Verdict {
     Ok(format!("{} reads as an answer as it is", file.path))
 }
 
+/// A gateway that garbles every stream isn't accused of each oddity too.
+async fn require_plain_stream(target: &Target) -> Verdict<()> {
+    let is_garbled = |observed: Observation| observed.reads_text(Outcome::Answered, "").is_err();
+    if target.front().is_some() && is_garbled(target.ask(&plain(Stream), &ordinary(Stream)).await?) {
+        return skip("a plain stream isn't passed on rightly either");
+    }
+    Ok(())
+}
+
 async fn with_fault(target: &Target, fault: Fault, what: &str) -> Verdict {
+    require_plain_stream(target).await?;
     target.ask(&plain(Stream), &ordinary(Stream).fault(fault)).await?.reads_text(Outcome::Answered, what)?;
     Ok(format!("{what} reads the same"))
 }
 
 async fn incremental(target: &Target) -> Verdict {
+    require_plain_stream(target).await?;
     // A stream that yields no piece even when whole would only wait out the patience.
     target.ask(&plain(Stream), &ordinary(Stream)).await?.reads_text(Outcome::Answered, "the stream")?;
     let mut parts = Parts::default();
@@ -199,28 +213,38 @@ async fn early_end(target: &Target) -> Verdict {
     for (fault, what) in [(Fault::StopEarly, "a stream that closes early"), (Fault::Abort, "a stream that breaks")] {
         let observed = target.ask(&plain(Stream), &ordinary(Stream).fault(fault)).await?;
         observed.fails(what).map_err(|stop| stop.at("ai.stream.done_when"))?;
-        require_end_told(&observed, what)?;
+        require_end_told(target, &observed, what)?;
     }
     Ok("a stream that stops early is an error".to_owned())
 }
 
 /// A mapping takes a stream without its end for an error, but the vendors' SDKs take it for the answer. So a gateway's
 /// client must be told no less than the fake told the gateway: of a broken connection, and of no end that didn't come.
-pub(super) fn require_end_told(observed: &Observation, what: &str) -> Verdict<()> {
+pub(super) fn require_end_told(target: &Target, observed: &Observation, what: &str) -> Verdict<()> {
     let sent = observed.upstream.as_ref().and_then(|upstream| upstream.sent.as_ref());
-    let Some(((exchange, decoded), sent)) = observed.exchange().zip(observed.decoded.as_ref()).zip(sent) else { return Ok(()) };
+    let Some(((exchange, decoded), sent)) = observed.exchange().zip(observed.decoded.as_ref()).zip(sent) else {
+        return Ok(());
+    };
     let has_error = observed.result.as_ref().is_err_and(|error| error.code == codes::AI_PROVIDER);
     // A body that ends by closing its connection has no other way to break.
     let can_break = exchange.headers.iter().any(|(name, _)| name == "transfer-encoding" || name == "content-length");
     let hides_break = sent.end == End::Abort && can_break;
-    if has_error || exchange.end == Ending::Aborted || !(hides_break || decoded.done_line) {
+    let is_finished =
+        target.subject.endpoint(Stream).is_some_and(|own| own.done_when.iter().any(|mark| decoded.is_set(mark)));
+    if has_error || exchange.end == Ending::Aborted || !(hides_break || is_finished || decoded.done_line) {
         return Ok(());
     }
-    let detail = format!("{what} ends with no finish and no error, which SDKs take for the whole answer");
+    let how = if is_finished {
+        "as a finished answer"
+    } else {
+        "with no finish and no error, which SDKs take for the whole answer"
+    };
+    let detail = format!("{what} ends {how}");
     Err(observed.finding(detail, "an error event, or a broken connection", "a clean end"))
 }
 
 async fn no_done_line(target: &Target) -> Verdict {
+    require_plain_stream(target).await?;
     let what = "a complete stream without [DONE]";
     let script = ordinary(Stream).usage(Usage::new(12, 7, 0));
     let without = target.ask(&plain(Stream), &script.clone().fault(Fault::NoDone)).await?;

@@ -188,14 +188,17 @@ fn voyage() -> Value {
 async fn nested_schema_live(target: &Target) -> Verdict {
     // The prompt says nothing of the shape, so only the schema can give it.
     let mut call = Call::generate("Plan a voyage with one stop.").schema(voyage()).max_output(PROBE_LIMIT);
-    call.op = if target.is_adapter() || target.require(Operation::Stream).is_err() { call.op } else { Operation::Stream };
+    call.op =
+        if target.is_adapter() || target.require(Operation::Stream).is_err() { call.op } else { Operation::Stream };
     let observed = target.call("nested schema", &call).await?;
     require_accepted(&observed)?;
     require_whole_json(&observed)?;
     observed.reply("the answer with a nested schema")?;
     match &observed.delivered {
         Ok(reply) if reply.value.is_some() => Ok(format!("a {} answer fits a nested schema", call.op)),
-        _ => Err(ignores_schema(&observed, &format!("a {} answer doesn't fit a nested one", call.op), "JSON that fits")),
+        _ => {
+            Err(ignores_schema(&observed, &format!("a {} answer doesn't fit a nested one", call.op), "JSON that fits"))
+        }
     }
 }
 

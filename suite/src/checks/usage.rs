@@ -98,7 +98,9 @@ async fn counts_live(target: &Target, standard: StandardCall) -> Verdict {
         }
         other => {
             let detail = format!("the {operation} reply reads as {}", counted(other));
-            Err(observed.finding(detail, "input and output above zero", counted(other)).at(format!("ai.{operation}.usage")))
+            Err(observed
+                .finding(detail, "input and output above zero", counted(other))
+                .at(format!("ai.{operation}.usage")))
         }
     }
 }
@@ -135,7 +137,10 @@ async fn cut_off_live(target: &Target) -> Verdict {
     for standard in target.actions().filter(is_essay) {
         let name = if standard == StandardCall::CutOff { "the cut-off reply" } else { "the streamed cut-off" };
         let observed = target.run_action(standard).await?;
-        parts.add(fits_the_essay(observed.result.as_ref().ok(), standard.operation(), name).map_err(|stop| observed.shows(stop)))?;
+        parts.add(
+            fits_the_essay(observed.result.as_ref().ok(), standard.operation(), name)
+                .map_err(|stop| observed.shows(stop)),
+        )?;
     }
     parts.verdict()
 }
@@ -223,7 +228,9 @@ async fn arithmetic_live(target: &Target) -> Verdict {
             let endpoint = target.subject.endpoint(standard.operation());
             let name = format!("the {} reply", standard.name());
             parts.add(
-                adds_up(usage, observed.decoded.as_ref(), endpoint, &name).map(|()| "the counts add up".to_owned()).map_err(|stop| observed.shows(stop)),
+                adds_up(usage, observed.decoded.as_ref(), endpoint, &name)
+                    .map(|()| "the counts add up".to_owned())
+                    .map_err(|stop| observed.shows(stop)),
             )?;
         }
     }

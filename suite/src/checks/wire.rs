@@ -1,7 +1,5 @@
 //! Whether a host writes the wire as the vendor's SDKs need it. A mapping would read much that they can't.
 
-
-
 use wireproof_mapping::Level::Standard;
 use wireproof_mapping::{Capability, Operation, Outcome, Usage};
 use wireproof_stand_in::{DecodedReply, Fault, Script};
@@ -20,7 +18,8 @@ use crate::transcript::body_of_reply;
 pub(super) const OF_HOST: &str =
     "this is the host's to mend, and not the package's; `wireproof endpoint conform` tells whoever runs it how";
 pub(super) const MEMBERS: &str = "write every member that the vendor's own API does, in every reply and event";
-pub(super) const ORDER: &str = "open each part under the next index before adding to it, and send events in the vendor's order";
+pub(super) const ORDER: &str =
+    "open each part under the next index before adding to it, and send events in the vendor's order";
 pub(super) const COUNTS: &str = "give the whole input count in every event that has one, or 0 until it is known";
 
 pub(super) const CHECKS: &[Check] = &[
@@ -106,7 +105,8 @@ pub(super) async fn judge(target: &Target, judge: Judge, wanted: &str) -> Verdic
     let replies = replies(target).await?;
     let (mut count, mut faults) = (0, Vec::<(&String, &Observation, String)>::new());
     for (name, observed) in replies.iter().filter(|(_, observed)| was_given_a_sound_reply(target, observed, judge)) {
-        let Some((endpoint, decoded)) = target.subject.endpoint(observed.operation).zip(observed.decoded.as_ref()) else {
+        let Some((endpoint, decoded)) = target.subject.endpoint(observed.operation).zip(observed.decoded.as_ref())
+        else {
             continue;
         };
         if decoded.frames.iter().any(|frame| frame.fails(endpoint)) {
@@ -120,7 +120,11 @@ pub(super) async fn judge(target: &Target, judge: Judge, wanted: &str) -> Verdic
         }
     }
     let Some(((name, observed, first), others)) = faults.split_first() else {
-        return if count == 0 { skip("no reply could be judged") } else { Ok(format!("{} with {wanted}", several(count, "answer"))) };
+        return if count == 0 {
+            skip("no reply could be judged")
+        } else {
+            Ok(format!("{} with {wanted}", several(count, "answer")))
+        };
     };
     let stop = observed.finding(format!("in {name}, {first}"), wanted, first);
     excused(target, others.iter().fold(stop, |stop, (name, _, fault)| stop.note(format!("in {name}, {fault}"))))
@@ -160,5 +164,9 @@ async fn content_type(target: &Target) -> Verdict {
         }
         count += 1;
     }
-    if count == 0 { skip("no reply could be judged") } else { Ok(format!("{} with the right content type", several(count, "answer"))) }
+    if count == 0 {
+        skip("no reply could be judged")
+    } else {
+        Ok(format!("{} with the right content type", several(count, "answer")))
+    }
 }

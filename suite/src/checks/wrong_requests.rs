@@ -57,13 +57,21 @@ async fn send_wrong(target: &Target, wrong: &Target, name: &str, call: &Call) ->
 
 fn is_turned_down(target: &Target, observed: &Observation, what: &str) -> Verdict {
     let Some(exchange) = observed.exchange().filter(|exchange| (400..500).contains(&exchange.status)) else {
-        return Err(observed.finding(format!("{what} reads as {}", described(&observed.result)), "a 4xx", described(&observed.result)));
+        return Err(observed.finding(
+            format!("{what} reads as {}", described(&observed.result)),
+            "a 4xx",
+            described(&observed.result),
+        ));
     };
     let body: Value = serde_json::from_slice(&exchange.body()).unwrap_or_default();
     let places = &target.mapping()?.error_message;
     if !places.iter().flat_map(|place| place.select(&body)).any(is_text) {
         let at = places.first().map(ToString::to_string).unwrap_or_default();
-        return Err(observed.finding(format!("the error for {what} has no message at {at}"), "a message there", "none"));
+        return Err(observed.finding(
+            format!("the error for {what} has no message at {at}"),
+            "a message there",
+            "none",
+        ));
     }
     Ok(format!("{what} gets HTTP {}", exchange.status))
 }
@@ -84,9 +92,11 @@ async fn unknown_model(target: &Target) -> Verdict {
     };
     // A server may well have a model for every name, as a fake or a router has.
     match target.sdk.iter().flat_map(|sdk| sdk.model_at.select(reply)).find_map(Value::as_str) {
-        Some(other) if !other.contains(NO_MODEL) => {
-            Err(observed.finding(format!("a request for an unknown model is answered by {}", quoted(other)), "a 4xx", "an answer"))
-        }
+        Some(other) if !other.contains(NO_MODEL) => Err(observed.finding(
+            format!("a request for an unknown model is answered by {}", quoted(other)),
+            "a 4xx",
+            "an answer",
+        )),
         _ => skip("the server answers for a model of any name, and doesn't say that another one did"),
     }
 }
@@ -95,7 +105,9 @@ async fn unknown_reference(target: &Target) -> Verdict {
     let members = members_for(target, "stored turns", |options| &options.unknown_reference)?;
     let observed = send_wrong(target, &target.with_members(members), "unknown stored turn", &brief()).await?;
     let name = members.keys().next().map_or("", String::as_str);
-    let Some(decoded) = &observed.decoded else { return is_turned_down(target, &observed, &format!("an unknown `{name}`")) };
+    let Some(decoded) = &observed.decoded else {
+        return is_turned_down(target, &observed, &format!("an unknown `{name}`"));
+    };
     if decoded.values().flat_map(descendants).any(|value| members.values().any(|own| own == value)) {
         return skip("the reply repeats the reference, so the server claims to have that turn");
     }

@@ -11,15 +11,15 @@ use wireproof_plumbing::http::is_loopback;
 use wireproof_runtime::Connection;
 use wireproof_runtime::config::Models;
 
-use crate::report::{self, Against, Report};
+use crate::Options;
 use crate::flags::check_flags;
+use crate::report::{self, Against, Report};
 use crate::run::run_checks;
 use crate::scratch::ScratchApp;
 use crate::sdk::Sdk;
 use crate::subject::Subject;
 use crate::target::Target;
 use crate::target::upstream::Upstream;
-use crate::Options;
 
 /// A server or a gateway to grade.
 #[derive(Debug, Clone)]
@@ -45,7 +45,15 @@ impl Endpoint {
     /// A server that is running already.
     pub fn new(dialect: impl Into<String>, connection: Connection, model: impl Into<String>) -> Self {
         let (embedding_model, upstream, known_failures, start) = Default::default();
-        Self { dialect: dialect.into(), connection, model: model.into(), embedding_model, upstream, known_failures, start }
+        Self {
+            dialect: dialect.into(),
+            connection,
+            model: model.into(),
+            embedding_model,
+            upstream,
+            known_failures,
+            start,
+        }
     }
 
     /// Checks all that can be checked without it, and opens the fake. A gateway may be started after this.
@@ -54,7 +62,8 @@ impl Endpoint {
         let (shelf, level) = (&options.shelf, options.level.unwrap_or(Level::Strict));
         let front = dialect(shelf, &self.dialect)?;
         check_flags(options, level, against)?;
-        let behind = self.upstream.map(|(name, port)| dialect(shelf, &name).map(|package| (package, port))).transpose()?;
+        let behind =
+            self.upstream.map(|(name, port)| dialect(shelf, &name).map(|package| (package, port))).transpose()?;
         let mut subject = Subject::load(&front, options.capability, shelf, None)?;
         if let Some(path) = &self.known_failures {
             let upstream = behind.as_ref().map(|(package, _)| package.plain_name());

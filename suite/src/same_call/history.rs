@@ -229,7 +229,8 @@ impl Rules {
     }
 
     fn holds_result(&self, sent: &ReadResult, made: &ReadResult) -> bool {
-        let unwrapped = || serde_json::from_str(&sent.text()).ok().map(|value| ReadResult { content: vec![value], ..sent.clone() });
+        let unwrapped =
+            || serde_json::from_str(&sent.text()).ok().map(|value| ReadResult { content: vec![value], ..sent.clone() });
         let holds = |sent: &ReadResult| holds_text(sent, &made.text(), made.failed);
         holds(sent) || (self.may_be_wrapped && unwrapped().is_some_and(|sent| holds(&sent)))
     }

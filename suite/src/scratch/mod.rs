@@ -71,7 +71,13 @@ impl ScratchApp {
     }
 
     /// The app's `ai`, with an adapter started. An offline one reaches only loopback, and its ledger doesn't wait for the disk.
-    pub async fn ai(&self, connection: Connection, options: &Options, against: Against, is_offline: bool) -> Result<Ai> {
+    pub async fn ai(
+        &self,
+        connection: Connection,
+        options: &Options,
+        against: Against,
+        is_offline: bool,
+    ) -> Result<Ai> {
         // This reads the copy, and compares it with the lock.
         let copy = self.app.package_of(CONNECTION)?;
         // An adapter's dependencies are in no digest and no copy, so it runs where they are.

@@ -39,7 +39,9 @@ pub(crate) fn in_calls(sdk: &Sdk, endpoint: &Endpoint, reply: &DecodedReply) -> 
 }
 
 fn written<'a>(places: &'a CallPlaces, reply: &'a DecodedReply) -> Vec<Written<'a>> {
-    let texts = |at: &'a [Place], fragment: &'a Value| at.iter().flat_map(|place| place.select(fragment)).filter_map(Value::as_str);
+    let texts = |at: &'a [Place], fragment: &'a Value| {
+        at.iter().flat_map(|place| place.select(fragment)).filter_map(Value::as_str)
+    };
     let mut calls: BTreeMap<String, Written<'a>> = BTreeMap::new();
     for (number, fragment) in places.fragments.at.iter().flat_map(|place| reply.select(place)).enumerate() {
         let key = places.fragments.key.iter().flat_map(|place| place.select(fragment)).next();

@@ -19,7 +19,9 @@ pub(crate) fn in_counts(_: &Sdk, endpoint: &Endpoint, reply: &DecodedReply) -> V
         inputs.push(latest.iter().copied().fold(0, u64::saturating_add));
     }
     match inputs.iter().find(|input| **input > 0).zip(inputs.last()) {
-        Some((first, last)) if first != last => vec![format!("it opens with {first} input tokens, and closes with {last}")],
+        Some((first, last)) if first != last => {
+            vec![format!("it opens with {first} input tokens, and closes with {last}")]
+        }
         _ => vec![],
     }
 }

@@ -34,7 +34,8 @@ impl Sdk {
     }
 
     fn read(package: &Package) -> Result<Option<Self>, Error> {
-        let read = |bytes| TomlSource::new(format!("{}/{FILE}", package.label()), bytes, codes::PACKAGE_INVALID)?.parse();
+        let read =
+            |bytes| TomlSource::new(format!("{}/{FILE}", package.label()), bytes, codes::PACKAGE_INVALID)?.parse();
         package.files().get(FILE).map(read).transpose()
     }
 }

@@ -18,7 +18,9 @@ pub(crate) fn in_order(sdk: &Sdk, _: &Endpoint, reply: &DecodedReply) -> Vec<Str
             faults.push(format!("an event has no `event:` line that repeats its `{member}`"));
         }
     }
-    if let Some(first) = order.first.as_ref().filter(|first| !events.first().is_some_and(|own| first.at.is_in(&own.root))) {
+    if let Some(first) =
+        order.first.as_ref().filter(|first| !events.first().is_some_and(|own| first.at.is_in(&own.root)))
+    {
         faults.push(format!("the first event isn't {}", first.what));
     }
     let absent = order.somewhere.iter().filter(|wanted| !events.iter().any(|frame| wanted.at.is_in(&frame.root)));
@@ -37,7 +39,10 @@ fn follow(part: &Part, events: &[&Frame]) -> Result<(), String> {
             let mut indexes = part.key.select(found).map(whole_number).collect::<Option<Vec<u64>>>()?;
             indexes.pop().map(|own| (indexes, own))
         };
-        at.select(&event.root).map(key).collect::<Option<_>>().ok_or_else(|| format!("an event names no index of its {name}"))
+        at.select(&event.root)
+            .map(key)
+            .collect::<Option<_>>()
+            .ok_or_else(|| format!("an event names no index of its {name}"))
     };
     // How many have opened within each outer part.
     let mut opened: BTreeMap<Vec<u64>, u64> = BTreeMap::new();

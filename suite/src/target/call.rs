@@ -52,7 +52,11 @@ impl Target {
         self.remembered(name, self.ask(call, script)).await
     }
 
-    async fn remembered(&self, name: &str, call: impl Future<Output = Verdict<Observation>>) -> Verdict<Arc<Observation>> {
+    async fn remembered(
+        &self,
+        name: &str,
+        call: impl Future<Output = Verdict<Observation>>,
+    ) -> Verdict<Arc<Observation>> {
         if let Some(observed) = self.history().calls.get(name) {
             return observed.clone();
         }

@@ -6,7 +6,15 @@ use crate::report::Against;
 
 /// How providers say that the trouble is theirs, and will pass.
 const PASSING: [&str; 9] = [
-    "overload", "capacity", "unavailable", "try again", "server_error", "server error", "internal", "rate limit", "rate_limit",
+    "overload",
+    "capacity",
+    "unavailable",
+    "try again",
+    "server_error",
+    "server error",
+    "internal",
+    "rate limit",
+    "rate_limit",
 ];
 
 /// Whether a connection was made, and closed before any reply.

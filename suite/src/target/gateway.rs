@@ -42,6 +42,17 @@ impl Target {
         sides.is_some_and(|(front, behind)| front.package.digest() != behind.package.digest())
     }
 
+    /// The limit that the upstream's own mapping sends for a call without one, if its provider demands that.
+    pub fn limit_demanded(&self, operation: Operation) -> Option<u64> {
+        let table = self.behind_gateway()?.package.manifest().ai.generate.as_ref()?;
+        table.default_max_output.filter(|_| operation != Operation::Embed)
+    }
+
+    /// The same target, on which a call without a limit goes as it is.
+    pub fn without_added_limit(&self) -> Self {
+        Self { sends_no_limit: true, ..self.clone() }
+    }
+
     /// Skips unless a gateway's front wire has a place for all that `script` says.
     pub(super) fn require_room_in_front(&self, operation: Operation, script: &Script) -> Verdict<()> {
         let Some((front, endpoint)) = self.front().and_then(|front| Some((front, front.endpoint(operation)?))) else {
@@ -89,6 +100,8 @@ impl Target {
         // Which model is behind it is the gateway's choice.
         let mut call = call.clone();
         call.model = None;
+        // One that leaves out a limit which its upstream demands would fail every check alike. One check looks for that.
+        call.max_output = call.max_output.or(self.limit_demanded(call.op).filter(|_| !self.sends_no_limit));
         self.require_room_for(&call)?;
         let (responder, mut paused, mut was_closed) = (Arc::new(responder), Duration::ZERO, false);
         loop {

@@ -24,7 +24,8 @@ impl Target {
         let (hello, began) = (Call::generate("Say hello.").max_output(StandardCall::CUT_OFF_BUDGET), Instant::now());
         let observed = loop {
             let observed = self.send_greeting(&hello).await;
-            let is_starting = |error: &Error| error.code == codes::AI_NETWORK || matches!(error.status(), Some(502 | 503));
+            let is_starting =
+                |error: &Error| error.code == codes::AI_NETWORK || matches!(error.status(), Some(502 | 503));
             let is_starting = observed.requests().is_empty() && observed.result.as_ref().is_err_and(is_starting);
             match observed.result.as_ref().err().filter(|_| is_starting && !start.is_zero()) {
                 Some(error) if began.elapsed() >= start => return Err(self.never_started(error, start)),
@@ -56,10 +57,13 @@ impl Target {
     }
 
     fn never_started(&self, error: &Error, start: Duration) -> Error {
-        Error::new(codes::CONFORM_UNREACHABLE, format!("the endpoint didn't answer within {start:?} of its start, so there is no verdict"))
-            .note(self.cleaner()(&error.message))
-            .detail("cause", "network")
-            .remedy("check that the command listens at --host, or raise --start-timeout")
+        Error::new(
+            codes::CONFORM_UNREACHABLE,
+            format!("the endpoint didn't answer within {start:?} of its start, so there is no verdict"),
+        )
+        .note(self.cleaner()(&error.message))
+        .detail("cause", "network")
+        .remedy("check that the command listens at --host, or raise --start-timeout")
     }
 
     fn require_reached(&self, call: &Call, observed: &Observation) -> Result<()> {
@@ -73,7 +77,8 @@ impl Target {
         let (clean, model, name) = (self.cleaner(), self.model_of(call), wire.package.plain_name());
         let base = format!("{}{}", upstream.fake.origin(), wire.base_path());
         let no_verdict = |message: String| {
-            Error::new(codes::CONFORM_UNREACHABLE, format!("{message}, so there is no verdict")).detail("cause", "upstream")
+            Error::new(codes::CONFORM_UNREACHABLE, format!("{message}, so there is no verdict"))
+                .detail("cause", "upstream")
         };
         if let Some(request) = observed.other_requests().last() {
             let path = clean(request.path_for_messages());
@@ -87,7 +92,8 @@ impl Target {
                 error.message = clean(&error.message);
                 // A gateway that can't reach its upstream says so with a 5xx, or waits for it.
                 let is_own = error.status().is_none_or(|status| status < 498) && error.code != codes::AI_TIMEOUT;
-                if let Some(diagnosis) = diagnosis::unreachable(&error, &model, false, self.against).filter(|_| is_own) {
+                if let Some(diagnosis) = diagnosis::unreachable(&error, &model, false, self.against).filter(|_| is_own)
+                {
                     return Err(diagnosis);
                 }
                 clipped(&error.message, 600)

@@ -39,8 +39,8 @@ use wireproof_stand_in::RecordedWire;
 
 use self::history::History;
 use self::upstream::{CANARY, Upstream, start_fake};
-use crate::finding::{Stop, Verdict, skip};
 use crate::Options;
+use crate::finding::{Stop, Verdict, skip};
 use crate::report::Against;
 use crate::rounds::plan::Plan;
 use crate::scratch::ScratchApp;
@@ -66,12 +66,20 @@ pub(crate) struct Target {
     upstream: Option<Upstream>,
     /// Answers every operation in place of the upstream's own wires.
     other_wire: Option<Arc<RecordedWire>>,
+    sends_no_limit: bool,
     history: Arc<Mutex<History>>,
     notify: Option<Notify>,
 }
 
 impl Target {
-    pub fn new(subject: Subject, app: ScratchApp, ai: Ai, upstream: Option<Upstream>, against: Against, options: &Options) -> Self {
+    pub fn new(
+        subject: Subject,
+        app: ScratchApp,
+        ai: Ai,
+        upstream: Option<Upstream>,
+        against: Against,
+        options: &Options,
+    ) -> Self {
         Self {
             plan: Plan::new(&subject.package, options, against),
             subject: Arc::new(subject),
@@ -85,6 +93,7 @@ impl Target {
             upstream,
             other_wire: None,
             history: Arc::default(),
+            sends_no_limit: false,
             notify: options.notify.clone(),
         }
     }
@@ -210,7 +219,11 @@ impl Target {
         if self.against.is_endpoint() && self.model(operation).is_none() {
             let name = self.subject.package.plain_name();
             let is_offered = self.subject.package.offers(operation);
-            return skip(if is_offered { "there is no --embedding-model".to_owned() } else { format!("{name} has no {operation}") });
+            return skip(if is_offered {
+                "there is no --embedding-model".to_owned()
+            } else {
+                format!("{name} has no {operation}")
+            });
         }
         let subject = if self.is_adapter() { "the adapter offers" } else { "the package maps" };
         if self.subject.package.offers(operation) { Ok(()) } else { skip(format!("{subject} no {operation}")) }

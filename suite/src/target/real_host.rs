@@ -55,7 +55,10 @@ impl Target {
                 let error = error.clone();
                 self.judge_error(&error, call, &model, expecting, &observed)
                     .inspect_err(|_| self.tell(&format!("{name}: {}", clipped(&error.message, 100))))?;
-                self.tell(&format!("{name}: {}", if error.code == codes::AI_UNSUPPORTED { "not sent" } else { "an error" }));
+                self.tell(&format!(
+                    "{name}: {}",
+                    if error.code == codes::AI_UNSUPPORTED { "not sent" } else { "an error" }
+                ));
             }
         }
         Ok(observed)
@@ -80,7 +83,14 @@ impl Target {
         }
     }
 
-    fn judge_error(&self, error: &Error, call: &Call, model: &str, expecting: Expecting, observed: &Observation) -> Verdict<()> {
+    fn judge_error(
+        &self,
+        error: &Error,
+        call: &Call,
+        model: &str,
+        expecting: Expecting,
+        observed: &Observation,
+    ) -> Verdict<()> {
         let model_worked = self.history().working_models.contains(model);
         if expecting == Expecting::Error && error.status().is_some_and(|status| status != 429) {
             return Ok(());
@@ -89,7 +99,9 @@ impl Target {
         if self.against == Against::Server && has_crashed {
             let detail = format!("a sound request fails: {}", clipped(&error.message, 400));
             let remedy = "see the server's log; to turn a request down, answer with a 4xx, since SDKs retry a 5xx";
-            return Err(observed.finding(detail, "an answer, or a 4xx that says why not", &error.message).endpoint_remedy(remedy));
+            return Err(observed
+                .finding(detail, "an answer, or a 4xx that says why not", &error.message)
+                .endpoint_remedy(remedy));
         }
         if diagnosis::is_beyond_model(error, call) {
             return skip(format!("it depends on the model's skill: {}", clipped(&error.message, 300)));
@@ -98,8 +110,14 @@ impl Target {
     }
 
     /// Adds what a mapping sent to the host, and got from it.
-    pub(super) fn with_exchange(&self, mut observed: Observation, call: &Call, exchange: Option<Exchange>) -> Observation {
-        let sent = self.subject.mapping().zip(self.ai.complete(call).ok()).and_then(|(own, call)| own.request(&call).ok());
+    pub(super) fn with_exchange(
+        &self,
+        mut observed: Observation,
+        call: &Call,
+        exchange: Option<Exchange>,
+    ) -> Observation {
+        let sent =
+            self.subject.mapping().zip(self.ai.complete(call).ok()).and_then(|(own, call)| own.request(&call).ok());
         let sent = sent.map(|mut sent| {
             // A live run's members are the user's own, and may hold a key.
             if self.against.is_endpoint() {
@@ -110,7 +128,8 @@ impl Target {
         observed.body = sent.as_ref().map(|sent| sent.body.clone()).unwrap_or_default();
         if let Some(exchange) = exchange.as_ref().filter(|exchange| exchange.status < 300) {
             let body = exchange.body();
-            observed.decoded = self.subject.endpoint(call.op).and_then(|own| DecodedReply::decode(own, exchange.status, &body));
+            observed.decoded =
+                self.subject.endpoint(call.op).and_then(|own| DecodedReply::decode(own, exchange.status, &body));
             if let Some(dialect) = self.subject.dialect.as_ref().filter(|_| !call.tools.is_empty()) {
                 let reply = dialect.mapping.read(call, exchange.status, &body);
                 observed.calls_by_dialect = reply.map_or(0, |reply| reply.tool_calls.len());

@@ -52,7 +52,11 @@ impl Target {
     pub fn operation_asked(&self, observed: &Observation) -> Option<Operation> {
         let mapping = &self.wire(observed.operation).mapping;
         let sent = observed.requests().last()?;
-        if self.has_foreign_code() { mapping.operation_of(&sent.target, &observed.body) } else { Some(observed.operation) }
+        if self.has_foreign_code() {
+            mapping.operation_of(&sent.target, &observed.body)
+        } else {
+            Some(observed.operation)
+        }
     }
 
     pub fn require_sound(&self, observed: &Observation) -> Verdict<()> {

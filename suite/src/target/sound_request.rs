@@ -29,7 +29,8 @@ fn judge(subject: &Subject, observed: &Observation) -> Verdict<()> {
         return Err(no_call(observed));
     }
     if let Some((mapping, endpoint)) = subject.mapping().zip(subject.endpoint(operation))
-        && !observed.is_through_gateway() {
+        && !observed.is_through_gateway()
+    {
         fits_own_type(mapping, endpoint, observed)?;
     }
     // A library may try again in another form, so only the last request counts.

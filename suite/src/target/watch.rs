@@ -79,8 +79,9 @@ fn lock(seen: &Mutex<Seen>) -> MutexGuard<'_, Seen> {
 pub(super) async fn watch(ai: &Ai, call: &Call, watch: Watch) -> (Observation, Option<Exchange>) {
     let (seen, has_run_on, began) = (Arc::<Mutex<Seen>>::default(), Arc::new(Notify::new()), Instant::now());
     let most_time = watch.most_time.unwrap_or(Duration::MAX);
-    let watched = ai
-        .with_driver_inside(|inner| Arc::new(Watcher { inner, seen: seen.clone(), watch, has_run_on: has_run_on.clone() }));
+    let watched = ai.with_driver_inside(|inner| {
+        Arc::new(Watcher { inner, seen: seen.clone(), watch, has_run_on: has_run_on.clone() })
+    });
     let delivered = tokio::select! {
         biased;
         delivered = as_an_app_would(&watched, call) => Some(delivered),

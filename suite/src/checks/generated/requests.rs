@@ -29,7 +29,8 @@ pub(super) async fn conversations(target: &Target) -> Verdict {
             calls::conversation(operation, rejects).prop_map(move |call| Round::new(call, ordinary(operation)))
         };
         let generator = move || any_of(operations.into_iter().map(rounds));
-        return play(target, CONVERSATIONS, generator, |target, round| Box::pin(judge_through_gateway(target, round))).await;
+        return play(target, CONVERSATIONS, generator, |target, round| Box::pin(judge_through_gateway(target, round)))
+            .await;
     }
     let generator = move || {
         any_of(operations.into_iter().map(|(operation, rejects, models)| {

@@ -60,13 +60,22 @@ pub(super) async fn is_not_dropped(target: &Target) -> Verdict {
     let mut without = with.clone().max_output(PROBE_LIMIT);
     without.messages.iter_mut().for_each(|message| message.media.clear());
     let (with, without) = (target.call("with an image", &with).await?, target.call("without it", &without).await?);
-    let input = |observed: &Observation| observed.result.as_ref().ok()?.usage.map(|usage| usage.input).filter(|input| *input > 0);
+    let input = |observed: &Observation| {
+        observed.result.as_ref().ok()?.usage.map(|usage| usage.input).filter(|input| *input > 0)
+    };
     let Some((more, less)) = input(&with).zip(input(&without)) else { return skip("the replies give no usage") };
+    let knows_colour = says(&with, "red") && !says(&without, "red");
     // Some providers count an image's tokens apart, so the answer must be blind too. Some also count the same prompt
     // lower the second time, so a count that falls shows nothing.
-    if (less..less + FEWEST_TOKENS).contains(&more) && (!says(&with, "red") || says(&without, "red")) {
-        let detail = format!("the image is dropped, with a 200: the prompt has {more} tokens with it, and {less} without");
-        return Err(with.finding(detail, "an answer about the image, or a 4xx", "a blind answer").at("ai.generate.turns.user"));
+    if (less..less.saturating_add(FEWEST_TOKENS)).contains(&more) && !knows_colour {
+        let detail =
+            format!("the image is dropped, with a 200: the prompt has {more} tokens with it, and {less} without");
+        return Err(with
+            .finding(detail, "an answer about the image, or a 4xx", "a blind answer")
+            .at("ai.generate.turns.user"));
     }
-    up_to_the_model("the image counts as input, but its word isn't read")
+    if more.saturating_sub(less) >= FEWEST_TOKENS && knows_colour {
+        return Ok("the image counts as input, and the model tells its colour".to_owned());
+    }
+    up_to_the_model("it tells neither the word nor the colour of an image")
 }

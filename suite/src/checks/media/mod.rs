@@ -28,12 +28,13 @@ const CHECKS: &[Check] = &[
         .without_upstream(|target| Box::pin(live::reads_the_word(target, Image)))
         .decides_case(),
     Check::new("media.image.not_dropped", Standard)
-        .because("An image that a real host accepts reaches the model: its word is read, or at least it adds to the input tokens. A host that drops it answers blind, with a 200.")
+        .because("An image that a real host accepts reaches the model: its word is read, or it adds to the input tokens and its colour is told. A host that drops it answers blind, with a 200.")
         .mend("use a model that sees, or send the image where this host reads it")
         .mend_endpoint("answer an image with a 400 when the model can't see")
         .needs(&[Need::RealHost])
         .runs(|target| Box::pin(live::is_not_dropped(target)))
-        .spends(2),
+        .spends(2)
+        .decides_case(),
     Check::new("media.image.types", Standard)
         .because("A JPEG, a GIF and a WebP each keep their own media type. Providers reject an image whose type isn't that of its bytes.")
         .mend("write `{media_type}` or `{format}` in `turns.user.image`, and no fixed type")

@@ -75,8 +75,6 @@ pub(super) const CHECKS: &[Check] = &[
         .on_dialect(),
 ];
 
-
-
 /// A driver that delivers no call at all would pass every check here, so the same call must first be read whole.
 async fn control(target: &Target, operation: Operation) -> Verdict<()> {
     match expect_calls(target, operation, &one_call(target), "with a whole call").await {
@@ -183,7 +181,7 @@ async fn is_an_error(target: &Target, operation: Operation, script: &Script, wha
     let observed = ask(target, &offering(operation), script).await?;
     let Ok(reply) = &observed.delivered else {
         if script.twist.is_some() {
-            require_end_told(&observed, what)?;
+            require_end_told(target, &observed, what)?;
         }
         return Ok(format!("{what} is an error"));
     };

@@ -144,14 +144,17 @@ async fn never_widened(target: &Target) -> Verdict {
     if sent.is_empty() && refused.is_empty() {
         return skip("one of the wires has no tool choice");
     }
-    let told = [("sent", sent), ("refused", refused), ("not on both wires", lacking)].into_iter().filter(|(_, words)| !words.is_empty());
+    let told = [("sent", sent), ("refused", refused), ("not on both wires", lacking)]
+        .into_iter()
+        .filter(|(_, words)| !words.is_empty());
     Ok(Vec::from_iter(told.map(|(verb, words)| format!("{verb}: {}", Vec::from_iter(words).join(", ")))).join("; "))
 }
 
 async fn auto(target: &Target) -> Verdict {
     for operation in target.offered(TEXT_OPERATIONS) {
         for choice in [Some(ToolChoice::Auto), None] {
-            Parts::default().add(choose(target, &offering(operation), &ToolChoice::Required).await.map(|_| String::new()))?;
+            Parts::default()
+                .add(choose(target, &offering(operation), &ToolChoice::Required).await.map(|_| String::new()))?;
             let mut call = offering(operation);
             call.tool_choice = choice;
             let observed = target.ask(&call, &ordinary(operation)).await?;

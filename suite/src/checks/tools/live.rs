@@ -1,11 +1,8 @@
 //! What a real provider can show of `tools`. Whether a tool is called, and well, is up to the model.
 
-
-
 use serde_json::json;
 use wireproof_mapping::{Cause, Outcome, Reply, StandardCall};
 use wireproof_stand_in::DecodedReply;
-
 
 use crate::checks::probes::up_to_the_model;
 use crate::finding::{Verdict, finding, quoted, several, shown};

@@ -47,7 +47,12 @@ async fn require_a_caller(target: &Target) -> Verdict<()> {
 pub(super) async fn none(target: &Target) -> Verdict {
     let observed = forbidding(target).await?;
     if has_a_broken_call(&observed) || !observed.reply("the reply to the choice none")?.tool_calls.is_empty() {
-        return Err(ignored(&observed, "the choice none is ignored: a tool is called".to_owned(), "no call", "a call".to_owned()));
+        return Err(ignored(
+            &observed,
+            "the choice none is ignored: a tool is called".to_owned(),
+            "no call",
+            "a call".to_owned(),
+        ));
     }
     require_a_caller(target).await.map(|()| "no tool is called".to_owned())
 }
@@ -86,12 +91,14 @@ pub(super) async fn required(target: &Target) -> Verdict {
 }
 
 pub(super) async fn named(target: &Target) -> Verdict {
-    let clock = Tool::new(CLOCK, "Tells the time in a city.", object(json!({ "city": { "type": "string" } }), &["city"]));
+    let clock =
+        Tool::new(CLOCK, "Tells the time in a city.", object(json!({ "city": { "type": "string" } }), &["city"]));
     let call = target.action(StandardCall::ToolCall).max_output(PROBE_LIMIT).tool(clock);
     let observed = choosing(target, call, ToolChoice::Named(CLOCK.to_owned())).await?;
     match demanded(&observed, "a named choice")?.tool_calls.iter().find(|call| call.name != CLOCK) {
         Some(other) => {
-            let detail = format!("a named choice is ignored: {} is called in place of \"{CLOCK}\"", quoted(&other.name));
+            let detail =
+                format!("a named choice is ignored: {} is called in place of \"{CLOCK}\"", quoted(&other.name));
             Err(ignored(&observed, detail, CLOCK, quoted(&other.name)))
         }
         None => Ok("the named tool is called, though the prompt needs another".to_owned()),
@@ -125,12 +132,18 @@ pub(super) async fn cut_off(target: &Target) -> Verdict {
     let endpoint = target.subject.endpoint(observed.operation).zip(observed.decoded.as_ref());
     let output = endpoint.and_then(|(own, decoded)| decoded.count(own, own.usage.as_ref()?.output.first()?));
     let how = match &observed.result {
-        Ok(reply) if reply.outcome == Outcome::OverBudget => return Ok("a call that the limit cuts reads as over budget".to_owned()),
+        Ok(reply) if reply.outcome == Outcome::OverBudget => {
+            return Ok("a call that the limit cuts reads as over budget".to_owned());
+        }
         _ if output != Some(limit) => return up_to_the_model("the limit didn't fall inside its call"),
         Ok(reply) if reply.outcome == Outcome::ToolCalls => return up_to_the_model("its call fits the limit"),
         Ok(reply) => format!("reads as {}", reply.outcome),
         Err(error) => format!("is passed off as finished: {}", error.message),
     };
-    let stop = observed.finding(format!("a call that stops at the limit of {limit} tokens {how}"), Outcome::OverBudget, "no mark of a cut-off");
+    let stop = observed.finding(
+        format!("a call that stops at the limit of {limit} tokens {how}"),
+        Outcome::OverBudget,
+        "no mark of a cut-off",
+    );
     Err(stop.at("ai.generate.cut_off_when"))
 }

@@ -170,7 +170,9 @@ async fn written(target: &Target, operation: Operation) -> Verdict {
         let observed = target.attempt(&call, &ordinary(operation)).await?;
         let rules = &target.reading_wire(operation).mapping.wire.request_rules;
         let is_of_model = |reason: &String| rules.iter().any(|rule| rule.because == *reason && !rule.models.is_empty());
-        if let Some(rejection) = observed.rejection().filter(|own| target.has_foreign_code() && is_of_model(&own.reason)) {
+        if let Some(rejection) =
+            observed.rejection().filter(|own| target.has_foreign_code() && is_of_model(&own.reason))
+        {
             return skip(format!("this model takes only turns of its own: {}", rejection.reason));
         }
         sends_history(target, &call, false).await?;
