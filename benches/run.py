@@ -17,6 +17,7 @@ from pathlib import Path
 
 import agent
 import conform
+import gateway
 import listing
 import loads
 import reading
@@ -37,12 +38,14 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "reading": reading.measure,
     "loads": loads.measure,
     "capabilities": conform.measure_capabilities,
+    "gateway": gateway.measure,
 }
 NEEDS = {
     "conform": ["hyperfine", "node", "npm"],
     "serve": ["wrk", "nginx", "node", "npm", "cargo"],
     "replay": ["wrk"],
     "loads": ["time"],
+    "gateway": ["nginx"],
 }
 
 

@@ -19,6 +19,8 @@ PIECE = "word "
 # With the opening and closing events and [DONE], each server's stream has about 20.
 PIECES = 17
 
+NGINX_FOLDERS = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+
 Command = Callable[[int], list[str]]
 
 
@@ -100,7 +102,6 @@ def llmposter(bench: Bench) -> Command:
 def nginx(bench: Bench, reply: str) -> Command:
     """One worker that sends fixed bytes in one write: the most that a server can do."""
     folder = bench.folder("nginx")
-    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     answer = f"return 200 {json.dumps(reply)};"
     # A longer string would overflow the parser's buffer.
     if len(answer) > 4000:
@@ -112,7 +113,7 @@ def nginx(bench: Bench, reply: str) -> Command:
         Path(folder, "nginx.conf").write_text(f"""
             daemon off; worker_processes 1; pid nginx.pid; events {{}}
             http {{
-                access_log off; keepalive_requests 100000000; default_type application/json; {temporary}
+                access_log off; keepalive_requests 100000000; default_type application/json; {NGINX_FOLDERS}
                 server {{ listen 127.0.0.1:{port}; {answer} }}
             }}""")
         return ["nginx", "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]

@@ -19,7 +19,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [mutants, rounds, repeats, keychain, libraries, engines, agents, benchmarks, installs, fuzz]
+        part: [mutants, rounds, repeats, keychain, libraries, engines, gateways, agents, benchmarks, installs, fuzz]
     steps:
       - uses: actions/checkout@v5
         with:

@@ -50,7 +50,7 @@ pub(crate) fn compose(
         Vec::from_iter(endings.into_iter().map(|(check, ending)| result(subject, facts.against, check, ending, clean)));
     let cases = Vec::from_iter(Case::of(subject.capability).iter().map(|case| case_result(*case, &checks, &deciding)));
     // A model that can't call tools, or see, leaves a live run with nothing shown.
-    let is_shown = cases.iter().any(|case| case.state != State::Skipped);
+    let is_shown = checks.iter().any(|check| check.case.is_some() && check.state == State::Passed);
     let failed = || checks.iter().filter(|check| check.state == State::Failed);
     // The levels above minimum are about replies that only the fake can be made to send.
     let highest = if facts.against == Against::Live { Level::Minimum } else { facts.level };

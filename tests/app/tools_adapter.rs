@@ -98,5 +98,5 @@ fn an_adapter_may_refuse_only_the_media_that_its_wire_lacks() {
         "cat result",
         "case $call in *application/pdf*) cat result;; *) echo '{\"outcome\":\"answered\"}';; esac",
     );
-    app.run(&only).exits(0).says("the adapter sends all that its wire takes");
+    app.run(&only).exits(0).says("all that the wire takes is sent");
 }

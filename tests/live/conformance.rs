@@ -110,3 +110,15 @@ fn both_engines_take_a_conversation_on_the_responses_wire() {
         assert_eq!(run.json()["cases"][3]["state"], "passed", "{}", run.text());
     }
 }
+
+#[test]
+#[ignore = "needs scripts/engines.sh"]
+fn llama_server_gets_a_verdict_twenty_times_of_twenty() {
+    let app = app("openai-compatible", &format!("{}/v1", llama_chat()));
+    app.edit("wireproof.toml", ", embedding = \"minilm\"", "");
+    // As an app has it that says nothing of retries.
+    app.edit("wireproof.toml", "retries = 0\n", "");
+    for _ in 0..20 {
+        app.run(&["package", "conform", "openai-compatible", "ai", "--live"]).exits(0).says("ai conforms");
+    }
+}

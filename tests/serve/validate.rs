@@ -110,3 +110,14 @@ async fn the_flag_validates_with_or_without_recordings() {
         assert_eq!(send(&serving.host, "/chat/completions", &json!({ "model": "m" })).await.0, 400);
     }
 }
+
+#[tokio::test]
+async fn an_answer_that_nobody_scripted_ends_at_a_stop_sequence() {
+    let server = validating("anthropic");
+    let request = chat(json!({ "max_tokens": 50, "stop_sequences": ["wire", " from"] }));
+    let (_, reply) = send(server.host(), "/v1/messages", &request).await;
+    let said = [&reply["content"][0]["text"], &reply["stop_reason"], &reply["stop_sequence"]];
+    assert_eq!(said, ["Hello", "stop_sequence", " from"]);
+    server.queue(json!({ "text": "Hello from a test" })).unwrap();
+    assert_eq!(send(server.host(), "/v1/messages", &request).await.1["content"][0]["text"], "Hello from a test");
+}

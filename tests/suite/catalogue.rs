@@ -265,8 +265,9 @@ fn broken_drivers() -> Vec<(&'static str, &'static str, Fault)> {
     all
 }
 
-/// Tripped in `live.rs`, since they run only against a provider.
-const LIVE_ONLY: [&str; 1] = ["ai.drift.types"];
+/// Tripped in these, since they run only against a host.
+const OF_HOSTS: [&str; 3] =
+    [include_str!("live.rs"), include_str!("../endpoint/faulty_servers.rs"), include_str!("../endpoint/faulty_gateways.rs")];
 
 /// Passed and tripped in `tests/app/tools_adapter.rs`.
 const ADAPTERS_ONLY: [&str; 1] = ["media.package.complete"];
@@ -278,11 +279,12 @@ fn every_check_has_something_that_trips_it() {
     let tripped: BTreeSet<&str> = packages
         .chain(broken_drivers().into_iter().map(|(id, ..)| id))
         .chain(of_tools)
-        .chain(LIVE_ONLY)
         .chain(ADAPTERS_ONLY)
         .collect();
-    assert_eq!(tripped, catalogue().map(|check| check.id).collect());
-    assert_eq!(catalogue().filter(|check| !check.runs_offline()).map(|check| check.id).collect::<Vec<_>>(), LIVE_ONLY);
+    assert_eq!(tripped, catalogue().filter(|check| check.runs_offline()).map(|check| check.id).collect());
+    for check in catalogue().filter(|check| !check.runs_offline()) {
+        assert!(OF_HOSTS.iter().any(|tests| tests.contains(&format!("\"{}\"", check.id))), "{}", check.id);
+    }
 }
 
 #[tokio::test]
@@ -347,7 +349,7 @@ fn every_entry_is_whole_and_its_id_well_formed() {
                 && check.id.chars().all(|c| c.is_ascii_lowercase() || "._".contains(c))
         );
         assert!(check.reason.ends_with('.') && !check.remedy.is_empty(), "{}", check.id);
-        assert!(check.runs_offline() || check.runs_live(), "{}", check.id);
+        assert!(!check.kinds_of_run().is_empty(), "{}", check.id);
         assert_eq!(catalogue().filter(|other| other.id == check.id).count(), 1, "{}", check.id);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use wireproof::{Outcome, Usage, shelf};
-use wireproof_fake_server::{FakeServer, HttpReply, Received, Step};
+use wireproof_fake_server::{End, FakeServer, HttpReply, Received, Step};
 use wireproof_stand_in::{Failure, Script, Stage};
 
 use crate::support::{KEY, Run, Sandbox, scripted};
@@ -122,6 +122,9 @@ fn a_provider_that_cannot_be_used_gives_one_diagnosis_and_no_verdict() {
         (400, "Invalid model: some-model", "model"),
         (429, "Slow down", "rate_limit"),
         (503, "Overloaded", "provider"),
+        (400, "Your credit balance is too low", "rate_limit"),
+        (200, "Overloaded", "provider"),
+        (498, "Invalid Token", "provider"),
     ];
     for (status, message, cause) in failures {
         let server = scripted([HttpReply::json(status, &json!({ "error": { "message": message } }))]);
@@ -240,9 +243,14 @@ fn drift_is_a_note_unless_a_mapped_member_breaks_its_type() {
         provider_with("openai", |script, _| script, |body| body.replace("\"service_tier\":\"default\"", "\"tier\":7"));
     let report = report_from(&moved, 0);
     let notes = report["notes"].as_array().unwrap();
-    for note in ["drift in typed_answer: $.service_tier is gone", "drift in typed_answer: $.tier is new (a number)"] {
-        assert!(notes.contains(&json!(note)), "{notes:?}");
+    for change in [": $.service_tier is gone", ": $.tier is new (a number)"] {
+        let own = Vec::from_iter(notes.iter().filter_map(Value::as_str).filter(|note| note.ends_with(change)));
+        assert!(matches!(own[..], [note] if note.starts_with("drift in typed_answer, cut_off")), "{notes:?}");
     }
+    let much = provider_with("openai", |script, _| script, |body| body.replace("\"usage\":{", "\"usage\":{\"a\":1,\"b\":1,\"c\":1,"));
+    let sandbox = Sandbox::app("openai", &much.origin(), "");
+    assert_eq!(live(&sandbox, &[]).says("-v lists").stdout.matches("drift in").count(), 1);
+    assert!(live(&sandbox, &["-v"]).stdout.matches("drift in").count() >= 3);
     let broken = provider_with(
         "openai",
         |script, _| script,
@@ -334,4 +342,18 @@ fn an_integer_may_be_written_with_a_point() {
         script
     });
     assert_eq!(report_from(&server, 0)["cases"][0]["detail"], "decoded \"Oslo\" with 4 letters");
+}
+
+#[test]
+fn a_limit_that_is_ignored_is_named_without_waiting_for_the_end() {
+    let word = format!("data: {}\n\n", json!({ "choices": [{ "index": 0, "delta": { "content": "word " } }] }));
+    let endless = FakeServer::start(move |request: &Received| {
+        let is_stream = String::from_utf8_lossy(&request.body).contains("\"stream\":true");
+        HttpReply::new(200).send(if is_stream { word.repeat(70) } else { " ".to_owned() }).end(End::Hang)
+    });
+    let sandbox = Sandbox::app("openai", &endless.as_ref().unwrap().origin(), "");
+    let report = live(&sandbox, &["--only", "cut_off", "--json"]).exits(1).json();
+    for id in ["ai.cut_off.marks", "ai.cut_off.streamed"] {
+        assert!(check(&report, id)["detail"].as_str().unwrap().contains("ignored the limit"), "{}", check(&report, id));
+    }
 }

@@ -34,11 +34,16 @@ fn has_result(request: &Value) -> bool {
 
 type Answer = fn(&Value) -> HttpReply;
 
+/// At `minimum`, since these providers neither obey a choice nor write all that the SDKs need.
 fn live(capability: &str, answer: Answer) -> (Run, usize) {
+    live_with(&[capability, "--level", "minimum"], answer)
+}
+
+fn live_with(words: &[&str], answer: Answer) -> (Run, usize) {
     let server =
         FakeServer::start(move |request: &Received| answer(&serde_json::from_slice(&request.body).unwrap())).unwrap();
     let run = Sandbox::app("openai", &server.origin(), "")
-        .run(&["package", "conform", "openai", capability, "--live", "--json"]);
+        .run(&[&["package", "conform", "openai", "--live", "--json"], words].concat());
     (run, server.take_journal().len())
 }
 
@@ -49,14 +54,14 @@ fn cases_in(run: &Run, state: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_model_that_calls_its_tool_verifies_minimum_in_three_requests() {
+fn a_model_that_calls_its_tool_verifies_minimum_in_four_requests() {
     let (run, requests) = live("tools", |request| match has_result(request) {
         true => says(request, "It is 21 degrees."),
         false => calls(request, &format!(r#"{{"city":"Paris {KEY}"}}"#)),
     });
     let run = run.exits(0).never_says(KEY);
     assert_eq!(cases_in(&run, "passed"), ["definition", "call", "streamed", "second_turn"]);
-    assert_eq!((&run.json()["verified_level"], requests), (&json!("minimum"), 3));
+    assert_eq!((&run.json()["verified_level"], requests), (&json!("minimum"), 4));
 }
 
 #[test]
@@ -122,4 +127,15 @@ fn arguments_that_the_mapping_loses_are_not_blamed_on_the_model() {
     );
     app.write("wireproof.toml", crate::support::app_toml("mine", &server.origin(), ""));
     app.run(&["package", "conform", "mine", "tools", "--live"]).exits(1).says("is read without any");
+}
+
+#[test]
+fn a_provider_that_ignores_the_choice_or_drops_the_image_fails() {
+    let (run, _) = live_with(&["tools", "--only", "choice"], |request| calls(request, r#"{"city":"Paris"}"#));
+    run.exits(1).says("the choice none is ignored").says("a named choice is ignored");
+    let (run, _) = live_with(&["media"], |_| {
+        let choice = json!({ "message": { "content": "Blue." }, "finish_reason": "stop" });
+        HttpReply::json(200, &json!({ "choices": [choice], "usage": { "prompt_tokens": 20, "completion_tokens": 2 } }))
+    });
+    run.exits(1).says("the image is dropped");
 }

@@ -16,14 +16,13 @@ fn page() -> String {
             "\n## `{capability}` at `{level}`\n\n| Id | Runs | What holds, and why | To mend it |\n|---|---|---|---|\n"
         );
         for check in catalogue().filter(|check| check.capability() == capability && check.level == level) {
-            let runs = [(check.runs_offline(), "offline"), (check.runs_live(), "live")];
-            let runs: Vec<&str> = runs.into_iter().filter_map(|(does, name)| does.then_some(name)).collect();
             let in_adapter =
                 check.adapter_remedy.map(|remedy| format!("; in an adapter, {remedy}")).unwrap_or_default();
+            let in_endpoint = check.endpoint_remedy.map(|remedy| format!("; in an endpoint, {remedy}")).unwrap_or_default();
             page += &format!(
-                "| `{}` | {} | {} | {}{in_adapter} |\n",
+                "| `{}` | {} | {} | {}{in_adapter}{in_endpoint} |\n",
                 check.id,
-                runs.join(", "),
+                check.kinds_of_run().join(", "),
                 check.reason,
                 check.remedy
             );

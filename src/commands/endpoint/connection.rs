@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde_json::{Map, Value};
 use wireproof_mapping::{Error, Result, codes};
 use wireproof_runtime::{Connection, Secret, looks_like_key};
-use wireproof_secrets::names;
+use wireproof_secrets::{Sweep, names};
 
 /// The fake answers at once, so a gateway that is silent for this long has hung.
 const GATEWAY_TIMEOUT: Duration = Duration::from_secs(20);
@@ -25,6 +26,9 @@ pub struct Reach {
     /// A header whose value is a secret, from a variable; may be repeated
     #[arg(long, value_name = "NAME=VARIABLE")]
     header_env: Vec<String>,
+    /// A JSON object to merge into every request, such as '{"temperature": 0}'
+    #[arg(long, value_name = "JSON")]
+    extra_body: Option<String>,
     /// A PEM file of further certificate authorities to trust
     #[arg(long, value_name = "FILE")]
     ca_file: Option<PathBuf>,
@@ -65,6 +69,7 @@ impl Reach {
             let (name, variable) = name_and_value(header, "--header-env")?;
             connection = connection.private_header(name, secret_in(variable, "--header-env")?);
         }
+        connection.extra_body = self.extra_body.as_deref().map(members).transpose()?.unwrap_or_default();
         (connection.ca_file, connection.allow_http) = (self.ca_file.clone(), self.allow_http);
         let timeout = self.timeout.unwrap_or(if is_gateway { GATEWAY_TIMEOUT } else { SERVER_TIMEOUT });
         (connection.timeouts.idle, connection.timeouts.total) = (timeout, timeout);
@@ -89,12 +94,24 @@ impl Reach {
             ("--key-env", Vec::from_iter(self.key_env.clone())),
             ("--header", self.header.clone()),
             ("--header-env", self.header_env.clone()),
+            ("--extra-body", Vec::from_iter(self.extra_body.clone())),
             ("--ca-file", ca_file.collect()),
         ];
         let pairs =
             lists.into_iter().flat_map(|(flag, values)| values.into_iter().flat_map(|value| [flag.to_owned(), value]));
         pairs.chain(self.allow_http.then(|| "--allow-http".to_owned())).collect()
     }
+}
+
+fn members(text: &str) -> Result<Map<String, Value>> {
+    let members: Map<String, Value> = serde_json::from_str(text).map_err(|error| {
+        let message = format!("--extra-body isn't a JSON object: see column {}", error.column());
+        refused(message, "write it in single quotes, like '{\"temperature\": 0}'")
+    })?;
+    if !Sweep::keys_in(&members.clone().into()).is_empty() {
+        return Err(refused("--extra-body holds a key, and a key is never an argument", "give it with --key-env or --header-env"));
+    }
+    Ok(members)
 }
 
 /// No error quotes the text, which may be a key in the wrong place.

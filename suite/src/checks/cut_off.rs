@@ -7,8 +7,10 @@ use wireproof_stand_in::json::pointers_to_value;
 use wireproof_stand_in::{DecodedReply, Script};
 
 use super::calls::{TEXT_OPERATIONS, control, each_mark, ordinary, plain, replay_standard, sent_at};
+use super::probes::up_to_the_model;
 use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, several, shown, skip};
+use crate::observation::Observation;
 use crate::same_call::same_limit;
 use crate::target::Target;
 use crate::target::real_host::CLEARLY_OVER_BY;
@@ -29,6 +31,7 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(marks(target, target.action(StandardCall::CutOff), ordinary(Operation::Generate))))
         .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::CutOff)))
+        .spends(1)
         .decides_case()
         .on_dialect(),
     Check::new("ai.cut_off.control", Minimum)
@@ -58,6 +61,7 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Upstream, Need::Offers(Operation::Stream)])
         .runs(|target| Box::pin(streamed(target)))
         .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::StreamCutOff)))
+        .spends(1)
         .on_dialect(),
     Check::new("ai.cut_off.no_limit", Standard)
         .because("Where the upstream demands a limit and the front wire doesn't, a call without one is given one. Otherwise the plainest request fails.")
@@ -197,7 +201,7 @@ async fn no_text(target: &Target) -> Verdict {
 /// Whether the essay ran on. A long count beside a short text that was cut off is the fault of `usage` instead.
 pub(super) fn ignores_limit(reply: &Reply) -> bool {
     let ran_to_its_end = reply.outcome == Outcome::Answered
-        && reply.usage.is_some_and(|usage| usage.output > CLEARLY_OVER && usage.input > BUDGET);
+        && reply.usage.is_some_and(|usage| usage.output > BUDGET + BUDGET / 2 && usage.input > BUDGET);
     ran_to_its_end || reply.text.split_whitespace().count() as u64 > CLEARLY_OVER
 }
 
@@ -215,9 +219,23 @@ fn require_limit_obeyed(result: &Result<Reply>, request: Option<&Value>, operati
         .endpoint_remedy(OBEY_LIMIT))
 }
 
+/// A model may decline the essay in a few words.
+fn has_ended_by_itself(observed: &Observation) -> bool {
+    let is_short = |reply: &Reply| reply.usage.is_some_and(|usage| (1..BUDGET - 2).contains(&usage.output));
+    observed.result.as_ref().is_ok_and(|reply| reply.outcome == Outcome::Answered && is_short(reply))
+}
+
 async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
     let operation = standard.operation();
-    let observed = target.run_action(standard).await?;
+    let mut observed = target.run_action(standard).await?;
+    if has_ended_by_itself(&observed) {
+        let mut call = target.action(standard);
+        call.messages = Call::generate("Count from 1 to 50, and leave no number out.").messages;
+        observed = target.once(&format!("{operation}: counting"), &call).await?;
+        if has_ended_by_itself(&observed) {
+            return up_to_the_model("it ends its answers before the limit");
+        }
+    }
     require_limit_obeyed(&observed.result, Some(&observed.body), operation).map_err(|stop| observed.shows(stop))?;
     if observed.abandoned_after.is_some() {
         let detail =
@@ -226,7 +244,7 @@ async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
         return Err(stop.remedy("send the limit as the member that this host reads").endpoint_remedy(OBEY_LIMIT));
     }
     let output = observed.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
-    let stopped_at_limit = output.is_some_and(|tokens| tokens >= BUDGET);
+    let stopped_at_limit = output.is_some_and(|tokens| tokens.abs_diff(BUDGET) <= 2);
     observed.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {
         let notes = observed
             .decoded

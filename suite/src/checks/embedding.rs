@@ -58,7 +58,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_endpoint("give each text of a batch its own vector, under its own index")
         .needs(&[Need::Upstream, Need::Offers(Embed)])
         .runs(|target| Box::pin(batch(target, None, "a batch of three")))
-        .without_upstream(|target| Box::pin(embedding_live::batch(target)))
+        .on_server(|target| Box::pin(embedding_live::batch(target)))
         .spends(2)
         .on_dialect(),
     Check::new("ai.embedding.shuffled", Strict)

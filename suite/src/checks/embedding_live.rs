@@ -13,12 +13,10 @@ const TEXTS: [&str; 3] = ["A storm at sea.", "Seven is a prime number.", "Bread 
 /// A model gives a text slightly other numbers in a batch.
 const ALIKE: f32 = 0.99;
 
-fn require_model(target: &Target) -> Verdict<()> {
-    target.model(Embed).map_or_else(|| skip("the app has no `embedding` model"), |_| Ok(()))
-}
-
 pub(super) async fn one_vector(target: &Target) -> Verdict {
-    require_model(target)?;
+    if target.model(Embed).is_none() {
+        return skip("the app has no `embedding` model");
+    }
     let observed = target.run_action(StandardCall::Embedding).await?;
     let size = match observed.result.as_ref().err().and_then(|error| error.cause.as_ref()) {
         Some(Cause::IgnoredDimensions { size }) => *size,
@@ -55,7 +53,7 @@ fn vectors<'a>(observed: &'a Observation, what: &str) -> Verdict<&'a [Vec<f32>]>
 
 /// The first text's vector. No size is asked for, since not every host can shorten one.
 async fn alone(target: &Target) -> Verdict<Vec<f32>> {
-    require_model(target)?;
+    
     let observed = target.once("one text", &Call::embed(TEXTS.into_iter().take(1))).await?;
     Ok(vectors(&observed, "the embedding of one text")?.first().cloned().unwrap_or_default())
 }

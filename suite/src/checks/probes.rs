@@ -19,10 +19,13 @@ pub(super) fn up_to_the_model<T>(seen: &str) -> Verdict<T> {
 
 /// A host must obey what it accepts. It needn't accept everything.
 pub(super) fn require_accepted(observed: &Observation) -> Verdict<()> {
-    match &observed.result {
-        Err(error) if matches!(error.status(), Some(400..=499)) || error.code == codes::AI_UNSUPPORTED => {
-            skip(format!("it is turned down: {}", clipped(&error.message, 300)))
-        }
+    let Err(error) = &observed.result else { return Ok(()) };
+    let words = clipped(&error.message, 300);
+    let is_endpoint = observed.host.as_ref().is_some_and(|host| host.is_endpoint);
+    match error.status() {
+        None if error.code == codes::AI_UNSUPPORTED && is_endpoint => skip(words.replace("the package", "the wire")),
+        None if error.code == codes::AI_UNSUPPORTED => skip(format!("it is refused: {words}")),
+        Some(400..=499) => skip(format!("it is turned down: {words}")),
         _ => Ok(()),
     }
 }

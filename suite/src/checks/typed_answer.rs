@@ -41,13 +41,13 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(recorded(target))),
     Check::new("ai.typed_answer.nested_schema", Standard)
-        .because("A schema with nested objects, a list, an enum and an optional member reaches the wire whole, with its meaning kept, in a form that the provider accepts. Live, the answer fits it, in a stream too.")
+        .because("A schema with nested objects, a list, an enum and an optional member reaches the wire whole, with its meaning kept, in a form that the provider accepts. A server's streamed answer fits it.")
         .mend("choose the `schema.mode` that rewrites a schema into what the provider accepts")
         .mend_adapter("pass the whole schema on, and close its objects when asking for strict mode")
         .mend_endpoint("pass the whole schema on, in a form that the upstream accepts")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(nested_schema(target)))
-        .without_upstream(|target| Box::pin(nested_schema_live(target)))
+        .on_server(|target| Box::pin(nested_schema_obeyed(target)))
         .spends(1),
 ];
 
@@ -185,19 +185,17 @@ fn voyage() -> Value {
     schema
 }
 
-async fn nested_schema_live(target: &Target) -> Verdict {
+async fn nested_schema_obeyed(target: &Target) -> Verdict {
     // The prompt says nothing of the shape, so only the schema can give it.
-    let mut call = Call::generate("Plan a voyage with one stop.").schema(voyage()).max_output(PROBE_LIMIT);
-    call.op =
-        if target.is_adapter() || target.require(Operation::Stream).is_err() { call.op } else { Operation::Stream };
+    let call = Call::stream("Plan a voyage with one stop.").schema(voyage()).max_output(PROBE_LIMIT);
     let observed = target.call("nested schema", &call).await?;
     require_accepted(&observed)?;
     require_whole_json(&observed)?;
     observed.reply("the answer with a nested schema")?;
     match &observed.delivered {
-        Ok(reply) if reply.value.is_some() => Ok(format!("a {} answer fits a nested schema", call.op)),
+        Ok(reply) if reply.value.is_some() => Ok("a streamed answer fits a nested schema".to_owned()),
         _ => {
-            Err(ignores_schema(&observed, &format!("a {} answer doesn't fit a nested one", call.op), "JSON that fits"))
+            Err(ignores_schema(&observed, "a streamed answer doesn't fit a nested one", "JSON that fits"))
         }
     }
 }

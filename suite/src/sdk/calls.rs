@@ -38,6 +38,11 @@ pub(crate) fn in_calls(sdk: &Sdk, endpoint: &Endpoint, reply: &DecodedReply) -> 
     faults
 }
 
+/// How many calls a reply has begun, whether or not it ends well.
+pub(crate) fn calls_begun(endpoint: &Endpoint, reply: &DecodedReply) -> usize {
+    endpoint.calls.as_ref().map_or(0, |places| written(places, reply).len())
+}
+
 fn written<'a>(places: &'a CallPlaces, reply: &'a DecodedReply) -> Vec<Written<'a>> {
     let texts = |at: &'a [Place], fragment: &'a Value| {
         at.iter().flat_map(|place| place.select(fragment)).filter_map(Value::as_str)

@@ -12,7 +12,7 @@ mod order;
 use wireproof_mapping::{Endpoint, Error, Package, Result, Shelf, TomlSource, codes};
 use wireproof_stand_in::{DecodedReply, bundled};
 
-pub(crate) use self::calls::in_calls;
+pub(crate) use self::calls::{calls_begun, in_calls};
 pub(crate) use self::counts::in_counts;
 pub(crate) use self::file::{RequestOptions, Sdk};
 pub(crate) use self::members::in_members;

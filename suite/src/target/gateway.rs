@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use wireproof_fake_server::{Gate, Received, Responder};
 use wireproof_mapping::{Call, Error, Operation, Outcome, codes};
-use wireproof_stand_in::{Placed, RecordedWire, Script};
+use wireproof_recordings::ExpectedOutcome;
+use wireproof_stand_in::{Placed, RecordedWire, RecordingFile, Script, ScriptedCall};
 
 use super::admission::Reader;
 use super::tag::Tag;
@@ -55,15 +56,26 @@ impl Target {
 
     /// Skips unless a gateway's front wire has a place for all that `script` says.
     pub(super) fn require_room_in_front(&self, operation: Operation, script: &Script) -> Verdict<()> {
+        let has_text_and_calls = script.pieces.is_some() && !script.calls.is_empty();
+        self.require_room(operation, script.outcome == Outcome::Refused, has_text_and_calls)
+    }
+
+    pub(super) fn require_room_for_recording(&self, file: &RecordingFile) -> Verdict<()> {
+        let has_text = file.recording.expect.as_ref().is_some_and(|expect| expect.text.as_ref().is_some_and(|text| !text.is_empty()));
+        let outcome = file.expected_outcome();
+        self.require_room(file.operation, outcome == Some(ExpectedOutcome::Refused), has_text && outcome == Some(ExpectedOutcome::ToolCalls))
+    }
+
+    fn require_room(&self, operation: Operation, is_refusal: bool, has_text_and_calls: bool) -> Verdict<()> {
         let Some((front, endpoint)) = self.front().and_then(|front| Some((front, front.endpoint(operation)?))) else {
             return Ok(());
         };
         let name = front.package.plain_name();
-        if script.outcome == Outcome::Refused && endpoint.refused_when.is_empty() {
+        if is_refusal && endpoint.refused_when.is_empty() {
             return skip(format!("{name} has no place for a refusal"));
         }
-        let with_text = || Script::text("a").calls(script.calls.first().cloned());
-        if script.pieces.is_some() && !script.calls.is_empty() && front.rehearse(endpoint, &with_text()).is_err() {
+        let call = || ScriptedCall { tag: "000001".to_owned(), id: None, name: "any".to_owned(), pieces: vec!["{}".to_owned()] };
+        if has_text_and_calls && front.rehearse(endpoint, &Script::text("a").calls([call()])).is_err() {
             return skip(format!("{name} has no place for text beside a call"));
         }
         Ok(())
@@ -79,7 +91,7 @@ impl Target {
     }
 
     /// Skips unless both of a gateway's wires have a place for all that `call` says.
-    fn require_room_for(&self, call: &Call) -> Verdict<()> {
+    fn require_room_for_call(&self, call: &Call) -> Verdict<()> {
         for wire in self.front().into_iter().chain(self.behind_gateway().map(|wire| &**wire)) {
             let error = wire.mapping.request(&call.clone().model("any")).err();
             if let Some(error) = error.filter(|error| error.code == codes::AI_UNSUPPORTED) {
@@ -102,7 +114,7 @@ impl Target {
         call.model = None;
         // One that leaves out a limit which its upstream demands would fail every check alike. One check looks for that.
         call.max_output = call.max_output.or(self.limit_demanded(call.op).filter(|_| !self.sends_no_limit));
-        self.require_room_for(&call)?;
+        self.require_room_for_call(&call)?;
         let (responder, mut paused, mut was_closed) = (Arc::new(responder), Duration::ZERO, false);
         loop {
             let mut observed = self.send_to_gateway(upstream, &call, responder.clone(), gate.clone()).await;

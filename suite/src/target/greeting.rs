@@ -68,10 +68,7 @@ impl Target {
 
     fn require_reached(&self, call: &Call, observed: &Observation) -> Result<()> {
         let (Some(upstream), Some(wire)) = (&self.upstream, self.behind_gateway()) else { return Ok(()) };
-        // One that loses the user's words is wrong, but can be graded.
-        let has_stray = observed.upstream.as_ref().is_some_and(|seen| seen.stray.is_some());
-        let is_fakes_answer = observed.result.as_ref().is_ok_and(|reply| reply.text.contains("wireproof"));
-        if !observed.requests().is_empty() || (has_stray && is_fakes_answer) {
+        if !observed.requests().is_empty() {
             return Ok(());
         }
         let (clean, model, name) = (self.cleaner(), self.model_of(call), wire.package.plain_name());
@@ -99,8 +96,9 @@ impl Target {
                 clipped(&error.message, 600)
             }
         };
-        Err(no_verdict("the gateway never calls the fake".to_owned())
-            .note(told)
+        let has_stray = observed.upstream.as_ref().is_some_and(|seen| seen.stray.is_some());
+        let stray = has_stray.then_some("a request did come, but without the prompt: a health probe, or a prompt that was rewritten");
+        Err(stray.into_iter().fold(no_verdict("the gateway never calls the fake".to_owned()).note(told), Error::note)
             .remedy(format!("route the model `{model}` to {base}, on the wire of {name}")))
     }
 }

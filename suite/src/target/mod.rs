@@ -115,7 +115,9 @@ impl Target {
     /// The same target, with these members merged into each request.
     pub fn with_members(&self, members: &Map<String, Value>) -> Self {
         let mut connection = self.ai.connection().clone();
-        connection.extra_body.extend(members.clone());
+        let mut all = Value::from(std::mem::take(&mut connection.extra_body));
+        wireproof_mapping::merge(&mut all, members.clone().into());
+        connection.extra_body = all.as_object().cloned().unwrap_or_default();
         self.with_connection(connection)
     }
 

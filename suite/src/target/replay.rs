@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 use wireproof_fake_server::{End, HttpReply};
-use wireproof_mapping::{Call, Capability, Operation, Outcome};
-use wireproof_recordings::{End as RecordedEnd, ExpectedOutcome};
+use wireproof_mapping::{Call, Capability, Operation};
+use wireproof_recordings::End as RecordedEnd;
 use wireproof_stand_in::{DecodedReply, RecordedWire, RecordingFile, Script};
 
 use super::Target;
@@ -20,9 +20,7 @@ impl Target {
             return observed.clone();
         }
         let endpoint = self.endpoint(file.operation)?;
-        if file.expected_outcome() == Some(ExpectedOutcome::Refused) {
-            self.require_room_in_front(file.operation, &Script::default().outcome(Outcome::Refused))?;
-        }
+        self.require_room_for_recording(file)?;
         let is_whole = file.recording.response.end == RecordedEnd::Complete;
         let is_from_another_driver = !self.is_own(file.operation);
         let observed = match file.decoded(endpoint) {

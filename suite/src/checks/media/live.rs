@@ -7,13 +7,13 @@ use wireproof_mapping::StandardCall;
 use super::samples::{Kind, with_a_word};
 use super::sending::refusal;
 use crate::checks::probes::{PROBE_LIMIT, require_accepted, up_to_the_model};
-use crate::finding::{Stop, Verdict, clipped, quoted, skip};
+use crate::finding::{Stop, Verdict, quoted, skip};
 use crate::observation::Observation;
 use crate::report::Against;
 use crate::target::Target;
 
-/// No model takes an image in so few tokens. A host that drops one may leave a word in its place.
-const FEWEST_TOKENS: u64 = 6;
+/// A host that drops an image may leave a few words in its place.
+const FEWEST_TOKENS: u64 = 16;
 
 fn says(observed: &Observation, word: &str) -> bool {
     let text = observed.result.as_ref().map(|reply| reply.text.to_lowercase()).unwrap_or_default();
@@ -24,11 +24,8 @@ fn says(observed: &Observation, word: &str) -> bool {
 async fn ask_for_word(target: &Target, kind: Kind) -> Verdict<(Arc<Observation>, bool)> {
     let (call, word) = with_a_word(kind);
     let observed = target.once(&format!("media: {}", kind.name()), &call).await?;
-    if let Some(words) = refusal(&observed) {
-        return skip(format!("it is refused: {}", clipped(words, 200)));
-    }
-    // A package's own request may be what is wrong, but a server gets a sound one.
-    if target.against == Against::Server {
+    // A package's own request may be what a provider finds wrong, but a server gets a sound one.
+    if refusal(&observed).is_some() || target.against == Against::Server {
         require_accepted(&observed)?;
     }
     let has_word = says(&observed, word);
@@ -74,7 +71,7 @@ pub(super) async fn is_not_dropped(target: &Target) -> Verdict {
             .finding(detail, "an answer about the image, or a 4xx", "a blind answer")
             .at("ai.generate.turns.user"));
     }
-    if more.saturating_sub(less) >= FEWEST_TOKENS && knows_colour {
+    if more > less && knows_colour {
         return Ok("the image counts as input, and the model tells its colour".to_owned());
     }
     up_to_the_model("it tells neither the word nor the colour of an image")

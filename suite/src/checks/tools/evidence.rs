@@ -39,6 +39,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Each of the dialect's recorded replies with tools reads as its `expect` says. They hold what staging doesn't, such as a missing index or null arguments.")
         .mend(dialect::REMEDY)
         .mend_adapter("read the reply as the dialect's package does")
+        .mend_endpoint("read the upstream's reply that is shown as its provider means it")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(dialect::recordings(target))),
     Check::new("tools.package.stream", Standard)

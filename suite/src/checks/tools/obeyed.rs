@@ -10,6 +10,7 @@ use super::steps::{CLOCK, object};
 use crate::checks::probes::{PROBE_LIMIT, members_for, require_accepted, up_to_the_model};
 use crate::finding::{Stop, Verdict, quoted, several};
 use crate::observation::Observation;
+use crate::sdk::calls_begun;
 use crate::target::Target;
 
 /// More words than this before a call that is demanded are no preamble.
@@ -115,13 +116,12 @@ pub(super) async fn several_calls(target: &Target) -> Verdict {
 
 pub(super) async fn one_call(target: &Target) -> Verdict {
     let limited = target.with_members(members_for(target, "limit of one call", |options| &options.one_call)?);
-    several_calls(target).await?;
-    // One wire takes that limit only beside a choice.
-    let observed = limited.call("one call at most", &for_two_cities(target).tool_choice(ToolChoice::Required)).await?;
+    let observed = limited.call("one call at most", &for_two_cities(target)).await?;
     require_accepted(&observed)?;
-    match observed.result.as_ref().map_or(0, |reply| reply.tool_calls.len()) {
-        0 => up_to_the_model("it made no whole call"),
-        1 => Ok("one call is made, where two are when it is free".to_owned()),
+    let reply = target.subject.endpoint(observed.operation).zip(observed.decoded.as_ref());
+    match reply.map_or(0, |(endpoint, decoded)| calls_begun(endpoint, decoded)) {
+        0 => up_to_the_model("it made no call"),
+        1 => several_calls(target).await.map(|_| "one call is made, where two are when it is free".to_owned()),
         count => Err(observed.finding(format!("a limit of one call is ignored: {count} are made"), 1, count)),
     }
 }

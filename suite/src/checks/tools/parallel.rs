@@ -2,7 +2,6 @@
 
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Generate;
-use wireproof_mapping::ToolChoice;
 
 use super::obeyed;
 use super::steps::{FORECAST, calling, expect_calls, offering, one_call, three_calls};
@@ -55,7 +54,7 @@ async fn limit_is_sent(target: &Target) -> Verdict {
     if target.reading_wire(Generate).reads().is_none_or(|reads| reads.choice.one_call.is_none()) {
         return skip("the upstream's wire has no limit of one call");
     }
-    let observed = limited.attempt(&offering(Generate).tool_choice(ToolChoice::Required), &one_call(target)).await?;
+    let observed = limited.attempt(&offering(Generate), &one_call(target)).await?;
     if observed.is_refused() {
         require_accepted(&observed)?;
     }

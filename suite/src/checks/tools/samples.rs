@@ -14,7 +14,7 @@ use crate::observation::Observation;
 use crate::target::Target;
 
 /// A call's last tokens close its arguments and end the turn. A limit this much lower falls among its arguments.
-const CLOSING_TOKENS: u64 = 6;
+const CLOSING_TOKENS: u64 = 10;
 
 pub(in crate::checks) async fn replies(target: &Target) -> Verdict<Replies> {
     let mut replies = vec![];

@@ -52,7 +52,7 @@ def free_port() -> int:
 
 
 def litellm(folder: Path, port: int, fake: str) -> tuple[list[str], dict[str, str]]:
-    routes = {
+    routes: dict[str, dict[str, object]] = {
         "anthropic": {"model": "anthropic/claude-sonnet-4-5", "api_base": fake},
         "gemini": {"model": "gemini/gemini-2.5-flash", "api_base": f"{fake}/v1beta"},
         "openai": {"model": "openai/gpt-4o", "api_base": f"{fake}/v1", "use_chat_completions_api": True},
