@@ -41,7 +41,10 @@ pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target
     let ai = app.ai(connection, options, Against::Live, false).await?;
     let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };
     let mut target = Target::new(subject, app, ai, None, Against::Live, options);
-    target.sdk = Sdk::of(package, &options.shelf).map_err(not_loaded)?.map(Into::into);
+    // Only a mapping's replies are seen.
+    if package.mapping().is_some() {
+        target.sdk = Sdk::of(package, &options.shelf).map_err(not_loaded)?.map(Into::into);
+    }
     if let Some(dialect) = target.subject.dialect.as_ref().filter(|_| target.sdk.is_none()) {
         (target.sdk, target.is_sdk_borrowed) = (Sdk::of(&dialect.package, &options.shelf)?.map(Into::into), true);
     }

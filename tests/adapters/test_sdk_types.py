@@ -1,4 +1,4 @@
-"""The authored recordings have the shapes that the official SDKs declare."""
+"""The authored recordings have the shapes that the official SDKs declare, and `sdk.toml` asks for no more."""
 
 import re
 import unittest
@@ -56,3 +56,22 @@ class SdkTypes(unittest.TestCase):
             stream="google.genai.types:GenerateContentResponse",
             embed="google.genai.types:EmbedContentResponse",
         )
+
+
+class SdkNeeds(unittest.TestCase):
+    def test_each_sdk_file_needs_only_what_its_sdk_requires(self) -> None:
+        chat = [f"openai.types.{name}" for name in ("chat", "chat.chat_completion", "chat.chat_completion_chunk")]
+        chat += ["openai.types.chat.chat_completion_message_function_tool_call", "openai.types.create_embedding_response"]
+        for package, adapter, modules in [
+            ("openai", "openai-python", [*chat, "openai.types"]),
+            ("openai-responses", "openai-python", ["openai.types.responses", "openai.types.responses.response_usage"]),
+            ("anthropic", "anthropic-python", ["anthropic.types"]),
+            ("bedrock", "boto3", ["botocore.session"]),
+            ("cohere", "cohere-python", ["cohere"]),
+            ("ollama", "ollama-python", ["ollama"]),
+        ]:
+            with self.subTest(package):
+                python = ADAPTERS / adapter / ".venv/bin/python"
+                ran = run(python, HERE / "sdk_needs.py", ROOT / "packages" / package, *modules)
+                self.assertEqual((ran.returncode, ran.stderr), (0, ""))
+                self.assertGreater(int(ran.stdout), 0)

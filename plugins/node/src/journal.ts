@@ -30,6 +30,7 @@ export interface Call {
   one_call?: boolean;
   schema?: Record<string, unknown>;
   max_output?: number;
+  stop?: string[];
   texts?: string[];
   dimensions?: number;
   refers_to_stored?: boolean;

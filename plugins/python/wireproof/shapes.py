@@ -90,6 +90,7 @@ class Call(TypedDict, total=False):
     messages: list[Message]
     schema: dict[str, Any]
     max_output: int
+    stop: list[str]
     tools: list[Tool]
     tool_choice: Literal["none", "required"] | dict[str, str]
     one_call: bool
