@@ -41,6 +41,12 @@ impl Notify {
         }
     }
 
+    /// The same, with each text put through `clean` first.
+    #[doc(hidden)]
+    pub fn through(self, clean: impl Fn(&str) -> String + Send + Sync + 'static) -> Self {
+        Self::new(self.up_to, move |kind, text| self.say(kind, &clean(text)))
+    }
+
     pub(crate) fn tell(&self, connection: &Connection, kind: Notice, text: impl FnOnce() -> String) {
         if kind <= self.up_to {
             (self.listener)(kind, &connection.redact(&text()));

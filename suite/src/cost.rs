@@ -7,13 +7,13 @@ use crate::checks::probes::PROBE_LIMIT;
 use crate::finding::several;
 use crate::target::Target;
 
-/// The most calls that these checks make, and that in words.
-pub(crate) fn statement(target: &Target, checks: &[&Check]) -> (usize, String) {
+/// The most calls that these checks make, and that in words. An endpoint that is being started `is_greeted` first.
+pub(crate) fn statement(target: &Target, checks: &[&Check], is_greeted: bool) -> (usize, String) {
     let can_make = |standard: &&StandardCall| {
         target.require(standard.operation()).is_ok() && target.model(standard.operation()).is_some()
     };
     let standard = Vec::from_iter(StandardCall::of(target.subject.capability).iter().filter(can_make));
-    let own: usize = checks.iter().map(|check| check.own_calls).sum();
+    let own = checks.iter().map(|check| check.own_calls).sum::<usize>() + usize::from(is_greeted);
     let limits =
         standard.iter().filter_map(|standard| standard.call().max_output).sum::<u64>() + own as u64 * PROBE_LIMIT;
     let (calls, budget) = (standard.len() + own, target.budget);

@@ -214,7 +214,9 @@ impl Observation {
             return None;
         }
         let upstream = self.upstream.as_ref();
-        let stray = upstream.and_then(|upstream| upstream.stray.as_ref()).filter(|_| self.result.is_ok());
+        // It is taken for this call's only if it fared as the call did.
+        let is_own = |(_, reply): &&(Received, HttpReply)| self.result.is_ok() == (reply.status < 300);
+        let stray = upstream.and_then(|upstream| upstream.stray.as_ref()).filter(is_own);
         let request = self.requests().last().or(self.other_requests().last()).or(stray.map(|(request, _)| request));
         let reply = upstream.and_then(|upstream| upstream.sent.as_ref()).or(stray.map(|(_, reply)| reply));
         let clip = |text: String| clipped(&text, LONGEST_PART);

@@ -58,8 +58,8 @@ pub(crate) async fn run_checks(
     let checks = listed(target);
     if !target.is_scripted() {
         let running = Vec::from_iter(checks.iter().copied().filter(|check| check.runs_against(target.against)));
-        let (calls, told) = cost::statement(target, &running);
-        target.expect_calls(calls + usize::from(!start.is_zero()));
+        let (calls, told) = cost::statement(target, &running, !start.is_zero());
+        target.expect_calls(calls);
         target.tell(&told);
     }
     target.greet(start).await?;
@@ -139,6 +139,9 @@ async fn run_check(check: &Check, target: &Target) -> Result<Ending> {
         Err(Stop::Skip(reason)) => Ok(Ending::Skipped(reason)),
         Err(Stop::Fail(finding)) => Ok(Ending::Failed(finding)),
         Err(Stop::OverBudget) => Ok(Ending::LeftOut("left out by --budget")),
+        Err(Stop::Abort(error)) if error.details.get("cause").is_some_and(|cause| cause == "timeout") => {
+            Err(error.note(format!("that was in the check {0}; `--skip {0}` leaves it out", check.id)))
+        }
         Err(Stop::Abort(error)) => Err(error),
     }
 }

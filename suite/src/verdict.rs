@@ -44,13 +44,15 @@ pub(crate) fn compose(
 ) -> Report {
     let plays_rounds = facts.against.is_scripted() && facts.level == Level::Strict;
     let narrowed = facts.has_too_few_rounds || endings.iter().any(|(_, ending)| matches!(ending, Ending::LeftOut(_)));
-    let decides = |check: &Check| check.decides_case && check.runs_against(facts.against);
-    let deciding = Vec::from_iter(endings.iter().filter(|(check, _)| decides(check)).map(|(check, _)| check.id));
+    let running =
+        Vec::from_iter(endings.iter().map(|(check, _)| *check).filter(|check| check.runs_against(facts.against)));
     let checks =
         Vec::from_iter(endings.into_iter().map(|(check, ending)| result(subject, facts.against, check, ending, clean)));
-    let cases = Vec::from_iter(Case::of(subject.capability).iter().map(|case| case_result(*case, &checks, &deciding)));
+    let cases = Vec::from_iter(Case::of(subject.capability).iter().map(|case| case_result(*case, &checks, &running)));
     // A model that can't call tools, or see, leaves a live run with nothing shown.
-    let is_shown = checks.iter().any(|check| check.case.is_some() && check.state == State::Passed);
+    let is_basic_pass =
+        |check: &CheckResult| check.case.is_some() && check.level == Level::Minimum && check.state == State::Passed;
+    let is_shown = checks.iter().any(is_basic_pass) || cases.iter().any(|case| case.state == State::Passed);
     let failed = || checks.iter().filter(|check| check.state == State::Failed);
     // The levels above minimum are about replies that only the fake can be made to send.
     let highest = if facts.against == Against::Live { Level::Minimum } else { facts.level };
@@ -198,11 +200,15 @@ fn stale(index: usize, detail: &str, remedy: &'static str) -> Finding {
     }
 }
 
-fn case_result(case: Case, checks: &[CheckResult], deciding: &[&str]) -> CaseResult {
+fn case_result(case: Case, checks: &[CheckResult], running: &[&Check]) -> CaseResult {
     let own = || checks.iter().filter(|check| check.case == Some(case));
     let failed = own().filter(|check| check.state == State::Failed).min_by_key(|check| check.known_failure.is_some());
     // Where no check of this kind of run decides the case, any of its own speaks for it.
-    let speaker = || own().min_by_key(|check| (!deciding.contains(&check.id.as_str()), check.state != State::Passed));
+    let rank = |result: &&CheckResult| {
+        let check = running.iter().find(|check| check.id == result.id);
+        (!check.is_some_and(|check| check.decides_case), result.state != State::Passed, check.is_none())
+    };
+    let speaker = || own().min_by_key(rank);
     match failed.or_else(speaker) {
         Some(check) => CaseResult { case, state: check.state, detail: check.detail.clone() },
         None => CaseResult { case, state: State::Skipped, detail: "it has no check in this run".to_owned() },

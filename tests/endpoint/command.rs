@@ -10,7 +10,9 @@ use crate::support::{Run, Sandbox};
 const LISTED: &str = "format = 1\n\n[[known_failures]]\nid = \"ai.wire.members\"\nreason = \"No clock yet.\"\n";
 
 fn without_created() -> FakeServer {
-    server("openai", |request, rightly| rewritten(rightly(request, None), |text| text.replace("\"created\"", "\"made\"")))
+    server("openai", |request, rightly| {
+        rewritten(rightly(request, None), |text| text.replace("\"created\"", "\"made\""))
+    })
 }
 
 fn with_list(server: &FakeServer, list: &str, flags: &[&str]) -> Run {
@@ -56,7 +58,9 @@ fn a_mistake_in_the_list_is_refused_before_any_call() {
 
 #[test]
 fn flags_that_cannot_apply_are_refused() {
-    let mistakes: [(&[&str], &str); 7] = [
+    let mistakes: [(&[&str], &str); 9] = [
+        (&["openai", "--extra-body", r#"{"seed":1,"max_tokens":9000}"#], "`max_tokens` in --extra-body"),
+        (&["openai", "--extra-body", r#"{"stream":true}"#], "`stream` in --extra-body"),
         (&["opnai"], "did you mean `openai`"),
         (&["openai", "--upstream", "gemni", "--upstream-port", "9"], "did you mean `gemini`"),
         (&["openai", "--upstream", "gemini"], "--upstream-port"),
@@ -69,13 +73,17 @@ fn flags_that_cannot_apply_are_refused() {
         conform("http://127.0.0.1:1", words).exits(2).says(says);
     }
     conform("127.0.0.1:1", &["openai"]).exits(2).says("plain base URL");
-    Sandbox::new().run(&["package", "conform", "openai", "ai", "--only", "ai.request.stop"]).exits(2).says("endpoint conform");
+    Sandbox::new()
+        .run(&["package", "conform", "openai", "ai", "--only", "ai.request.stop"])
+        .exits(2)
+        .says("endpoint conform");
 }
 
 #[test]
 fn the_report_fits_its_schema_and_can_leave_out_the_host() {
     let (sandbox, server) = (Sandbox::new(), without_created());
-    let run = conform_in(&sandbox, &server.origin(), &["openai", "--json", "--hide-host", "--junit", "out.xml"]).exits(1);
+    let run =
+        conform_in(&sandbox, &server.origin(), &["openai", "--json", "--hide-host", "--junit", "out.xml"]).exits(1);
     let schema = serde_json::from_str(include_str!("../../schemas/report.schema.json")).unwrap();
     assert!(jsonschema::is_valid(&schema, &run.json()) && !run.stdout.contains("127.0.0.1"));
     assert_eq!(Report::parse("report", run.stdout.as_bytes()).unwrap().against, Against::Server);
@@ -85,9 +93,11 @@ fn the_report_fits_its_schema_and_can_leave_out_the_host() {
 
 #[test]
 fn every_remedy_for_an_endpoint_speaks_to_whoever_runs_it() {
-    for check in catalogue().filter(|check| check.runs_against(Against::Server) || check.runs_against(Against::Gateway)) {
+    for check in catalogue().filter(|check| check.runs_against(Against::Server) || check.runs_against(Against::Gateway))
+    {
         let remedy = check.endpoint_remedy.unwrap_or(check.remedy);
-        let of_packages = ["map ", "mapping", "package", "adapter", "print ", "point `", "_when", "`{", "[ai.", "[wire."];
+        let of_packages =
+            ["map ", "mapping", "package", "adapter", "print ", "point `", "_when", "`{", "[ai.", "[wire."];
         assert!(!of_packages.iter().any(|word| remedy.contains(word)), "{}: {remedy}", check.id);
     }
     Sandbox::new().run(&["endpoint", "conform", "--explain", "ai.wire.order"]).exits(0).says("live, server, gateway");

@@ -1,7 +1,7 @@
 //! Each deviation of a server fails its own check, and a weak model fails none.
 
 use serde_json::{Value, json};
-use wireproof_fake_server::{HttpReply, Received};
+use wireproof_fake_server::{End, HttpReply, Received};
 
 use crate::runs::{assert_fails, check, conform, failed, rewritten, right_server, server, text_of};
 
@@ -32,7 +32,13 @@ fn counting_twice(request: &Received, rightly: &dyn Fn(&Received, Option<Value>)
 #[test]
 fn each_way_to_write_the_wire_wrongly_is_named() {
     let changes = [
-        ("openai-responses", "ai.wire.members", "\"sequence_number\"", "\"n\"", "ResponseStreamEvent lacks `sequence_number`"),
+        (
+            "openai-responses",
+            "ai.wire.members",
+            "\"sequence_number\"",
+            "\"n\"",
+            "ResponseStreamEvent lacks `sequence_number`",
+        ),
         ("openai-responses", "ai.wire.members", "\"tool_choice\"", "\"n\"", "Response lacks `tool_choice`"),
         ("openai", "ai.wire.members", "\"chat.completion\"", "null", "`object` of ChatCompletion is null"),
         ("openai", "ai.wire.members", "\"index\":0", "\"index\":\"0\"", "isn't of the type integer"),
@@ -44,13 +50,26 @@ fn each_way_to_write_the_wire_wrongly_is_named() {
         ("anthropic", "ai.wire.order", "\"index\":0", "\"index\":1", "where 0 is due"),
         ("anthropic", "ai.wire.order", "content_block_stop", "ping", "never closes"),
         ("openai", "ai.wire.order", "\"role\"", "\"n\"", "no event has the role"),
-        ("anthropic", "ai.request.stop", "\"stop_reason\":\"stop_sequence\"", "\"stop_reason\":\"end_turn\"", "ends with"),
+        (
+            "anthropic",
+            "ai.request.stop",
+            "\"stop_reason\":\"stop_sequence\"",
+            "\"stop_reason\":\"end_turn\"",
+            "ends with",
+        ),
         ("openai", "ai.errors.bad_request", "\"message\":\"Invalid", "\"detail\":\"Invalid", "no message at"),
         ("openai", "ai.errors.unknown_model", "no-such-model-0", "the-only-one", "is answered by"),
-        ("openai-responses", "ai.errors.unknown_reference", "\"resp_00000000000000000000000000000000\"", "null", "is ignored"),
+        (
+            "openai-responses",
+            "ai.errors.unknown_reference",
+            "\"resp_00000000000000000000000000000000\"",
+            "null",
+            "is ignored",
+        ),
     ];
     for (dialect, id, from, to, says) in changes {
-        let server = server(dialect, move |request, rightly| rewritten(rightly(request, None), |text| text.replace(from, to)));
+        let server =
+            server(dialect, move |request, rightly| rewritten(rightly(request, None), |text| text.replace(from, to)));
         let report = report(dialect, id, &server);
         assert_fails(&report, id, says);
         let transcript = &check(&report, id)["transcript"];
@@ -60,11 +79,27 @@ fn each_way_to_write_the_wire_wrongly_is_named() {
 
 #[test]
 fn each_thing_that_is_accepted_and_ignored_is_named() {
-    let faults: [(&str, &str, &str, Answer); 20] = [
-        ("openai", "ai.typed_answer.decodes", "ignored the schema", |request, rightly| rightly(request, Some(json!({ "text": "Oslo." })))),
-        ("openai", "ai.typed_answer.nested_schema", "doesn't fit", |request, rightly| rightly(request, Some(json!({ "text": "{}" })))),
-        ("openai", "ai.typed_answer.json_mode", "isn't JSON", |request, rightly| rightly(request, Some(json!({ "text": "A format." })))),
-        ("openai", "ai.request.stop", "is ignored", |request, rightly| rightly(request, Some(json!({ "text": "The sea." })))),
+    let faults: [(&str, &str, &str, Answer); 22] = [
+        ("openai", "ai.cut_off.marks", "is overrun", |request, rightly| {
+            rightly(request, Some(json!({ "text": "word ".repeat(40), "outcome": "over_budget" })))
+        }),
+        ("gemini", "ai.wire.order", "text comes after", |request, rightly| {
+            let mut reply = rightly(request, None);
+            reply.steps.reverse();
+            reply
+        }),
+        ("openai", "ai.typed_answer.decodes", "ignored the schema", |request, rightly| {
+            rightly(request, Some(json!({ "text": "Oslo." })))
+        }),
+        ("openai", "ai.typed_answer.nested_schema", "doesn't fit", |request, rightly| {
+            rightly(request, Some(json!({ "text": "{}" })))
+        }),
+        ("openai", "ai.typed_answer.json_mode", "isn't JSON", |request, rightly| {
+            rightly(request, Some(json!({ "text": "A format." })))
+        }),
+        ("openai", "ai.request.stop", "is ignored", |request, rightly| {
+            rightly(request, Some(json!({ "text": "The sea." })))
+        }),
         ("openai", "ai.cut_off.marks", "ignored the limit", |request, rightly| {
             rightly(request, Some(json!({ "text": "word ".repeat(30), "usage": { "input": 90, "output": 30 } })))
         }),
@@ -73,25 +108,37 @@ fn each_thing_that_is_accepted_and_ignored_is_named() {
         }),
         ("openai", "ai.wire.content_type", "is text/plain", |request, rightly| {
             let mut reply = rightly(request, None);
-            reply.headers.iter_mut().filter(|(_, value)| value.contains("stream")).for_each(|(_, value)| *value = "text/plain".into());
+            reply
+                .headers
+                .iter_mut()
+                .filter(|(_, value)| value.contains("stream"))
+                .for_each(|(_, value)| *value = "text/plain".into());
             reply
         }),
         ("anthropic", "ai.wire.counts", "opens with", counting_twice),
         ("anthropic", "tools.wire.counts", "closes with 999", counting_twice),
         ("openai", "ai.embedding.batch", "the first text doesn't get", |request, rightly| {
-            rightly(request, Some(json!({ "vectors": vec![[0.6, 0.8]; if text_of(request).contains("flour") { 3 } else { 1 }] })))
+            rightly(
+                request,
+                Some(json!({ "vectors": vec![[0.6, 0.8]; if text_of(request).contains("flour") { 3 } else { 1 }] })),
+            )
         }),
         ("openai", "ai.embedding.encoding", "another vector", |request, rightly| {
             rightly(request, when(request, "base64", json!({ "vectors": [[0.6, 0.8]] })))
         }),
         ("openai", "tools.choice.none", "a tool is called", |request, rightly| rightly(request, Some(two_calls()))),
-        ("openai", "tools.choice.required", "has no call", |request, rightly| rightly(request, Some(json!({ "text": "Hello." })))),
+        ("openai", "tools.choice.required", "has no call", |request, rightly| {
+            rightly(request, Some(json!({ "text": "Hello." })))
+        }),
         ("openai", "tools.choice.required", "prose runs to the limit", |request, rightly| {
             rightly(request, Some(json!({ "text": "word ".repeat(400), "outcome": "over_budget" })))
         }),
         ("openai", "tools.choice.named", "in place of", |request, rightly| rightly(request, Some(two_calls()))),
         ("openai", "tools.choice.no_markup", "raw markup", |request, rightly| {
-            rightly(request, when(request, "\"none\"", json!({ "text": "<tool_call>{\"name\": \"get_weather\"}</tool_call>" })))
+            rightly(
+                request,
+                when(request, "\"none\"", json!({ "text": "<tool_call>{\"name\": \"get_weather\"}</tool_call>" })),
+            )
         }),
         ("openai", "tools.parallel.one_call", "2 are made", |request, rightly| rightly(request, Some(two_calls()))),
         ("openai-responses", "tools.broken_call.over_budget", "passed off as finished", |request, rightly| {
@@ -117,14 +164,18 @@ fn what_is_turned_down_or_up_to_the_model_is_skipped() {
         ("tools.choice.required", "turned down", |request, rightly| {
             rightly(request, when(request, "tool_choice", json!({ "error": { "status": 400, "message": "No." } })))
         }),
-        ("tools.choice.none", "calls no tool when it is free to", |request, rightly| rightly(request, Some(json!({ "text": "Fine." })))),
+        ("tools.choice.none", "calls no tool when it is free to", |request, rightly| {
+            rightly(request, Some(json!({ "text": "Fine." })))
+        }),
         ("ai.cut_off.marks", "before the limit", |request, rightly| {
             rightly(request, Some(json!({ "text": "No.", "usage": { "input": 90, "output": 3 } })))
         }),
         ("ai.typed_answer.decodes", "runs to the limit", |request, rightly| {
             rightly(request, Some(json!({ "text": "{\"city\": \"Aaaa", "outcome": "over_budget" })))
         }),
-        ("media.image.bytes", "turned down", |request, rightly| rightly(request, Some(json!({ "error": { "status": 400, "message": "No." } })))),
+        ("media.image.bytes", "turned down", |request, rightly| {
+            rightly(request, Some(json!({ "error": { "status": 400, "message": "No." } })))
+        }),
     ];
     for (id, reason, answer) in excuses {
         let report = report("openai", id, &server("openai", answer));
@@ -141,12 +192,16 @@ fn a_server_that_obeys_passes_what_serve_can_only_skip() {
             () if body.contains("no-such-model") => Some(json!({ "error": { "status": 404 } })),
             () if body.contains("parallel_tool_calls") => Some(json!({ "tool_calls": [weather(json!({}))] })),
             () if body.contains("Oslo") => Some(two_calls()),
-            () if body.contains("get_weather") && body.contains("\"max_completion_tokens\":16") => Some(json!({ "case": "cut_off" })),
+            () if body.contains("get_weather") && body.contains("\"max_completion_tokens\":16") => {
+                Some(json!({ "case": "cut_off" }))
+            }
             () => None,
         };
         rightly(request, reply)
     });
-    for id in ["ai.errors.unknown_model", "tools.parallel.apart", "tools.parallel.one_call", "tools.broken_call.over_budget"] {
+    for id in
+        ["ai.errors.unknown_model", "tools.parallel.apart", "tools.parallel.one_call", "tools.broken_call.over_budget"]
+    {
         assert_eq!(check(&report("openai", id, &able), id)["state"], "passed", "{id}");
     }
 }
@@ -160,11 +215,24 @@ fn a_run_states_its_cost_first_and_keeps_to_its_budget() {
     let spent = report["tokens"]["input"].as_u64().unwrap() + report["tokens"]["output"].as_u64().unwrap();
     assert!((1..=900).contains(&spent), "{spent}");
     for request in server.take_journal() {
-        assert!(serde_json::from_slice::<Value>(&request.body).unwrap()["max_completion_tokens"].as_u64().unwrap() < 900);
+        assert!(
+            serde_json::from_slice::<Value>(&request.body).unwrap()["max_completion_tokens"].as_u64().unwrap() < 900
+        );
     }
 
     let report = conform(&server.origin(), &["openai", "--budget", "10", "--json"]).exits(0).json();
     assert_eq!((server.take_journal().len(), failed(&report)), (0, vec![]));
     assert_eq!((&report["conforms"], &report["verified_level"]), (&json!(false), &Value::Null));
     assert_eq!(check(&report, "ai.stream.pieces")["detail"], "left out by --budget");
+}
+
+#[test]
+fn a_hang_fails_a_wrong_request_and_otherwise_names_its_check() {
+    let hanging = server("openai", |request, rightly| {
+        let is_odd = ["\"messages\":7", "\"stop\""].iter().any(|part| text_of(request).contains(part));
+        if is_odd { HttpReply::new(200).end(End::Hang) } else { rightly(request, None) }
+    });
+    let run = |id| conform(&hanging.origin(), &["openai", "--only", id, "--timeout", "3", "--json"]);
+    assert_fails(&run("ai.errors.bad_request").json(), "ai.errors.bad_request", "deadline");
+    run("ai.request.stop").exits(2).says("--skip ai.request.stop");
 }

@@ -23,7 +23,11 @@ fn an_endpoint_that_is_not_there() {
 
 #[test]
 fn an_endpoint_that_wants_another_key_model_or_path() {
-    let errors = [(401, "No key", "key", "--key-env"), (404, "model not found", "model", "--model"), (404, "Nope", "host", "--host")];
+    let errors = [
+        (401, "No key", "key", "--key-env"),
+        (404, "model not found", "model", "--model"),
+        (404, "Nope", "host", "--host"),
+    ];
     for (status, message, cause, says) in errors {
         let endpoint = scripted([HttpReply::json(status, &json!({ "error": { "message": message } }))]);
         assert_diagnosis(conform(&endpoint.origin(), &["openai", "--json"]), cause, says);
@@ -41,7 +45,11 @@ fn a_gateway_that_never_calls_the_fake_gets_one_small_call() {
     assert!(String::from_utf8_lossy(&request.body).contains("\"max_completion_tokens\":16"));
 
     let broken = scripted([HttpReply::json(502, &json!({ "error": { "message": "connection refused" } }))]);
-    assert_diagnosis(through(&broken.origin(), "openai", port, &["openai", "--json"]), "upstream", "connection refused");
+    assert_diagnosis(
+        through(&broken.origin(), "openai", port, &["openai", "--json"]),
+        "upstream",
+        "connection refused",
+    );
 }
 
 #[test]
@@ -51,7 +59,11 @@ fn a_health_probe_does_not_pass_for_the_call() {
         fetch(port, "/v1/chat/completions", r#"{"model":"m","messages":[{"role":"user","content":"Ping"}]}"#);
         send(body)
     });
-    assert_diagnosis(through(&gateway.origin(), "openai", port, &["openai", "--json"]), "upstream", "never calls the fake");
+    assert_diagnosis(
+        through(&gateway.origin(), "openai", port, &["openai", "--json"]),
+        "upstream",
+        "never calls the fake",
+    );
 }
 
 #[test]
@@ -64,7 +76,10 @@ fn a_gateway_that_speaks_another_wire_to_the_fake() {
 #[test]
 fn a_port_that_is_taken_is_named() {
     let taken = right_server("openai");
-    through(&taken.origin(), "openai", taken.address().port(), &["openai"]).exits(2).says("can't listen").says("--upstream-port");
+    through(&taken.origin(), "openai", taken.address().port(), &["openai"])
+        .exits(2)
+        .says("can't listen")
+        .says("--upstream-port");
 }
 
 #[cfg(unix)]

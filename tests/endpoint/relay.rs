@@ -22,7 +22,8 @@ pub fn pass_through(upstream: u16) -> String {
     let relay = move |mut client: TcpStream| -> std::io::Result<u64> {
         client.set_nodelay(true)?;
         let mut reader = BufReader::new(client.try_clone()?);
-        let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let head: Vec<String> =
+            reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         let mut body = String::new();
         reader.take(length.unwrap_or(0)).read_to_string(&mut body)?;
@@ -86,6 +87,7 @@ pub fn buffering(
     upstream: u16,
     relay: impl Fn(&str, &dyn Fn(&str) -> Fetched) -> Fetched + Send + Sync + 'static,
 ) -> FakeServer {
-    let respond = move |request: &Received| relay(&text_of(request), &|body| fetch(upstream, &request.target, body)).passed_on();
+    let respond =
+        move |request: &Received| relay(&text_of(request), &|body| fetch(upstream, &request.target, body)).passed_on();
     FakeServer::start(respond).unwrap()
 }

@@ -42,7 +42,8 @@ fn serve_verifies_strict_as_a_server_on_every_wire() {
 fn a_plain_pass_through_verifies_strict() {
     let port = free_port();
     let origin = pass_through(port);
-    let report = through(&origin, "openai", port, &["openai", "--embedding-model", "embedder", "--json"]).exits(0).json();
+    let report =
+        through(&origin, "openai", port, &["openai", "--embedding-model", "embedder", "--json"]).exits(0).json();
     let facts = ["against", "upstream", "verified_level", "host"].map(|name| report[name].as_str().unwrap());
     assert_eq!(facts, ["gateway", "openai", "strict", &base_url(&origin, "openai")]);
     assert_eq!(report["summary"]["passed"], 6);
@@ -69,7 +70,13 @@ fn assert_no_accusation(front: &str, behind: &str, rounds: &str) {
     for (position, capability) in CAPABILITIES.into_iter().enumerate() {
         let skip = BEYOND_IT.get(position).map(|ids| ["--skip", ids]);
         let words = [front, capability, "--embedding-model", "embedder", "--rounds", rounds, "--json"];
-        let report = through(&gateway.origin(), behind, port, &Vec::from_iter(words.into_iter().chain(skip.into_iter().flatten()))).json();
+        let report = through(
+            &gateway.origin(),
+            behind,
+            port,
+            &Vec::from_iter(words.into_iter().chain(skip.into_iter().flatten())),
+        )
+        .json();
         assert_eq!(failed(&report), [""; 0], "{front} to {behind}");
         assert!(passed(&report).count() >= 5, "{front} to {behind}: {report:#}");
     }

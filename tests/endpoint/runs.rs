@@ -53,7 +53,10 @@ pub fn failed(report: &Value) -> Vec<String> {
 #[track_caller]
 pub fn assert_fails(report: &Value, id: &str, says: &str) {
     let check = check(report, id);
-    assert!(check["state"] == "failed" && format!("{}{}", check["detail"], check["notes"]).contains(says), "{id}: {check:#}");
+    assert!(
+        check["state"] == "failed" && format!("{}{}", check["detail"], check["notes"]).contains(says),
+        "{id}: {check:#}"
+    );
 }
 
 /// What `serve --validate` is, for a test to change. `answer` gets each request, and what answers one rightly.

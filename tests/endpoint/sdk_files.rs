@@ -22,7 +22,10 @@ fn a_host_that_would_crash_the_vendors_sdk_fails_live() {
     let report = live(true, 1);
     assert_fails(&report, "ai.wire.members", "lacks `sequence_number`");
     let check = check(&report, "ai.wire.members");
-    assert!(check["remedy"].as_str().unwrap().contains("the host's to mend") && check["transcript"].is_null(), "{check}");
+    assert!(
+        check["remedy"].as_str().unwrap().contains("the host's to mend") && check["transcript"].is_null(),
+        "{check}"
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ use wireproof_stand_in::{ReadCall, RecordedWire, StandIn};
 use crate::relay::fetch;
 
 /// It waits for whole replies, takes no options beyond a call, and keeps no provider's state.
-pub const BEYOND_IT: [&str; 2] = ["ai.stream.incremental,ai.request.stop", "tools.parallel.one_call"];
+pub const BEYOND_IT: [&str; 2] =
+    ["ai.stream.incremental,ai.request.stop,ai.typed_answer.json_mode", "tools.parallel.one_call"];
 
 pub fn translator(front: &str, behind: &str, port: u16) -> FakeServer {
     let [front, behind] = [front, behind].map(|name| shelf().find(name).unwrap().unwrap());
@@ -76,8 +77,10 @@ fn call_of(read: &ReadCall) -> Call {
 fn forward(call: &Call, behind: &RecordedWire, port: u16) -> Result<Value, Error> {
     let request = behind.mapping.request(call).map_err(|error| error.detail("status", 400))?;
     let fetched = fetch(port, &format!("{}{}", behind.base_path(), request.path), &request.body.to_string());
-    let wait = fetched.headers.iter().find(|(name, _)| name == "retry-after").and_then(|(_, wait)| wait.parse::<u64>().ok());
-    let reply = behind.mapping.read(call, fetched.status, &fetched.body).map_err(|error| error.detail("retry_after", wait))?;
+    let wait =
+        fetched.headers.iter().find(|(name, _)| name == "retry-after").and_then(|(_, wait)| wait.parse::<u64>().ok());
+    let reply =
+        behind.mapping.read(call, fetched.status, &fetched.body).map_err(|error| error.detail("retry_after", wait))?;
     Ok(scripted(reply, call))
 }
 

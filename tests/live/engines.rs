@@ -49,7 +49,8 @@ pub fn tool_apps() -> [(&'static str, Sandbox); 2] {
 /// The verified level and the cases by name, of a live run at `minimum` in which nothing may fail.
 #[track_caller]
 pub fn live_cases(app: &Sandbox, package: &str, capability: &str) -> (Value, BTreeMap<String, Value>) {
-    let report = app.run(&["package", "conform", package, capability, "--live", "--level", "minimum", "--json"]).exits(0).json();
+    let report =
+        app.run(&["package", "conform", package, capability, "--live", "--level", "minimum", "--json"]).exits(0).json();
     assert_eq!((&report["against"], &report["summary"]["checks_failed"]), (&json!("live"), &json!(0)));
     let named = |case: &Value| (case["case"].as_str().unwrap().to_owned(), case.clone());
     (report["verified_level"].clone(), report["cases"].as_array().unwrap().iter().map(named).collect())

@@ -266,8 +266,11 @@ fn broken_drivers() -> Vec<(&'static str, &'static str, Fault)> {
 }
 
 /// Tripped in these, since they run only against a host.
-const OF_HOSTS: [&str; 3] =
-    [include_str!("live.rs"), include_str!("../endpoint/faulty_servers.rs"), include_str!("../endpoint/faulty_gateways.rs")];
+const OF_HOSTS: [&str; 3] = [
+    include_str!("live.rs"),
+    include_str!("../endpoint/faulty_servers.rs"),
+    include_str!("../endpoint/faulty_gateways.rs"),
+];
 
 /// Passed and tripped in `tests/app/tools_adapter.rs`.
 const ADAPTERS_ONLY: [&str; 1] = ["media.package.complete"];
@@ -276,11 +279,8 @@ const ADAPTERS_ONLY: [&str; 1] = ["media.package.complete"];
 fn every_check_has_something_that_trips_it() {
     let packages = broken_packages().into_iter().map(|(id, ..)| id);
     let of_tools = crate::broken_tools::broken_drivers().into_iter().map(|(id, ..)| id);
-    let tripped: BTreeSet<&str> = packages
-        .chain(broken_drivers().into_iter().map(|(id, ..)| id))
-        .chain(of_tools)
-        .chain(ADAPTERS_ONLY)
-        .collect();
+    let tripped: BTreeSet<&str> =
+        packages.chain(broken_drivers().into_iter().map(|(id, ..)| id)).chain(of_tools).chain(ADAPTERS_ONLY).collect();
     assert_eq!(tripped, catalogue().filter(|check| check.runs_offline()).map(|check| check.id).collect());
     for check in catalogue().filter(|check| !check.runs_offline()) {
         assert!(OF_HOSTS.iter().any(|tests| tests.contains(&format!("\"{}\"", check.id))), "{}", check.id);

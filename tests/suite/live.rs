@@ -247,7 +247,11 @@ fn drift_is_a_note_unless_a_mapped_member_breaks_its_type() {
         let own = Vec::from_iter(notes.iter().filter_map(Value::as_str).filter(|note| note.ends_with(change)));
         assert!(matches!(own[..], [note] if note.starts_with("drift in typed_answer, cut_off")), "{notes:?}");
     }
-    let much = provider_with("openai", |script, _| script, |body| body.replace("\"usage\":{", "\"usage\":{\"a\":1,\"b\":1,\"c\":1,"));
+    let much = provider_with(
+        "openai",
+        |script, _| script,
+        |body| body.replace("\"usage\":{", "\"usage\":{\"a\":1,\"b\":1,\"c\":1,"),
+    );
     let sandbox = Sandbox::app("openai", &much.origin(), "");
     assert_eq!(live(&sandbox, &[]).says("-v lists").stdout.matches("drift in").count(), 1);
     assert!(live(&sandbox, &["-v"]).stdout.matches("drift in").count() >= 3);

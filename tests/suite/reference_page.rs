@@ -18,7 +18,8 @@ fn page() -> String {
         for check in catalogue().filter(|check| check.capability() == capability && check.level == level) {
             let in_adapter =
                 check.adapter_remedy.map(|remedy| format!("; in an adapter, {remedy}")).unwrap_or_default();
-            let in_endpoint = check.endpoint_remedy.map(|remedy| format!("; in an endpoint, {remedy}")).unwrap_or_default();
+            let in_endpoint =
+                check.endpoint_remedy.map(|remedy| format!("; in an endpoint, {remedy}")).unwrap_or_default();
             page += &format!(
                 "| `{}` | {} | {} | {}{in_adapter}{in_endpoint} |\n",
                 check.id,

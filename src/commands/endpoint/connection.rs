@@ -54,7 +54,7 @@ impl Reach {
         let mut connection = Connection::new(self.host.as_deref().unwrap_or_default().trim());
         connection.key = self.key_env.as_deref().map(|name| secret_in(name, "--key-env")).transpose()?;
         for header in &self.header {
-            let (name, value) = name_and_value(header, "--header")?;
+            let (name, value) = name_and_value(header, "--header", "'x-team: blue'")?;
             if names::is_credential(name) || names::is_cookie(name) || value.split(' ').any(looks_like_key) {
                 let remedy =
                     format!("put it in a variable, and give --key-env VARIABLE or --header-env {name}=VARIABLE");
@@ -66,7 +66,7 @@ impl Reach {
             connection.headers.push((name.to_owned(), value.to_owned()));
         }
         for header in &self.header_env {
-            let (name, variable) = name_and_value(header, "--header-env")?;
+            let (name, variable) = name_and_value(header, "--header-env", "x-token=VARIABLE")?;
             connection = connection.private_header(name, secret_in(variable, "--header-env")?);
         }
         connection.extra_body = self.extra_body.as_deref().map(members).transpose()?.unwrap_or_default();
@@ -104,18 +104,20 @@ impl Reach {
 }
 
 fn members(text: &str) -> Result<Map<String, Value>> {
-    let members: Map<String, Value> = serde_json::from_str(text).map_err(|error| {
-        let message = format!("--extra-body isn't a JSON object: see column {}", error.column());
-        refused(message, "write it in single quotes, like '{\"temperature\": 0}'")
+    let members: Map<String, Value> = serde_json::from_str(text).map_err(|_| {
+        refused("--extra-body isn't a JSON object", "write it in single quotes, like '{\"temperature\": 0}'")
     })?;
     if !Sweep::keys_in(&members.clone().into()).is_empty() {
-        return Err(refused("--extra-body holds a key, and a key is never an argument", "give it with --key-env or --header-env"));
+        return Err(refused(
+            "--extra-body holds a key, and a key is never an argument",
+            "give it with --key-env or --header-env",
+        ));
     }
     Ok(members)
 }
 
 /// No error quotes the text, which may be a key in the wrong place.
-fn name_and_value<'a>(text: &'a str, flag: &str) -> Result<(&'a str, &'a str)> {
+fn name_and_value<'a>(text: &'a str, flag: &str, form: &str) -> Result<(&'a str, &'a str)> {
     let is_name = |name: &str| {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     };
@@ -123,7 +125,7 @@ fn name_and_value<'a>(text: &'a str, flag: &str) -> Result<(&'a str, &'a str)> {
     parts.filter(|(name, value)| is_name(name) && !value.contains(char::is_control)).ok_or_else(|| {
         refused(
             format!("a {flag} isn't a header's name and a value on one line"),
-            format!("write it like {flag} x-team=BLUE"),
+            format!("write it like {flag} {form}"),
         )
     })
 }

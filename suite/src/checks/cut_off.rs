@@ -9,8 +9,9 @@ use wireproof_stand_in::{DecodedReply, Script};
 use super::calls::{TEXT_OPERATIONS, control, each_mark, ordinary, plain, replay_standard, sent_at};
 use super::probes::up_to_the_model;
 use crate::check::{Check, Need};
-use crate::finding::{Parts, Verdict, finding, several, shown, skip};
+use crate::finding::{Parts, Verdict, finding, several, shown};
 use crate::observation::Observation;
+use crate::report::Against;
 use crate::same_call::same_limit;
 use crate::target::Target;
 use crate::target::real_host::CLEARLY_OVER_BY;
@@ -63,11 +64,6 @@ pub(super) const CHECKS: &[Check] = &[
         .without_upstream(|target| Box::pin(cut_off_live(target, StandardCall::StreamCutOff)))
         .spends(1)
         .on_dialect(),
-    Check::new("ai.cut_off.no_limit", Standard)
-        .because("Where the upstream demands a limit and the front wire doesn't, a call without one is given one. Otherwise the plainest request fails.")
-        .mend("send a limit of the gateway's own when the caller gives none")
-        .needs(&[Need::Upstream, Need::Endpoint])
-        .runs(|target| Box::pin(no_limit(target))),
     Check::new("ai.cut_off.partial_json", Standard)
         .because("A typed answer cut off in the middle reads `over_budget`: not a parse error, and never a repaired value.")
         .mend("look for a cut-off before decoding the answer, and never complete its JSON")
@@ -107,17 +103,6 @@ async fn limit_sent(target: &Target) -> Verdict {
         }
     }
     parts.verdict()
-}
-
-async fn no_limit(target: &Target) -> Verdict {
-    if target.limit_demanded(Operation::Generate).is_none() {
-        return skip("the upstream demands no limit");
-    }
-    for operation in target.offered(TEXT_OPERATIONS) {
-        let observed = target.without_added_limit().ask(&plain(operation), &ordinary(operation)).await;
-        observed.map_err(|stop| stop.edit(|finding| finding.endpoint_remedy = None))?;
-    }
-    Ok("a call without a limit is given one".to_owned())
 }
 
 async fn recorded_as_cut_off(target: &Target, standard: StandardCall) -> Verdict {
@@ -244,6 +229,11 @@ async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
         return Err(stop.remedy("send the limit as the member that this host reads").endpoint_remedy(OBEY_LIMIT));
     }
     let output = observed.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
+    let words = observed.result.as_ref().map_or(0, |reply| reply.text.split_whitespace().count());
+    if target.against == Against::Server && words as u64 > BUDGET + BUDGET / 2 {
+        let detail = format!("the limit is overrun: {words} words come on {BUDGET} tokens");
+        return Err(observed.finding(detail, format!("at most {BUDGET} tokens"), words).endpoint_remedy(OBEY_LIMIT));
+    }
     let stopped_at_limit = output.is_some_and(|tokens| tokens.abs_diff(BUDGET) <= 2);
     observed.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {
         let notes = observed

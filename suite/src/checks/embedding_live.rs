@@ -53,7 +53,6 @@ fn vectors<'a>(observed: &'a Observation, what: &str) -> Verdict<&'a [Vec<f32>]>
 
 /// The first text's vector. No size is asked for, since not every host can shorten one.
 async fn alone(target: &Target) -> Verdict<Vec<f32>> {
-    
     let observed = target.once("one text", &Call::embed(TEXTS.into_iter().take(1))).await?;
     Ok(vectors(&observed, "the embedding of one text")?.first().cloned().unwrap_or_default())
 }

@@ -10,6 +10,7 @@ mod embedding_live;
 mod errors;
 pub(crate) mod examples;
 mod finish;
+mod gateway;
 mod generated;
 mod key;
 mod media;
@@ -49,6 +50,7 @@ const OF_AI: &[&[Check]] = &[
     reply::CHECKS,
     errors::CHECKS,
     key::CHECKS,
+    gateway::CHECKS,
     options::CHECKS,
     wrong_requests::CHECKS,
     wire::CHECKS,

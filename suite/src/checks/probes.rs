@@ -1,9 +1,10 @@
-//! What the checks of a real host share: calls beyond the standard ones.
+//! What the checks of a host share: calls beyond the standard ones.
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
-use wireproof_mapping::codes;
+use wireproof_mapping::{Call, codes};
+use wireproof_stand_in::Script;
 
 use crate::finding::{Stop, Verdict, clipped, skip};
 use crate::observation::Observation;
@@ -25,7 +26,7 @@ pub(super) fn require_accepted(observed: &Observation) -> Verdict<()> {
     match error.status() {
         None if error.code == codes::AI_UNSUPPORTED && is_endpoint => skip(words.replace("the package", "the wire")),
         None if error.code == codes::AI_UNSUPPORTED => skip(format!("it is refused: {words}")),
-        Some(400..=499) => skip(format!("it is turned down: {words}")),
+        Some(400..=499 | 501) => skip(format!("it is turned down: {words}")),
         _ => Ok(()),
     }
 }
@@ -38,6 +39,20 @@ pub(super) fn members_for<'a>(
 ) -> Verdict<&'a Map<String, Value>> {
     let members = target.sdk.as_ref().and_then(|sdk| option(&sdk.options).as_ref());
     members.map_or_else(|| skip(format!("{} has no {name}", target.subject.package.plain_name())), Ok)
+}
+
+/// Makes a call through a gateway with an option's members, unless it turns that down.
+pub(super) async fn send_with(
+    target: &Target,
+    members: &Map<String, Value>,
+    call: &Call,
+    script: &Script,
+) -> Verdict<Observation> {
+    let observed = target.with_members(members).attempt(call, script).await?;
+    if observed.is_refused() {
+        require_accepted(&observed)?;
+    }
+    target.require_sound(&observed).map(|()| observed)
 }
 
 /// Calls as they were observed, each with the name of its reply.

@@ -194,9 +194,7 @@ async fn nested_schema_obeyed(target: &Target) -> Verdict {
     observed.reply("the answer with a nested schema")?;
     match &observed.delivered {
         Ok(reply) if reply.value.is_some() => Ok("a streamed answer fits a nested schema".to_owned()),
-        _ => {
-            Err(ignores_schema(&observed, "a streamed answer doesn't fit a nested one", "JSON that fits"))
-        }
+        _ => Err(ignores_schema(&observed, "a streamed answer doesn't fit a nested one", "JSON that fits")),
     }
 }
 

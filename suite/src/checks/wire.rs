@@ -30,7 +30,7 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Host])
         .runs(|target| Box::pin(members(target))),
     Check::new("ai.wire.order", Standard)
-        .because("A stream's events are named and ordered as the vendor's SDKs need to put the answer together.")
+        .because("A stream's events are named and ordered as the vendor's SDKs need to put the answer together, and no text follows its end.")
         .mend(OF_HOST)
         .mend_endpoint(ORDER)
         .needs(&[Need::Host, Need::Offers(Operation::Stream)])
@@ -89,9 +89,6 @@ pub(super) async fn members(target: &Target) -> Verdict {
 }
 
 pub(super) async fn order(target: &Target) -> Verdict {
-    if !sdk_of(target)?.has_order() {
-        return skip("the vendor's SDKs require no order");
-    }
     judge(target, sdk::in_order, "the order of events that the SDKs need").await
 }
 
@@ -148,7 +145,7 @@ fn was_given_a_sound_reply(target: &Target, observed: &Observation, judge: Judge
         let sent = upstream.sent.as_ref()?;
         Some(judge(sdk, endpoint, &DecodedReply::decode(endpoint, sent.status, &body_of_reply(sent))?))
     };
-    faults().is_some_and(|faults| faults.is_empty())
+    faults().is_none_or(|faults| faults.is_empty())
 }
 
 async fn content_type(target: &Target) -> Verdict {

@@ -6,10 +6,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use wireproof_mapping::{Error, Level, Operation, Package, Result, Shelf, codes, nearest};
+use serde_json::{Map, Value, json};
+use wireproof_mapping::{Call, Error, Level, Operation, Package, Result, Shelf, StandardCall, codes, merge, nearest};
 use wireproof_plumbing::http::is_loopback;
 use wireproof_runtime::Connection;
 use wireproof_runtime::config::Models;
+use wireproof_stand_in::RecordedWire;
 
 use crate::Options;
 use crate::flags::check_flags;
@@ -69,18 +71,23 @@ impl Endpoint {
             let upstream = behind.as_ref().map(|(package, _)| package.plain_name());
             subject.known_failures = known::read(path, front.plain_name(), upstream, shelf)?;
         }
+        require_calls_unchanged(&subject.primary, &self.connection.extra_body)?;
         let is_local = is_loopback(&self.connection.url()?);
         let mut models = Models::default();
         models.default = Some(self.model.clone());
         models.embedding = self.embedding_model.filter(|_| front.offers(Operation::Embed));
         let app = ScratchApp::lay_out(&subject, &models, &self.connection.keys(), options)?;
         let upstream = behind.map(|(package, port)| Upstream::behind_gateway(&package, port, shelf)).transpose()?;
+        let mut options = options.clone();
+        if let Some(upstream) = &upstream {
+            options.notify = options.notify.map(|notify| notify.through(upstream.redactor()));
+        }
         // A retry would hide the very failure that a check looks for.
-        let ai = app.ai(self.connection.retries(0), options, against, against.is_scripted() && is_local).await?;
-        let mut target = Target::new(subject, app, ai, upstream, against, options);
+        let ai = app.ai(self.connection.retries(0), &options, against, against.is_scripted() && is_local).await?;
+        let mut target = Target::new(subject, app, ai, upstream, against, &options);
         (target.level, target.sdk) = (level, Sdk::of(&front, shelf)?.map(Into::into));
         let models = report::Models { default: self.model, embedding: models.embedding };
-        Ok(EndpointRun { target, models, start: self.start, options: options.clone() })
+        Ok(EndpointRun { target, models, start: self.start, options })
     }
 }
 
@@ -108,6 +115,35 @@ impl fmt::Debug for EndpointRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EndpointRun").field("against", &self.target.against).finish_non_exhaustive()
     }
+}
+
+/// Refuses members that would change what a check asks for, such as its limit.
+fn require_calls_unchanged(wire: &RecordedWire, members: &Map<String, Value>) -> Result<()> {
+    let plain = [
+        Call::generate("Hello"),
+        Call::stream("Hello"),
+        StandardCall::TypedAnswer.call(),
+        StandardCall::ToolCall.call(),
+    ];
+    for request in plain.iter().filter_map(|call| wire.mapping.request(&call.clone().model("any")).ok()) {
+        let read = |body: &Value| {
+            let endpoint = wire.endpoint(wire.mapping.operation_of(&request.path, body)?)?;
+            wire.read_call(endpoint, &request.path, body).map(|read| read.to_json())
+        };
+        let changes = |(name, value): &(&String, &Value)| {
+            let mut body = request.body.clone();
+            merge(&mut body, json!({ *name: value }));
+            read(&body) != read(&request.body)
+        };
+        if let Some((name, _)) = members.iter().find(changes) {
+            return Err(Error::new(
+                codes::CONFORM_REFUSED,
+                format!("`{name}` in --extra-body sets what each check sets itself"),
+            )
+            .remedy("leave it out: only members beyond a call can be added, such as a temperature"));
+        }
+    }
+    Ok(())
 }
 
 fn dialect(shelf: &Shelf, name: &str) -> Result<Package> {

@@ -22,17 +22,13 @@ pub(crate) struct Sdk {
     /// Whether a call's arguments are text that the SDKs parse as JSON.
     pub(super) parses_arguments: bool,
     pub options: RequestOptions,
-    pub(super) order: Option<Order>,
+    pub(super) order: Order,
     pub(super) types: Vec<Type>,
 }
 
 impl Sdk {
     pub fn has_types(&self) -> bool {
         !self.types.is_empty()
-    }
-
-    pub fn has_order(&self) -> bool {
-        self.order.is_some()
     }
 }
 

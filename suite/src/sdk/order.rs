@@ -8,10 +8,17 @@ use wireproof_stand_in::{DecodedReply, Frame};
 
 use super::file::{At, Part, Sdk};
 
-pub(crate) fn in_order(sdk: &Sdk, _: &Endpoint, reply: &DecodedReply) -> Vec<String> {
-    let Some(order) = sdk.order.as_ref().filter(|_| reply.framing.is_some()) else { return vec![] };
+pub(crate) fn in_order(sdk: &Sdk, endpoint: &Endpoint, reply: &DecodedReply) -> Vec<String> {
+    if reply.framing.is_none() {
+        return vec![];
+    }
+    let (order, mut faults) = (&sdk.order, vec![]);
     let events = Vec::from_iter(reply.frames.iter().filter(|frame| !order.ignored.is_in(&frame.root)));
-    let mut faults = vec![];
+    // Many clients stop reading at the mark of the end.
+    let end = events.iter().rposition(|frame| endpoint.done_when.iter().any(|mark| mark.is_set(&frame.root)));
+    if end.is_some_and(|end| events.iter().skip(end + 1).any(|frame| frame.has_text(&endpoint.text))) {
+        faults.push("text comes after the mark of the answer's end".to_owned());
+    }
     if let Some(member) = &order.named_by {
         let own = |frame: &Frame| Some(frame.root.get(0)?.get(member)?.as_str()?.to_owned());
         if events.iter().any(|frame| frame.name.is_none() || frame.name != own(frame)) {

@@ -81,7 +81,9 @@ fn for_operator(cause: &str, error: &Error) -> &'static str {
         "timeout" => "see the endpoint's log, or raise --timeout",
         "key" => "put its key in a variable, and name that with --key-env",
         "model" => "name a model that it serves with --model or --embedding-model",
-        "host" => "give --host the base URL that the dialect's SDKs would get, such as http://127.0.0.1:8080/v1",
+        "host" => {
+            "check the dialect, and give --host the base URL that its SDKs would get: some want /v1 in it, and some add that"
+        }
         _ => "wait, and run it again",
     }
 }

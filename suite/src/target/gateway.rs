@@ -1,10 +1,9 @@
 //! Calls through a gateway: in on the front wire, and on to the fake in the upstream's.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use wireproof_fake_server::{Gate, Received, Responder};
-use wireproof_mapping::{Call, Error, Operation, Outcome, codes};
+use wireproof_mapping::{Call, Operation, Outcome, codes};
 use wireproof_recordings::ExpectedOutcome;
 use wireproof_stand_in::{Placed, RecordedWire, RecordingFile, Script, ScriptedCall};
 
@@ -17,9 +16,6 @@ use crate::finding::{Stop, Verdict, clipped, skip};
 use crate::observation::Observation;
 use crate::sdk::Sdk;
 
-/// How long a gateway may turn calls away, as it does for a while after the failures that checks script.
-const LONGEST_PAUSE: Duration = Duration::from_secs(65);
-const SHORTEST_WAIT: Duration = Duration::from_millis(250);
 /// The statuses with which a gateway says that it won't take a call.
 const DECLINED: [u64; 5] = [400, 413, 415, 422, 501];
 
@@ -54,6 +50,11 @@ impl Target {
         Self { sends_no_limit: true, ..self.clone() }
     }
 
+    /// The same target, on which all calls have one tag, so that a cache may take one for another.
+    pub fn with_one_tag(&self) -> Self {
+        Self { shared_tag: Some(Tag::new()), ..self.clone() }
+    }
+
     /// Skips unless a gateway's front wire has a place for all that `script` says.
     pub(super) fn require_room_in_front(&self, operation: Operation, script: &Script) -> Verdict<()> {
         let has_text_and_calls = script.pieces.is_some() && !script.calls.is_empty();
@@ -61,9 +62,17 @@ impl Target {
     }
 
     pub(super) fn require_room_for_recording(&self, file: &RecordingFile) -> Verdict<()> {
-        let has_text = file.recording.expect.as_ref().is_some_and(|expect| expect.text.as_ref().is_some_and(|text| !text.is_empty()));
+        let has_text = file
+            .recording
+            .expect
+            .as_ref()
+            .is_some_and(|expect| expect.text.as_ref().is_some_and(|text| !text.is_empty()));
         let outcome = file.expected_outcome();
-        self.require_room(file.operation, outcome == Some(ExpectedOutcome::Refused), has_text && outcome == Some(ExpectedOutcome::ToolCalls))
+        self.require_room(
+            file.operation,
+            outcome == Some(ExpectedOutcome::Refused),
+            has_text && outcome == Some(ExpectedOutcome::ToolCalls),
+        )
     }
 
     fn require_room(&self, operation: Operation, is_refusal: bool, has_text_and_calls: bool) -> Verdict<()> {
@@ -74,7 +83,12 @@ impl Target {
         if is_refusal && endpoint.refused_when.is_empty() {
             return skip(format!("{name} has no place for a refusal"));
         }
-        let call = || ScriptedCall { tag: "000001".to_owned(), id: None, name: "any".to_owned(), pieces: vec!["{}".to_owned()] };
+        let call = || ScriptedCall {
+            tag: "000001".to_owned(),
+            id: None,
+            name: "any".to_owned(),
+            pieces: vec!["{}".to_owned()],
+        };
         if has_text_and_calls && front.rehearse(endpoint, &Script::text("a").calls([call()])).is_err() {
             return skip(format!("{name} has no place for text beside a call"));
         }
@@ -115,19 +129,17 @@ impl Target {
         // One that leaves out a limit which its upstream demands would fail every check alike. One check looks for that.
         call.max_output = call.max_output.or(self.limit_demanded(call.op).filter(|_| !self.sends_no_limit));
         self.require_room_for_call(&call)?;
-        let (responder, mut paused, mut was_closed) = (Arc::new(responder), Duration::ZERO, false);
+        let (responder, mut was_open, mut was_closed) = (Arc::new(responder), false, false);
         loop {
             let mut observed = self.send_to_gateway(upstream, &call, responder.clone(), gate.clone()).await;
             let is_unsent = observed.requests().is_empty();
             let Some(error) = observed.result.as_mut().err().filter(|_| is_unsent) else { return Ok(observed) };
             match error.status() {
-                Some(429 | 503) if paused >= LONGEST_PAUSE => return Err(Stop::Abort(self.turns_calls_away(error))),
-                Some(429 | 503) => {
-                    let asked = error.retry_after().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-                    let wait = asked.unwrap_or(paused).clamp(SHORTEST_WAIT, LONGEST_PAUSE);
-                    self.tell(&format!("the gateway turns calls away without calling the fake: waiting {wait:.1?}"));
-                    tokio::time::sleep(wait).await;
-                    paused += wait;
+                Some(429) => self.wait_out(error).await.map_err(Stop::Abort)?,
+                // It may be cooling down after a scripted failure. If it takes a plain call, it just won't take this one.
+                Some(503) if !was_open => {
+                    self.wait_until_open().await.map_err(Stop::Abort)?;
+                    was_open = true;
                 }
                 // A kept connection may close just as a request is sent.
                 None if diagnosis::was_closed(error) && !was_closed => was_closed = true,
@@ -153,18 +165,11 @@ impl Target {
         gate: Option<Gate>,
     ) -> Observation {
         let reader = Reader { wire: self.wire(call.op).clone(), operation: call.op, has_foreign_code: true };
-        let tag = Tag::new();
+        let tag = self.shared_tag.clone().unwrap_or_else(Tag::new);
         let tagged = tag.put_into(call);
         let watched = watch(&self.ai, &tagged, Watch { gate, ..Watch::default() });
         let respond = move |request: &Received| responder.respond(request);
         let ((observed, exchange), at_upstream) = upstream.answering(reader, Some(tag), respond, watched).await;
         self.with_exchange(observed, call, exchange).with_upstream(at_upstream)
-    }
-
-    fn turns_calls_away(&self, error: &Error) -> Error {
-        Error::new(codes::CONFORM_UNREACHABLE, "the gateway has stopped calling the fake, so there is no verdict")
-            .note(self.cleaner()(&error.message))
-            .detail("cause", "rate_limit")
-            .remedy("turn off its rate limits and its cool-down after failures, since checks script many")
     }
 }

@@ -1,4 +1,4 @@
-//! The first call to an endpoint, which finds out whether there is anything to grade.
+//! The plain call that finds out whether there is an endpoint to grade, and whether a gateway takes calls again.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,6 +12,13 @@ use crate::finding::clipped;
 use crate::observation::Observation;
 
 const NAP: Duration = Duration::from_millis(100);
+/// How long in all a gateway may turn calls away, as it does for a while after the failures that checks script.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+const USUAL_WAIT: Duration = Duration::from_secs(1);
+
+fn hello() -> Call {
+    Call::generate("Say hello.").max_output(StandardCall::CUT_OFF_BUDGET)
+}
 
 impl Target {
     /// Waits up to `start` for an endpoint to answer, and requires that a gateway calls the fake. Each call is as small
@@ -21,7 +28,7 @@ impl Target {
         if !is_gateway && start.is_zero() {
             return Ok(());
         }
-        let (hello, began) = (Call::generate("Say hello.").max_output(StandardCall::CUT_OFF_BUDGET), Instant::now());
+        let (hello, began) = (hello(), Instant::now());
         let observed = loop {
             let observed = self.send_greeting(&hello).await;
             let is_starting =
@@ -34,7 +41,7 @@ impl Target {
             }
         };
         if !is_gateway {
-            self.count_call();
+            self.tell(&format!("{} the server answers", self.count_call()));
             self.charge(&hello, &observed);
             observed.result.iter().for_each(|reply| self.history().count(self.model_of(&hello), reply));
             return Ok(());
@@ -44,6 +51,37 @@ impl Target {
             let call = Call::embed(["Hello there."]);
             self.require_reached(&call, &self.send_greeting(&call).await)?;
         }
+        self.tell("The gateway calls the fake; running the checks");
+        Ok(())
+    }
+
+    pub(super) async fn wait_until_open(&self) -> Result<()> {
+        loop {
+            let observed = self.send_greeting(&hello()).await;
+            match observed.result.as_ref().err().filter(|_| observed.requests().is_empty()) {
+                Some(error) if matches!(error.status(), Some(429 | 503)) => self.wait_out(error).await?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Waits as long as a gateway asks that has turned a call away.
+    pub(super) async fn wait_out(&self, error: &Error) -> Result<()> {
+        let asked = error.retry_after().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let wait = asked.unwrap_or(USUAL_WAIT).max(NAP);
+        let paused = self.history().paused.saturating_add(wait);
+        if paused > LONGEST_PAUSE {
+            return Err(Error::new(
+                codes::CONFORM_UNREACHABLE,
+                "the gateway keeps turning calls away, so there is no verdict",
+            )
+            .note(self.cleaner()(&error.message))
+            .detail("cause", "rate_limit")
+            .remedy("turn off its rate limits and its cool-down after failures, since checks script many"));
+        }
+        self.history().paused = paused;
+        self.tell(&format!("the gateway turns calls away without calling the fake: waiting {wait:.1?}"));
+        tokio::time::sleep(wait).await;
         Ok(())
     }
 
@@ -97,8 +135,13 @@ impl Target {
             }
         };
         let has_stray = observed.upstream.as_ref().is_some_and(|seen| seen.stray.is_some());
-        let stray = has_stray.then_some("a request did come, but without the prompt: a health probe, or a prompt that was rewritten");
-        Err(stray.into_iter().fold(no_verdict("the gateway never calls the fake".to_owned()).note(told), Error::note)
-            .remedy(format!("route the model `{model}` to {base}, on the wire of {name}")))
+        let stray = has_stray
+            .then_some("a request did come, but without the prompt: a health probe, or a prompt that was rewritten");
+        Err(stray
+            .into_iter()
+            .fold(no_verdict("the gateway never calls the fake".to_owned()).note(told), Error::note)
+            .remedy(format!(
+                "route the model `{model}` to {base}, on the wire of {name}; if it routes by a header, add --header"
+            )))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use wireproof_mapping::{Operation, Reply, Usage};
 
@@ -29,6 +30,8 @@ pub(super) struct History {
     /// The calls to a real host so far, and the most that the run makes.
     pub calls_made: usize,
     pub calls_expected: usize,
+    /// How long a gateway has been waited for.
+    pub paused: Duration,
     /// Where the run's other fakes listened.
     pub other_fakes: Vec<SocketAddr>,
     pub notes: Vec<String>,

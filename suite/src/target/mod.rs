@@ -38,6 +38,7 @@ use wireproof_secrets::{Keys, Secret};
 use wireproof_stand_in::RecordedWire;
 
 use self::history::History;
+use self::tag::Tag;
 use self::upstream::{CANARY, Upstream, start_fake};
 use crate::Options;
 use crate::finding::{Stop, Verdict, skip};
@@ -66,7 +67,9 @@ pub(crate) struct Target {
     upstream: Option<Upstream>,
     /// Answers every operation in place of the upstream's own wires.
     other_wire: Option<Arc<RecordedWire>>,
+    /// Through a gateway: whether a call without a limit goes as it is, and the tag of every call, if they share one.
     sends_no_limit: bool,
+    shared_tag: Option<Tag>,
     history: Arc<Mutex<History>>,
     notify: Option<Notify>,
 }
@@ -94,6 +97,7 @@ impl Target {
             other_wire: None,
             history: Arc::default(),
             sends_no_limit: false,
+            shared_tag: None,
             notify: options.notify.clone(),
         }
     }

@@ -92,7 +92,9 @@ impl Target {
         observed: &Observation,
     ) -> Verdict<()> {
         let model_worked = self.history().working_models.contains(model);
-        if expecting == Expecting::Error && error.status().is_some_and(|status| status != 429) {
+        // To hang on a wrong request, or to drop its connection, is no way to turn it down.
+        let is_its_reply = error.code != codes::AI_NETWORK || diagnosis::was_closed(error);
+        if expecting == Expecting::Error && is_its_reply && error.status() != Some(429) {
             return Ok(());
         }
         let has_crashed = error.status() >= Some(500) || (model_worked && diagnosis::was_closed(error));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wireproof_fake_server::{FakeServer, HttpReply, Received, Responder, Session};
 use wireproof_mapping::{Error, Operation, Package, Result, Shelf, codes};
-use wireproof_secrets::{Secret, names};
+use wireproof_secrets::{Keys, Secret, names};
 use wireproof_stand_in::{RecordedWire, StandIn};
 
 use super::admission::{Admission, Reader};
@@ -80,6 +80,15 @@ impl Upstream {
                 .remedy("stop what listens there, or give the gateway and --upstream-port another port")
         })?;
         Ok(Self { fake: Arc::new(fake), wires: BTreeMap::new(), behind: Some(behind) })
+    }
+
+    /// Takes the keys that a gateway has sent so far out of a text.
+    pub fn redactor(&self) -> impl Fn(&str) -> String + Send + Sync + use<> {
+        let behind = self.behind.clone();
+        move |text| match &behind {
+            Some(behind) => Keys::in_messages(lock(&behind.keys).iter().map(String::as_str)).redact(text),
+            None => text.to_owned(),
+        }
     }
 
     pub(super) fn keys_seen(&self) -> Vec<Secret> {

@@ -7,7 +7,7 @@ use super::obeyed;
 use super::steps::{FORECAST, calling, expect_calls, offering, one_call, three_calls};
 use crate::check::{Check, Need};
 use crate::checks::calls::TEXT_OPERATIONS;
-use crate::checks::probes::{members_for, require_accepted};
+use crate::checks::probes::{members_for, send_with};
 use crate::finding::{Parts, Verdict, skip};
 use crate::target::Target;
 
@@ -50,15 +50,11 @@ async fn twins(target: &Target) -> Verdict {
 }
 
 async fn limit_is_sent(target: &Target) -> Verdict {
-    let limited = target.with_members(members_for(target, "limit of one call", |options| &options.one_call)?);
+    let members = members_for(target, "limit of one call", |options| &options.one_call)?;
     if target.reading_wire(Generate).reads().is_none_or(|reads| reads.choice.one_call.is_none()) {
         return skip("the upstream's wire has no limit of one call");
     }
-    let observed = limited.attempt(&offering(Generate), &one_call(target)).await?;
-    if observed.is_refused() {
-        require_accepted(&observed)?;
-    }
-    target.require_sound(&observed)?;
+    let observed = send_with(target, members, &offering(Generate), &one_call(target)).await?;
     if observed.read_calls().iter().any(|read| !read.is_for_one_call) {
         return Err(observed.finding("the limit of one call isn't in the request", "one call at most", "any number"));
     }
