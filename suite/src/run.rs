@@ -11,7 +11,6 @@ use crate::flags::{check_dialect, check_flags};
 use crate::known_failures::check_those_of;
 use crate::not_loaded::not_loaded;
 use crate::report::{self, Against, Report};
-
 use crate::secrets::check_manifest_for_secrets;
 use crate::subject::origins;
 use crate::target::Target;

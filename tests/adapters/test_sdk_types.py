@@ -61,7 +61,10 @@ class SdkTypes(unittest.TestCase):
 class SdkNeeds(unittest.TestCase):
     def test_each_sdk_file_needs_only_what_its_sdk_requires(self) -> None:
         chat = [f"openai.types.{name}" for name in ("chat", "chat.chat_completion", "chat.chat_completion_chunk")]
-        chat += ["openai.types.chat.chat_completion_message_function_tool_call", "openai.types.create_embedding_response"]
+        chat += [
+            "openai.types.chat.chat_completion_message_function_tool_call",
+            "openai.types.create_embedding_response",
+        ]
         for package, adapter, modules in [
             ("openai", "openai-python", [*chat, "openai.types"]),
             ("openai-responses", "openai-python", ["openai.types.responses", "openai.types.responses.response_usage"]),

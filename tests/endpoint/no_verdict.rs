@@ -44,6 +44,8 @@ fn a_gateway_that_never_calls_the_fake_gets_one_small_call() {
     let [request] = &elsewhere.take_journal()[..] else { panic!("more than one call went astray") };
     assert!(String::from_utf8_lossy(&request.body).contains("\"max_completion_tokens\":16"));
 
+    let hanging_up = pass_through(free_port());
+    assert_diagnosis(through(&hanging_up, "openai", port, &["openai", "--json"]), "upstream", "never calls the fake");
     let broken = scripted([HttpReply::json(502, &json!({ "error": { "message": "connection refused" } }))]);
     assert_diagnosis(
         through(&broken.origin(), "openai", port, &["openai", "--json"]),

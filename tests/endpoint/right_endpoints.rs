@@ -94,9 +94,8 @@ fn a_right_translator_is_accused_of_nothing_with_each_wire_in_front_and_behind()
 #[ignore = "all 56 pairs take minutes: .ci/full gateways"]
 fn a_right_translator_is_accused_of_nothing_between_any_two_wires() {
     let all = dialects();
-    for (front, behind) in all.iter().flat_map(|front| all.iter().map(move |behind| (front, behind))) {
-        if front != behind {
-            assert_no_accusation(front, behind, "40");
-        }
-    }
+    let pairs = all.iter().flat_map(|front| all.iter().map(move |behind| (front, behind)));
+    pairs
+        .filter(|(front, behind)| front != behind)
+        .for_each(|(front, behind)| assert_no_accusation(front, behind, "5"));
 }

@@ -88,7 +88,7 @@ fn scripted(reply: Reply, call: &Call) -> Value {
     let mut script = match reply.vectors {
         Some(vectors) => json!({ "vectors": vectors }),
         None if reply.outcome == Outcome::ToolCalls && reply.text.is_empty() => json!({}),
-        None => json!({ "text": reply.text }),
+        None => json!({ "pieces": [reply.text] }),
     };
     if reply.outcome == Outcome::ToolCalls {
         let calls = reply.tool_calls.iter().map(|call| json!({ "name": call.name, "arguments": call.arguments }));

@@ -36,7 +36,9 @@ def whole(body: Json, status: int = 200) -> Reply:
 
 def stream(*events: Json) -> Reply:
     lines = [f"event: {event['type']}\n" if "type" in event else "" for event in events]
-    text = "".join(f"{name}data: {json.dumps(e, ensure_ascii=False)}\n\n" for name, e in zip(lines, events, strict=True))
+    text = "".join(
+        f"{name}data: {json.dumps(e, ensure_ascii=False)}\n\n" for name, e in zip(lines, events, strict=True)
+    )
     return Reply(text, headers={"content-type": "text/event-stream"})
 
 

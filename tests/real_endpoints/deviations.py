@@ -11,6 +11,8 @@ from bare import Json, Reply
 CHAT, RESPONSES, MESSAGES = "openai", "openai-responses", "anthropic"
 OLLAMA, LLAMA, PLAIN = "Ollama", "llama-server", "llama-server, plain template"
 WEATHER, ESSAY = "What is the weather in Paris?", "Write a long essay on the history of lighthouses."
+TWO_CITIES = "Get the weather in Paris and the time in Oslo. Use both tools at once."
+
 CITY: Json = {"type": "object", "properties": {"city": {"type": "string", "description": "The city's name."}}}
 CITY = CITY | {"required": ["city"]}
 DESCRIPTIONS = {"get_weather": "Gives the weather in a city right now.", "read_clock": "Tells the time in a city."}
@@ -53,7 +55,10 @@ def said(reply: Reply) -> str:
 
 
 def cut_calls(ask: Ask, wire: str) -> list[Json]:
-    return [ask(WEATHER, offering(wire) | limit(wire, tokens)).json for tokens in (18, 20, 22)]
+    """Whole replies, and those that a stream's last event holds."""
+    calls = [offering(wire) | limit(wire, tokens) for tokens in (18, 20, 22)]
+    last_events = [ask(WEATHER, call | {"stream": True}).events[-1] for call in calls]
+    return [ask(WEATHER, call).json for call in calls] + [e["response"] for e in last_events if "response" in e]
 
 
 def with_image(ask: Ask) -> Reply:
@@ -83,6 +88,30 @@ def input_counts(ask: Ask, wire: str) -> set[int]:
     return {event.get("message", event)["usage"]["input_tokens"] for event in events if "usage" in json.dumps(event)}
 
 
+def ignores_required(ask: Ask, wire: str) -> bool:
+    return not called(ask("Say hello.", offering(wire, "required") | limit(wire, 60)))
+
+
+def ignores_named(ask: Ask, wire: str) -> bool:
+    return "read_clock" not in called(ask(WEATHER, offering(wire, "read_clock", tuple(DESCRIPTIONS))))
+
+
+def opens_without_input(ask: Ask, wire: str) -> bool:
+    blocks = [event.get("content_block", {}) for event in ask(WEATHER, offering(wire) | {"stream": True}).events]
+    return any(block.get("type") == "tool_use" and "input" not in block for block in blocks)
+
+
+def makes_several_calls(ask: Ask, wire: str) -> bool:
+    of_messages: Json = {"tool_choice": {"type": "auto", "disable_parallel_tool_use": True}}
+    one_call = of_messages if wire == MESSAGES else {"parallel_tool_calls": False}
+    members = offering(wire, "auto", tuple(DESCRIPTIONS)) | one_call | limit(wire, 100)
+    return len(called(ask(TWO_CITIES, members))) > 1
+
+
+def answers(members: Json) -> Callable[[Ask, str], bool]:
+    return lambda ask, wire: ask("Hi", members | limit(wire, 16)).status == 200
+
+
 @dataclass
 class Deviation:
     words: str
@@ -100,15 +129,15 @@ def on(engine: str, *wires: str) -> list[tuple[str, str]]:
 
 DEVIATIONS = [
     Deviation("A required tool choice is ignored", on(OLLAMA), "tools.choice.required", "is ignored",
-              lambda ask, wire: not called(ask("Say hello.", offering(wire, "required")))),
+              ignores_required),
     Deviation("`none` still gives a call", on(OLLAMA) + on(LLAMA, MESSAGES), "tools.choice.none", "is ignored",
               lambda ask, wire: called(ask(WEATHER, offering(wire, "none")))),
     Deviation("A named choice calls another tool, or none", on(OLLAMA) + on(LLAMA), "tools.choice.named", "is ignored",
-              lambda ask, wire: "read_clock" not in called(ask(WEATHER, offering(wire, "read_clock", (*DESCRIPTIONS,))))),
+              ignores_named),
     Deviation("With `none`, a call's raw markup comes as text", on(LLAMA, CHAT, RESPONSES), "tools.choice.no_markup",
               "raw markup", lambda ask, wire: "<tool_call>" in said(ask(WEATHER, offering(wire, "none")))),
     Deviation("With `required`, prose comes in place of a call", on(PLAIN, CHAT) + on(LLAMA), "tools.choice.required",
-              "is ignored", lambda ask, wire: not called(ask("Say hello.", offering(wire, "required") | limit(wire, 60)))),
+              "is ignored", ignores_required),
     Deviation("A cut-off call is `completed`, with broken arguments", on(LLAMA, RESPONSES),
               "tools.broken_call.over_budget", "passed off as finished",
               lambda ask, wire: any(body["status"] == "completed" and not item.get("arguments", "}").endswith("}")
@@ -125,9 +154,7 @@ DEVIATIONS = [
               lambda ask, wire: not any(name in ask("Say hello.", limit(wire, 16)).text
                                         for name in ('"tools"', "tool_choice", "output_tokens_details"))),
     Deviation("A streamed `tool_use` block opens without `input`", on(LLAMA, MESSAGES), "tools.wire.members",
-              "lacks `input`", lambda ask, wire: any(
-                  block.get("type") == "tool_use" and "input" not in block for event in
-                  ask(WEATHER, offering(wire) | {"stream": True}).events for block in [event.get("content_block", {})])),
+              "lacks `input`", opens_without_input),
     Deviation("A stop sequence ends as `end_turn`", on(OLLAMA, MESSAGES) + on(LLAMA, MESSAGES), "ai.request.stop",
               "end_turn", lambda ask, _: ask(ESSAY, {"stop_sequences": ["e"]}).json["stop_reason"] == "end_turn"),
     Deviation("An image for a text model is dropped, with a 200", on(OLLAMA, CHAT), "media.image.not_dropped",
@@ -135,9 +162,9 @@ DEVIATIONS = [
     Deviation("An image for a text model gets a 500", on(LLAMA, CHAT), "media.image.bytes", "HTTP 500",
               lambda ask, _: with_image(ask).status == 500),
     Deviation("An unknown `previous_response_id` is ignored", on(OLLAMA, RESPONSES), "ai.errors.unknown_reference",
-              "is ignored", lambda ask, wire: ask("Hi", {"previous_response_id": "resp_0"} | limit(wire, 16)).status == 200),
+              "is ignored", answers({"previous_response_id": "resp_0"})),
     Deviation("An unknown model is answered", on(LLAMA), "ai.errors.unknown_model", "is answered",
-              lambda ask, wire: ask("Hi", {"model": "nobody"} | limit(wire, 16)).status == 200),
+              answers({"model": "nobody"})),
     Deviation("A stream opens with one input count, and closes with another", on(OLLAMA, MESSAGES), "tools.wire.counts",
               "opens with", lambda ask, wire: len(input_counts(ask, wire)) > 1),
     Deviation("Cut-off text is `completed`", on(OLLAMA, RESPONSES) + on(LLAMA, RESPONSES), "ai.cut_off.marks",
@@ -148,6 +175,8 @@ DEVIATIONS = [
               lambda ask, _: ask(ESSAY, {"max_completion_tokens": 16}).json["usage"]["completion_tokens"] > 24),
     Deviation("JSON mode is ignored", on(OLLAMA, RESPONSES) + on(LLAMA, CHAT, RESPONSES), "ai.typed_answer.json_mode",
               "is ignored", ignores_json_mode),
+    Deviation("A limit of one call is ignored", on(OLLAMA) + on(LLAMA, RESPONSES, MESSAGES), "tools.parallel.one_call",
+              "is ignored", makes_several_calls),
     Deviation("A number for `messages` is answered", on(LLAMA, MESSAGES), "ai.errors.bad_request", "a number",
-              lambda ask, _: ask("", {"messages": 7, "max_tokens": 16}).status == 200),
+              answers({"messages": 7})),
 ]  # fmt: skip

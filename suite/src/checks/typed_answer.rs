@@ -30,7 +30,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.typed_answer.schema_sent", Minimum)
         .because("The caller's schema is in the request, where the provider reads it. Without it the model answers as it likes.")
         .mend("send the schema at the member that the provider documents for structured output")
-        .mend_endpoint("send the schema where the upstream reads it, or turn the request down with a 400")
+        .mend_endpoint("send the schema where the upstream reads it")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(schema_sent(target))),
     Check::new("ai.typed_answer.recorded", Minimum)

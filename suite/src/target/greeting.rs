@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wireproof_mapping::{Call, Error, Operation, Result, StandardCall, codes};
+use wireproof_mapping::{Call, Capability, Error, Operation, Result, StandardCall, codes};
 use wireproof_stand_in::Script;
 
 use super::watch::{Watch, watch};
@@ -12,6 +12,7 @@ use crate::finding::clipped;
 use crate::observation::Observation;
 
 const NAP: Duration = Duration::from_millis(100);
+const SETTLING: Duration = Duration::from_secs(10);
 /// How long in all a gateway may turn calls away, as it does for a while after the failures that checks script.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const USUAL_WAIT: Duration = Duration::from_secs(1);
@@ -28,18 +29,8 @@ impl Target {
         if !is_gateway && start.is_zero() {
             return Ok(());
         }
-        let (hello, began) = (hello(), Instant::now());
-        let observed = loop {
-            let observed = self.send_greeting(&hello).await;
-            let is_starting =
-                |error: &Error| error.code == codes::AI_NETWORK || matches!(error.status(), Some(502 | 503));
-            let is_starting = observed.requests().is_empty() && observed.result.as_ref().is_err_and(is_starting);
-            match observed.result.as_ref().err().filter(|_| is_starting && !start.is_zero()) {
-                Some(error) if began.elapsed() >= start => return Err(self.never_started(error, start)),
-                Some(_) => tokio::time::sleep(NAP).await,
-                None => break observed,
-            }
-        };
+        let hello = hello();
+        let observed = self.first_answer(&hello, start).await?;
         if !is_gateway {
             self.tell(&format!("{} the server answers", self.count_call()));
             self.charge(&hello, &observed);
@@ -47,12 +38,34 @@ impl Target {
             return Ok(());
         }
         self.require_reached(&hello, &observed)?;
-        if self.require(Operation::Embed).is_ok() && self.subject.capability == StandardCall::Embedding.capability() {
+        if self.require(Operation::Embed).is_ok() && self.subject.capability == Capability::Ai {
             let call = Call::embed(["Hello there."]);
             self.require_reached(&call, &self.send_greeting(&call).await)?;
         }
         self.tell("The gateway calls the fake; running the checks");
         Ok(())
+    }
+
+    async fn first_answer(&self, call: &Call, start: Duration) -> Result<Observation> {
+        let (began, mut listens_since) = (Instant::now(), None);
+        loop {
+            let observed = self.send_greeting(call).await;
+            let is_waited_for = !start.is_zero() && observed.requests().is_empty();
+            let Some(error) = observed.result.as_ref().err().filter(|_| is_waited_for) else { return Ok(observed) };
+            let is_loading = matches!(error.status(), Some(502 | 503)) || diagnosis::was_closed(error);
+            if !is_loading && error.code != codes::AI_NETWORK {
+                return Ok(observed);
+            }
+            // A server may load its model for minutes. A gateway that goes on so is one that can't reach its upstream.
+            if is_loading && self.is_scripted() && listens_since.get_or_insert_with(Instant::now).elapsed() >= SETTLING
+            {
+                return Ok(observed);
+            }
+            if began.elapsed() >= start {
+                return Err(self.never_started(error, start));
+            }
+            tokio::time::sleep(NAP).await;
+        }
     }
 
     pub(super) async fn wait_until_open(&self) -> Result<()> {
@@ -125,8 +138,9 @@ impl Target {
             Err(error) => {
                 let mut error = self.ai.redact_error(error.clone());
                 error.message = clean(&error.message);
-                // A gateway that can't reach its upstream says so with a 5xx, or waits for it.
-                let is_own = error.status().is_none_or(|status| status < 498) && error.code != codes::AI_TIMEOUT;
+                // A gateway that can't reach its upstream says so with a 5xx, waits for it, or hangs up.
+                let is_own =
+                    error.status() < Some(498) && error.code != codes::AI_TIMEOUT && !diagnosis::was_closed(&error);
                 if let Some(diagnosis) = diagnosis::unreachable(&error, &model, false, self.against).filter(|_| is_own)
                 {
                     return Err(diagnosis);
@@ -134,14 +148,11 @@ impl Target {
                 clipped(&error.message, 600)
             }
         };
-        let has_stray = observed.upstream.as_ref().is_some_and(|seen| seen.stray.is_some());
-        let stray = has_stray
-            .then_some("a request did come, but without the prompt: a health probe, or a prompt that was rewritten");
-        Err(stray
-            .into_iter()
-            .fold(no_verdict("the gateway never calls the fake".to_owned()).note(told), Error::note)
-            .remedy(format!(
-                "route the model `{model}` to {base}, on the wire of {name}; if it routes by a header, add --header"
-            )))
+        let mut never = no_verdict("the gateway never calls the fake".to_owned()).note(told);
+        if observed.upstream.as_ref().is_some_and(|seen| seen.stray.is_some()) {
+            never = never.note("a request did come, but without the prompt: a health probe, or a rewritten prompt");
+        }
+        let route = format!("route the model `{model}` to {base}, on the wire of {name}");
+        Err(never.remedy(format!("{route}; if it routes by a header, add --header")))
     }
 }

@@ -39,7 +39,7 @@ pub(super) const CHECKS: &[Check] = &[
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(over_budget(target)))
         .without_upstream(|target| Box::pin(obeyed::cut_off(target)))
-        .spends(1)
+        .spends(2)
         .on_dialect(),
     Check::new("tools.broken_call.malformed", Standard)
         .because("Arguments that aren't a JSON object make the reply an error. They are never repaired or emptied, and the call isn't silently dropped.")

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-use wireproof_mapping::{Call, Cause, Outcome, Reply, StandardCall, Tool, ToolChoice};
+use wireproof_mapping::{Call, Cause, Operation, Outcome, Reply, StandardCall, Tool, ToolChoice};
 
-use super::samples::{asking, cut_off_call, for_two_cities, two_cities};
-use super::steps::{CLOCK, object};
+use super::samples::{asking, cut_off_call, for_two_cities, two_cities, with_clock};
+use super::steps::CLOCK;
+use crate::checks::calls::TEXT_OPERATIONS;
 use crate::checks::probes::{PROBE_LIMIT, members_for, require_accepted, up_to_the_model};
-use crate::finding::{Stop, Verdict, quoted, several};
+use crate::finding::{Parts, Stop, Verdict, quoted, several};
 use crate::observation::Observation;
 use crate::sdk::calls_begun;
 use crate::target::Target;
@@ -92,9 +92,7 @@ pub(super) async fn required(target: &Target) -> Verdict {
 }
 
 pub(super) async fn named(target: &Target) -> Verdict {
-    let clock =
-        Tool::new(CLOCK, "Tells the time in a city.", object(json!({ "city": { "type": "string" } }), &["city"]));
-    let call = target.action(StandardCall::ToolCall).max_output(PROBE_LIMIT).tool(clock);
+    let call = with_clock(target.action(StandardCall::ToolCall).max_output(PROBE_LIMIT));
     let observed = choosing(target, call, ToolChoice::Named(CLOCK.to_owned())).await?;
     match demanded(&observed, "a named choice")?.tool_calls.iter().find(|call| call.name != CLOCK) {
         Some(other) => {
@@ -127,7 +125,15 @@ pub(super) async fn one_call(target: &Target) -> Verdict {
 }
 
 pub(super) async fn cut_off(target: &Target) -> Verdict {
-    let (limit, observed) = cut_off_call(target).await?;
+    let mut parts = Parts::default();
+    for operation in target.offered(TEXT_OPERATIONS) {
+        parts.add(cut_off_in(target, operation).await)?;
+    }
+    parts.verdict()
+}
+
+async fn cut_off_in(target: &Target, operation: Operation) -> Verdict {
+    let (limit, observed) = cut_off_call(target, operation).await?;
     require_accepted(&observed)?;
     let endpoint = target.subject.endpoint(observed.operation).zip(observed.decoded.as_ref());
     let output = endpoint.and_then(|(own, decoded)| decoded.count(own, own.usage.as_ref()?.output.first()?));

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use wireproof_mapping::Operation::Stream;
-use wireproof_mapping::{Call, Message, Outcome, Role, StandardCall};
+use serde_json::json;
+use wireproof_mapping::Operation::{self, Stream};
+use wireproof_mapping::{Call, Message, Outcome, Role, StandardCall, Tool};
 use wireproof_stand_in::Script;
 
-use super::steps::{CLOCK, calling, offering, one_call, three_calls};
+use super::steps::{CLOCK, calling, object, offering, one_call, three_calls};
 use crate::checks::calls::{PIECES, TEXT_OPERATIONS};
 use crate::checks::probes::{PROBE_LIMIT, Replies, keep, up_to_the_model};
 use crate::finding::Verdict;
@@ -24,7 +25,10 @@ pub(in crate::checks) async fn replies(target: &Target) -> Verdict<Replies> {
             keep(&mut replies, "the streamed call".to_owned(), target.run_action(StandardCall::StreamToolCall).await)?;
         }
         keep(&mut replies, "the reply about two cities".to_owned(), two_cities(target).await)?;
-        keep(&mut replies, "the cut-off call".to_owned(), cut_off_call(target).await.map(|(_, observed)| observed))?;
+        for operation in target.offered(TEXT_OPERATIONS) {
+            let observed = cut_off_call(target, operation).await.map(|(_, observed)| observed);
+            keep(&mut replies, format!("a {operation} reply with a cut-off call"), observed)?;
+        }
         return Ok(replies);
     }
     for operation in target.offered(TEXT_OPERATIONS) {
@@ -52,8 +56,14 @@ pub(super) fn asking(target: &Target, prompt: &str) -> Call {
     call
 }
 
+pub(super) fn with_clock(call: Call) -> Call {
+    call.tool(Tool::new(CLOCK, "Tells the time in a city.", object(json!({ "city": { "type": "string" } }), &["city"])))
+}
+
+/// Its limit is low, since a small model may call on and on.
 pub(super) fn for_two_cities(target: &Target) -> Call {
-    asking(target, "What is the weather in Paris and in Oslo? Look both up at once.")
+    let prompt = "Get the weather in Paris and the time in Oslo. Use both tools at once.";
+    with_clock(asking(target, prompt)).max_output(PROBE_LIMIT / 2)
 }
 
 /// Streamed where that can be, since calls run together most in streams.
@@ -64,11 +74,13 @@ pub(super) async fn two_cities(target: &Target) -> Verdict<Arc<Observation>> {
 }
 
 /// The standard call again, with a limit that falls inside the model's call. It gives that limit too.
-pub(super) async fn cut_off_call(target: &Target) -> Verdict<(u64, Arc<Observation>)> {
+pub(super) async fn cut_off_call(target: &Target, operation: Operation) -> Verdict<(u64, Arc<Observation>)> {
     let whole = target.run_action(StandardCall::ToolCall).await?;
     let reply = whole.result.as_ref().ok().filter(|reply| reply.outcome == Outcome::ToolCalls);
     let Some(usage) = reply.and_then(|reply| reply.usage) else { return up_to_the_model("it made no call to cut off") };
     // Some providers take no lower limit.
     let limit = usage.output.saturating_sub(CLOSING_TOKENS).clamp(StandardCall::CUT_OFF_BUDGET, PROBE_LIMIT);
-    Ok((limit, target.once("cut-off call", &target.action(StandardCall::ToolCall).max_output(limit)).await?))
+    let mut call = target.action(StandardCall::ToolCall).max_output(limit);
+    call.op = operation;
+    Ok((limit, target.once(&format!("{operation}: cut-off call"), &call).await?))
 }
