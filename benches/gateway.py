@@ -1,4 +1,4 @@
-"""What a default run through a gateway adds to that gateway's own time. The gateway is nginx, as a plain pass-through."""
+"""What a default run through a gateway adds to that gateway's own time, with nginx as a plain pass-through."""
 
 import json
 import socket

@@ -12,6 +12,8 @@ const ADDED_BY_HOST: u64 = 400;
 const BYTES_IN_A_TOKEN: u64 = 3;
 /// With a lower limit than this, an answer shows little.
 const LEAST_LIMIT: u64 = 100;
+/// A count this high is a fault for the checks of usage to name, and mustn't end the run before they do.
+const BEYOND_BELIEF: u64 = 1_000_000;
 
 impl Target {
     /// The call, with its limit lowered to what is left.
@@ -26,7 +28,7 @@ impl Target {
 
     pub(super) fn charge(&self, call: &Call, observed: &Observation) {
         let tokens = match &observed.result {
-            Ok(reply) => reply.usage.map_or_else(
+            Ok(reply) => reply.usage.filter(|usage| usage.input.max(usage.output) < BEYOND_BELIEF).map_or_else(
                 || guessed_input(call) + reply.text.len() as u64 / BYTES_IN_A_TOKEN,
                 |usage| usage.input.saturating_add(usage.output),
             ),
