@@ -3,6 +3,7 @@
 mod ai;
 mod places;
 mod reads;
+mod schema;
 mod serve;
 mod tools;
 pub(crate) mod validate;
@@ -11,13 +12,14 @@ mod wire;
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub use ai::{Ai, Endpoint, Finish, Mark, Model, Roles, Schema, SchemaForm, SchemaMode, TypeNames, Usage};
+pub use ai::{Ai, Endpoint, Finish, Mark, Model, Roles, TypeNames, Usage};
 pub use places::Places;
 pub use reads::{
     Calls, Choice, Media, Reads, Rejects, RequestRule, Results, RoleWords, SchemaPlace, SchemaRule, Tools,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use schema::{Schema, SchemaForm, SchemaMode};
 pub use serve::{ErrorName, ErrorNames, Repeats, Route, Serve};
 pub use tools::{AssistantTurn, Block, CallEchoes, ReplyCalls, ResultsTurn, ToolOffer, Turns, UserTurn};
 pub use wire::{CallStream, ForcedTool, Overwrite, Signature, Wire};
