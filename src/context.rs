@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_mapping::{Error, Package, Result, Shelf, codes};
 use wireproof_runtime::{App, find_package, is_path};
 
 use crate::globals::Globals;
@@ -22,6 +22,11 @@ impl Context {
     /// The app at `--app`, or else the nearest one from the current folder up, if there is one.
     pub fn find_app(&self) -> Result<Option<App>> {
         self.app_dir.as_ref().map_or_else(|| App::find("."), |dir| App::open(dir).map(Some))
+    }
+
+    /// The bundled packages, and as further dialects those of the app. One that can't be opened lends none.
+    pub fn shelf(&self) -> Shelf {
+        self.find_app().iter().flatten().fold(wireproof::shelf(), |shelf, app| app.lend_dialects(shelf))
     }
 
     pub fn app(&self) -> Result<App> {

@@ -38,7 +38,7 @@ pub(crate) fn mapping<'a>(package: &'a Package, verb: &str) -> Result<&'a Mappin
             Some(_) => {
                 error.remedy("an adapter is graded on its dialect's recordings and types, so it needs none of its own")
             }
-            None => error.remedy("name a package that has an [ai.generate] table"),
+            None => error.remedy("name a package that maps its wire under [ai]"),
         }
     })
 }

@@ -22,6 +22,8 @@ pub(crate) struct Sse {
     has_data: bool,
     /// Its non-standard `error` lines, rewritten as `data` lines.
     failure: String,
+    /// Lines of JSON without any field's name.
+    bare: String,
     pub(crate) events: Vec<Event>,
 }
 
@@ -42,13 +44,19 @@ impl Sse {
         if let Some(parsed) = parse(&mut self.failure)? {
             self.events.push(Event::new(Some(FAILURE.to_owned()), parsed.data).with_failure(true));
         }
+        // Some hosts break off a stream with their usual error body, which SSE would have a reader ignore.
+        let bare = std::mem::take(&mut self.bare);
+        let is_failure = |body: serde_json::Value| body.get(FAILURE).is_some_and(|error| !error.is_null());
+        if !bare.is_empty() && serde_json::from_str(&bare).is_ok_and(is_failure) {
+            self.events.push(Event::new(Some(FAILURE.to_owned()), bare.trim_end()).with_failure(true));
+        }
         Ok(())
     }
 }
 
 impl LineReader for Sse {
     fn held(&self) -> usize {
-        self.fields.len() + self.failure.len()
+        self.fields.len() + self.failure.len() + self.bare.len()
     }
 
     fn line(&mut self, line: &str) -> Result<(), Error> {
@@ -65,6 +73,9 @@ impl LineReader for Sse {
                 self.fields.extend([line, "\n"]);
             }
             (FAILURE, value) => self.failure.extend(["data:", value, "\n"]),
+            (start, _) if start.starts_with('{') || !(self.bare.is_empty() || start.is_empty()) => {
+                self.bare.extend([line, "\n"]);
+            }
             _ => {}
         }
         Ok(())

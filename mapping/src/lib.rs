@@ -7,9 +7,11 @@ mod call;
 mod capability;
 pub mod codes;
 mod compile;
+mod dialect;
 mod error;
 mod files;
 mod kind;
+mod lack;
 pub mod manifest;
 mod mapping;
 mod mark;
@@ -41,8 +43,11 @@ mod write;
 
 pub use call::{Call, Operation, Outcome, Reply, Usage};
 pub use capability::Capability;
+#[doc(hidden)]
+pub use dialect::{dialect_name, is_path};
 pub use error::{Cause, Error, ErrorParts, Location, Result};
 pub use files::Files;
+pub use lack::Lack;
 pub use manifest::{Level, Manifest};
 pub use mapping::{Endpoint, Finish, Mapping, SchemaSlot, UsagePlaces, Wire};
 pub use mark::Mark;
@@ -56,6 +61,8 @@ pub use number::whole_number;
 pub use package::Package;
 pub use place::{Place, pointer_as_place, pointers_to};
 pub use read::{DONE, REPLY_LIMIT, Reader, decode_vector};
+#[doc(hidden)]
+pub use request::UNNAMED_MODEL;
 pub use request::{Request, drop_optional_nulls, is_version};
 pub use shape::Shape;
 pub use shelf::Shelf;

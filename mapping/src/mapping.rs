@@ -1,5 +1,6 @@
 //! A mapping, ready to write requests and read replies.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -10,7 +11,7 @@ use crate::parts::{BlockPlaces, CallPlaces, Kept};
 use crate::reads::{Reads, RequestRule, SchemaRule};
 use crate::request::{Offer, PathTemplate, Rules, Template, Turns};
 use crate::serving::Serving;
-use crate::{Error, Mark, Operation, Place, Result, Types, codes};
+use crate::{Error, Lack, Mark, Operation, Place, Result, Types, codes};
 
 /// How one provider's wire is written and read.
 #[derive(Debug)]
@@ -22,6 +23,9 @@ pub struct Mapping {
     pub error_code: Vec<Place>,
     /// Where an error holds the provider's message.
     pub error_message: Vec<Place>,
+    /// Where an error holds the time to wait.
+    #[doc(hidden)]
+    pub error_wait: Vec<Place>,
     /// The package's types.
     pub types: Option<Types>,
     /// What else the provider accepts.
@@ -42,6 +46,14 @@ impl Mapping {
     /// Every mapped operation.
     pub fn endpoints(&self) -> &[Endpoint] {
         &self.endpoints
+    }
+
+    /// Whether a response header, by its lower-case name, says something that is mapped.
+    #[doc(hidden)]
+    pub fn reads_header(&self, name: &str) -> bool {
+        let usages = self.endpoints.iter().filter_map(|endpoint| endpoint.usage.as_ref());
+        usages.flat_map(|usage| usage.members().chain(&usage.total)).any(|member| member.header() == Some(name))
+            || self.provider.error.code_header.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name))
     }
 
     pub(crate) fn require(&self, operation: Operation) -> Result<&Endpoint> {
@@ -101,6 +113,35 @@ pub struct Endpoint {
     pub keep: Kept,
     #[doc(hidden)]
     pub blocks: Vec<BlockPlaces>,
+    /// The most texts in one request.
+    pub most_texts: Option<usize>,
+    /// Its own fixed headers, by lower-case name.
+    pub(crate) headers: BTreeMap<String, String>,
+    #[doc(hidden)]
+    pub end_line: String,
+    #[doc(hidden)]
+    pub typed_answer: Vec<Place>,
+    pub(crate) lacks: BTreeMap<Lack, String>,
+}
+
+impl Endpoint {
+    /// The package's reason, if it says that the wire lacks this.
+    pub fn lacks(&self, lack: Lack) -> Option<&str> {
+        self.lacks.get(&lack).map(String::as_str)
+    }
+
+    /// Whether it maps the thing that a wire may lack.
+    #[doc(hidden)]
+    pub fn maps(&self, lack: Lack) -> bool {
+        match lack {
+            Lack::Model => self.path.has_model() || self.body.iter().any(|template| template.names("model")),
+            Lack::Dimensions => self.body.iter().any(|template| template.names("dimensions")),
+            Lack::Refusal => !self.refused_when.is_empty(),
+            Lack::CutOff => !self.cut_off_when.is_empty(),
+            Lack::Usage => self.usage.is_some(),
+            Lack::Finish => self.finish.is_some(),
+        }
+    }
 }
 
 /// Where and how a caller's schema is sent.
@@ -151,6 +192,17 @@ impl UsagePlaces {
     /// The object that counts in one body, or in a list of one event.
     pub fn holder<'a>(&self, root: &'a Value) -> Option<&'a Value> {
         self.at.iter().find_map(|place| place.select(root).into_iter().find(|value| value.is_object()))
+    }
+
+    /// The object that holds the counts which are in these response headers. What is no number stays text.
+    #[doc(hidden)]
+    pub fn in_headers<'h>(&self, headers: impl IntoIterator<Item = (&'h String, &'h String)>) -> Value {
+        let count = |(name, text): (&String, &String)| {
+            let is_named = |member: &&Place| member.header().is_some_and(|own| own.eq_ignore_ascii_case(name));
+            let member = self.members().chain(&self.total).find(is_named)?;
+            Some((member.to_string(), text.trim().parse().map_or_else(|_| text.as_str().into(), Value::Number)))
+        };
+        Value::Object(headers.into_iter().filter_map(count).collect())
     }
 
     /// Every member that is summed: those of `input`, `output` and `cached`, in that order.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::manifest::{self, Manifest};
-use crate::{Error, Files, Location, Mapping, Operation, Result, TomlSource, codes, compile};
+use crate::{Error, Files, Lack, Location, Mapping, Operation, Result, TomlSource, codes, compile};
 
 const MANIFEST: &str = "package.toml";
 const NEWEST_FORMAT: i64 = 2;
@@ -123,6 +123,18 @@ impl Package {
     pub fn offers(&self, operation: Operation) -> bool {
         self.mapping().is_some_and(|mapping| mapping.endpoint(operation).is_some())
             || self.manifest().adapter.as_ref().is_some_and(|adapter| adapter.operations.contains(&operation))
+    }
+
+    /// Whether a call of this operation must name a model.
+    #[doc(hidden)]
+    pub fn needs_model(&self, operation: Operation) -> bool {
+        self.mapping().and_then(|mapping| mapping.endpoint(operation)?.lacks(Lack::Model)).is_none()
+    }
+
+    /// The operation that stands for it where any would do: the first that it offers.
+    #[doc(hidden)]
+    pub fn first_operation(&self) -> Operation {
+        Operation::ALL.into_iter().find(|operation| self.offers(*operation)).unwrap_or_default()
     }
 
     /// Where a dotted key is in `package.toml`.

@@ -1,6 +1,7 @@
 //! The bundled packages, each loaded when it is first asked for.
 
-use std::panic::UnwindSafe;
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::{Files, Package, Result};
@@ -11,6 +12,19 @@ pub struct Shelf {
     entries: Arc<Vec<Entry>>,
     /// The name and digest of each package that an earlier release bundled.
     earlier: Arc<Vec<(String, String)>>,
+    holder: Option<Holder>,
+}
+
+type FindHeld = dyn Fn(&str) -> Result<Option<Package>> + Send + Sync + RefUnwindSafe;
+
+/// Finds a package by name in an app or a registry.
+#[derive(Clone)]
+struct Holder(Arc<FindHeld>);
+
+impl fmt::Debug for Holder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Holder")
+    }
 }
 
 #[derive(Debug)]
@@ -37,7 +51,7 @@ impl Shelf {
             |(name, list): (String, F)| Entry { name, files: LazyLock::new(Box::new(list)), loaded: OnceLock::new() };
         let mut entries: Vec<_> = packages.map(entry).collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { entries: Arc::new(entries), earlier: Arc::default() }
+        Self { entries: Arc::new(entries), earlier: Arc::default(), holder: None }
     }
 
     /// The packages' plain names, sorted.
@@ -54,6 +68,19 @@ impl Shelf {
     #[doc(hidden)]
     pub fn with_earlier(self, earlier: Vec<(String, String)>) -> Self {
         Self { earlier: Arc::new(earlier), ..self }
+    }
+
+    /// The same shelf, with a further place in which a dialect's name is looked for.
+    #[doc(hidden)]
+    pub fn beside(
+        self,
+        find: impl Fn(&str) -> Result<Option<Package>> + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self { holder: Some(Holder(Arc::new(find))), ..self }
+    }
+
+    pub(crate) fn held(&self, name: &str) -> Result<Option<Package>> {
+        self.holder.as_ref().map_or(Ok(None), |Holder(find)| find(name))
     }
 
     /// Whether `package` is one of these, unchanged, as this release or an earlier one had it.

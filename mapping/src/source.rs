@@ -155,6 +155,7 @@ fn reword(mut error: Error) -> Error {
         }
         _ => {
             let plain = [
+                ("a nonzero usize", "a whole number above 0"),
                 ("u64", "a whole number"),
                 ("u32", "a whole number"),
                 ("usize", "a whole number"),

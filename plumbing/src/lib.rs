@@ -3,11 +3,13 @@
 #[cfg(feature = "http")]
 pub mod http;
 mod place;
+mod shell;
 mod stray;
 mod text;
 mod write;
 
 pub use place::check_place_cost;
+pub use shell::shell_word;
 pub use stray::is_stray;
 pub use text::{Text, text_of};
 pub use write::{check_writable, stage, write_whole};

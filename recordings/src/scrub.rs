@@ -34,6 +34,7 @@ impl fmt::Display for Removed {
 pub struct Scrubber {
     secrets: Vec<String>,
     takes_fingerprints: bool,
+    kept_headers: Vec<String>,
 }
 
 impl fmt::Debug for Scrubber {
@@ -46,7 +47,7 @@ impl Scrubber {
     /// A scrubber that also removes these values: plain, escaped, in base64 or in hex.
     pub fn new(known_secrets: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let secrets = known_secrets.into_iter().map(|secret| secret.as_ref().to_owned()).collect();
-        Self { secrets, takes_fingerprints: false }
+        Self { secrets, ..Self::default() }
     }
 
     /// One for recordings that are looked up by their requests, where requests that differ must stay different.
@@ -54,6 +55,14 @@ impl Scrubber {
     #[must_use]
     pub fn with_fingerprints(&self) -> Self {
         Self { takes_fingerprints: true, ..self.clone() }
+    }
+
+    /// One that keeps those of a response's headers that `is_read` names.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping(self, response: &Response, is_read: impl Fn(&str) -> bool) -> Self {
+        let names = response.headers.keys().map(|name| name.to_ascii_lowercase());
+        Self { kept_headers: names.filter(|name| is_read(name) && !names::is_cookie(name)).collect(), ..self }
     }
 
     /// Scrubs every part of `recording`, keeping its chunk boundaries, and says what was removed.
@@ -88,7 +97,7 @@ impl Scrubber {
     }
 
     fn pass(&self) -> Pass {
-        let mut pass = Pass::default();
+        let mut pass = Pass { kept_headers: self.kept_headers.clone(), ..Pass::default() };
         pass.sweep.takes_fingerprints = self.takes_fingerprints;
         self.secrets.iter().for_each(|secret| pass.sweep.own_key(secret));
         pass
@@ -100,6 +109,7 @@ impl Scrubber {
 struct Pass {
     sweep: Sweep,
     removed: BTreeSet<Removed>,
+    kept_headers: Vec<String>,
 }
 
 impl Pass {
@@ -116,7 +126,9 @@ impl Pass {
         body::decompress(response);
         self.at("host", |sweep| host.iter_mut().for_each(|host| *host = sweep.address(host)));
         self.request_by_name(request, call.is_some() && *origin != Origin::Imported);
-        self.headers_by_name(&mut response.headers, "response", is_kept_in_response);
+        let kept = std::mem::take(&mut self.kept_headers);
+        let is_kept = |name: &str| is_kept_in_response(name) || kept.iter().any(|own| own == name);
+        self.headers_by_name(&mut response.headers, "response", is_kept);
         self.at("response body", |sweep| edit_body(response, |parts| sweep.by_name(parts, reply)));
 
         self.request_by_value(request);
@@ -179,5 +191,8 @@ fn is_kept_in_request(name: &str) -> bool {
 
 /// The headers that change what a client does. `location` is not among them: it would lead a replay to the real host.
 fn is_kept_in_response(name: &str) -> bool {
-    matches!(name, "content-type" | "retry-after" | "retry-after-ms" | "x-should-retry" | "x-amzn-errortype")
+    // A call's own count, which an author must see before mapping it. A rate limit's says nothing about the call.
+    let counts_tokens = (name.contains("tokens") || name.contains("token-count")) && !name.contains("limit");
+    counts_tokens
+        || matches!(name, "content-type" | "retry-after" | "retry-after-ms" | "x-should-retry" | "x-amzn-errortype")
 }

@@ -92,7 +92,7 @@ struct Judged {
 impl<'a> Sifted<'a> {
     pub fn new(package: &'a Package, shelf: &Shelf) -> Self {
         let dialect = package.manifest().adapter.as_ref().and(package.manifest().dialect.as_ref());
-        let dialect = dialect.and_then(|name| shelf.find(name).ok().flatten());
+        let dialect = dialect.and_then(|name| shelf.dialect_of(package, "dialect", name).ok());
         let holder = dialect.as_ref().unwrap_or(package);
         let originals = (!shelf.is_bundled(holder)).then(|| Originals::new(shelf, holder.files()));
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Capability, Level};
-use wireproof_suite::{Case, Library, State, Summary};
+use wireproof_suite::{Case, Lacking, Library, State, Summary};
 
 use crate::{CaseState, Claim, Evidence, LevelState, Status, Verdict};
 
@@ -52,8 +52,11 @@ pub struct Entry {
     pub digest: Option<String>,
     /// Whether it is a bundled package, by name and digest.
     pub bundled: bool,
-    /// The bundled package that is the reference for its wire.
+    /// The mapping that is the reference for its wire.
     pub dialect: Option<String>,
+    /// That mapping's digest, if the suite ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialect_digest: Option<String>,
     /// The library behind an adapter.
     pub library: Option<Library>,
     /// The level that it declares.
@@ -92,6 +95,11 @@ impl Entry {
     /// The verdicts on its capabilities other than `ai`.
     pub fn beyond_ai(&self) -> impl Iterator<Item = &Verdict> {
         self.capabilities.iter().filter(|verdict| verdict.capability != Capability::Ai)
+    }
+
+    /// What its wire is said to lack.
+    pub fn lacks(&self) -> &[Lacking] {
+        self.verdict(Capability::Ai).map_or(&[], |ai| &ai.lacks)
     }
 
     /// The cases that were skipped.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Capability, Error, Package, Shelf};
+use wireproof_mapping::{Capability, Error, Package, Shelf, dialect_name, is_path};
 use wireproof_suite::{Report, files_to_publish, secrets_in};
 
 use crate::claims::{Standing, saved_reports};
@@ -52,7 +52,12 @@ pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapte
     if let Some(secret) = secrets_in(package.label(), &files_to_publish(Some(&package), folder)).first() {
         return Inspection::default().failed(secret);
     }
-    let mut described = describe(&package, &suite.shelf);
+    let mut options = suite.clone();
+    options.shelf = with_neighbours(&suite.shelf, folder);
+    if let Some(error) = dialect_outside(&package, &options.shelf, folder) {
+        return Inspection::default().failed(&error);
+    }
+    let mut described = describe(&package, &options.shelf);
     if !package.manifest().is_filling(Capability::Ai) {
         return described.ended(Status::NotRun, "it doesn't fill `ai`, on which every suite rests", None);
     }
@@ -60,7 +65,6 @@ pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapte
         let remedy = "read its code, and build the registry with --run-adapters";
         return described.ended(Status::NotRun, "it is an adapter, a program, and adapters were not run", Some(remedy));
     }
-    let mut options = suite.clone();
     for verdict in &mut described.entry.capabilities {
         options.capability = verdict.capability;
         match wireproof_suite::run(&package, &options).await {
@@ -74,8 +78,30 @@ pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapte
         }
     }
     described.entry.library = described.reports.first().and_then(|report| report.library.clone());
+    described.entry.dialect_digest = described.reports.first().and_then(|report| report.dialect_digest.clone());
     repeat_ai(&mut described.entry);
     described
+}
+
+/// The registry's other folders are dialects too, by their names.
+fn with_neighbours(shelf: &Shelf, folder: &Path) -> Shelf {
+    let folder = folder.to_owned();
+    shelf.clone().beside(move |name| {
+        let neighbour = folder.with_file_name(name);
+        neighbour.join("package.toml").exists().then(|| Package::open(neighbour)).transpose()
+    })
+}
+
+/// A stranger's package mustn't have files from elsewhere on this machine read, and quoted on its page.
+fn dialect_outside(package: &Package, shelf: &Shelf, folder: &Path) -> Option<Error> {
+    let spelling = package.manifest().dialect.as_ref().filter(|spelling| is_path(spelling))?;
+    let root = folder.canonicalize().ok()?.parent()?.to_owned();
+    let dialect = shelf.dialect_of(package, "dialect", spelling).ok();
+    let is_inside = dialect.and_then(|own| own.dir()?.canonicalize().ok()).is_some_and(|dir| dir.starts_with(root));
+    (!is_inside).then(|| {
+        let error = package.source().error("dialect", "its dialect is no mapping within the registry's folder");
+        error.remedy("list that mapping in the registry too, and name it as `dialect`")
+    })
 }
 
 fn describe(package: &Package, shelf: &Shelf) -> Inspection {
@@ -95,7 +121,7 @@ fn describe(package: &Package, shelf: &Shelf) -> Inspection {
         kind: Some(if manifest.adapter.is_some() { Kind::Adapter } else { Kind::Mapping }),
         digest: Some(package.digest().to_owned()),
         bundled: shelf.is_bundled(package),
-        dialect: manifest.dialect.as_deref().map(clip),
+        dialect: manifest.dialect.as_deref().map(dialect_name).map(clip),
         declared_level: Some(manifest.level_of(Capability::Ai)),
         evidence: Some(evidence.of(Capability::Ai)),
         capabilities: manifest.capabilities().map(verdict).collect(),

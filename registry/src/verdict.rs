@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Capability, Level};
-use wireproof_suite::{Case, Report, State, Summary};
+use wireproof_suite::{Case, Lacking, Report, State, Summary};
 
 use crate::clip::clip;
 use crate::{Claim, Evidence};
@@ -24,6 +24,9 @@ pub struct Verdict {
     pub tested_level: Option<Level>,
     /// The highest level at which every check ran without a failure.
     pub verified_level: Option<Level>,
+    /// What its wire is said to lack. The checks of it were skipped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<Lacking>,
     /// Its cases, if the suite ran.
     pub cases: Vec<CaseState>,
     /// The three levels, if the suite ran. One above the tested level is `skipped`.
@@ -60,6 +63,8 @@ impl Verdict {
         };
         self.levels = Level::ALL.map(|level| LevelState { level, state: state(level) }).into();
         self.summary = Some(report.summary);
+        self.lacks = report.lacks.clone();
+        self.lacks.iter_mut().for_each(|lacking| lacking.reason = clip(&lacking.reason));
     }
 }
 

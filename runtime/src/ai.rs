@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use wireproof_mapping::{Call, Capability, Error, Operation, Outcome, Package, Reply, Result, Usage, codes};
+use wireproof_mapping::{
+    Call, Capability, Error, Operation, Outcome, Package, Reply, Result, UNNAMED_MODEL, Usage, codes,
+};
 use wireproof_plumbing::http::is_loopback;
 use wireproof_secrets::Keys;
 
 use crate::config::Models;
 use crate::driver::adapter::AdapterDriver;
+use crate::driver::batches::InBatches;
 use crate::driver::http::MappingDriver;
 use crate::entry::Entry;
 use crate::lock::Lock;
@@ -100,7 +103,10 @@ impl Ai {
         let connection = connection.map_or_else(|| app.connection_for(name, &package), Ok)?;
         let driver = driver.unwrap_or_else(|| match package.manifest().adapter {
             Some(_) => Arc::new(AdapterDriver::new(package.clone(), offline)),
-            None => Arc::new(MappingDriver::new(package.clone(), keep_reading, notify.clone())),
+            None => Arc::new(InBatches {
+                inner: MappingDriver::new(package.clone(), keep_reading, notify.clone()),
+                most_texts: package.mapping().and_then(|mapping| mapping.endpoint(Operation::Embed)?.most_texts),
+            }),
         });
         let ai = app.config().ai.as_ref();
         let shared = Shared {
@@ -245,7 +251,7 @@ impl Ai {
             model: call.model.unwrap_or_default(),
             operation: call.op.name(),
             outcome: result.as_ref().map_or("error", |reply| reply.outcome.name()),
-            usage: driven.result.as_ref().ok().and_then(|reply| reply.usage),
+            usage: driven.result.as_ref().ok().and_then(|reply| reply.usage).or(driven.spent_before),
         };
         // The answer is paid for, so a ledger that fails now mustn't lose it.
         if let Err(error) = shared.meter.count(entry).await {
@@ -280,6 +286,9 @@ impl Ai {
         let (key, model) =
             if embed { ("embedding", &shared.models.embedding) } else { ("default", &shared.models.default) };
         call.model = call.model.or_else(|| model.clone());
+        if !shared.package.needs_model(call.op) {
+            call.model.get_or_insert_with(|| UNNAMED_MODEL.to_owned());
+        }
         if embed {
             call.dimensions = call.dimensions.or(self.dimensions);
         }

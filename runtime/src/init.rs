@@ -105,19 +105,25 @@ fn text(package: &Package, options: &InitOptions, shelf: &Shelf) -> Result<Strin
     lines.extend([String::new(), "[ai]".into(), "connection = \"provider\"".into()]);
 
     let dialect = manifest.dialect.as_deref().filter(|_| manifest.adapter.is_some());
-    let dialect = dialect.map(|dialect| shelf.find(dialect)).transpose()?.flatten();
+    let dialect = dialect.and_then(|dialect| shelf.dialect_of(package, "dialect", dialect).ok());
     let table = || manifest.ai.models.iter().chain(dialect.iter().flat_map(|dialect| &dialect.manifest().ai.models));
     let top = |embedding: bool| table().find(|model| model.embedding == embedding).map(|model| &model.name);
     // Whoever names a model has chosen a catalogue of their own, which may not have the table's embedding model.
     let suggest_embedding = options.model.is_none() && package.offers(Operation::Embed);
+    let embeds_only = package.first_operation() == Operation::Embed;
+    let (named, named_for_embedding) =
+        if embeds_only { (None, options.model.as_ref()) } else { (options.model.as_ref(), None) };
     let models = [
-        ("default", options.model.as_ref().or(top(false))),
-        ("embedding", options.embedding_model.as_ref().or(top(true).filter(|_| suggest_embedding))),
+        ("default", named.or(top(false))),
+        (
+            "embedding",
+            options.embedding_model.as_ref().or(named_for_embedding).or(top(true).filter(|_| suggest_embedding)),
+        ),
     ];
     let models: Vec<_> =
         models.iter().filter_map(|(key, model)| Some(format!("{key} = {}", quoted((*model)?)))).collect();
     lines.push(match models.is_empty() {
-        true => "# models = { default = \"MODEL\" }".to_owned(),
+        true => format!("# models = {{ {} = \"MODEL\" }}", if embeds_only { "embedding" } else { "default" }),
         false => format!("models = {{ {} }}", models.join(", ")),
     });
     Ok(lines.join("\n") + "\n")

@@ -36,7 +36,7 @@ pub struct Added {
 
 /// Whether a package's spelling is a path: it holds a separator, or is `.` or `..`.
 pub fn is_path(spelling: &str) -> bool {
-    spelling.contains(std::path::is_separator) || matches!(spelling, "." | "..")
+    wireproof_mapping::is_path(spelling)
 }
 
 /// The package that a user means: a path, else one that the app holds, else a bundled one.
@@ -72,6 +72,13 @@ impl App {
     /// The folder that holds its packages.
     pub fn packages_dir(&self) -> PathBuf {
         self.dir().join("packages")
+    }
+
+    /// `shelf`, with the packages that it holds as further dialects.
+    #[doc(hidden)]
+    pub fn lend_dialects(&self, shelf: Shelf) -> Shelf {
+        let dir = self.dir().to_owned();
+        shelf.beside(move |name| Self::open(&dir)?.package(name))
     }
 
     /// Every package that it holds or has pinned, by name.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use url::Url;
 use wireproof_mapping::manifest::Scheme;
-use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_mapping::{Error, Package, Result, codes, dialect_name};
 use wireproof_secrets::Secret;
 
 use crate::config::{self, Setting};
@@ -128,9 +128,9 @@ impl Resolver<'_> {
                 .adapter
                 .iter()
                 .flat_map(|a| manifest.dialect.iter().chain(&a.dialects))
-                .map(|d| &**d)
+                .map(|spelling| dialect_name(spelling))
                 .collect();
-            if !offered.contains(&dialect.as_str()) {
+            if !offered.contains(&dialect_name(dialect)) {
                 let remedy =
                     if offered.is_empty() { "leave it out".into() } else { format!("use {}", offered.join(" or ")) };
                 return Err(self

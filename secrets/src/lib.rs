@@ -17,7 +17,7 @@ mod sweep;
 
 pub use edit::{Edit, apply};
 pub use keys::Keys;
-pub use looks::{is_ordinary, is_placeholder, is_random, looks_like_key};
+pub use looks::{humps, is_ordinary, is_placeholder, is_random, looks_like_key};
 pub use pieces::Pieces;
 pub use secret::Secret;
 pub use shapes::{Found, find_secrets};

@@ -61,7 +61,7 @@ pub(crate) fn runs(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `myAPIKey_2` is `my`, `API`, `Key` and `2`.
-pub(crate) fn humps(text: &str) -> impl Iterator<Item = &[u8]> {
+pub fn humps(text: &str) -> impl Iterator<Item = &[u8]> {
     let goes_on = |one: &u8, next: &u8| {
         one.is_ascii_digit() == next.is_ascii_digit() && !(one.is_ascii_lowercase() && next.is_ascii_uppercase())
     };

@@ -29,7 +29,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         Err(error) => folder_of(error).unwrap_or_default(),
     };
     let files = files_to_publish(package.as_ref().ok(), Path::new(&label));
-    let parts = inspect(package.as_ref(), &label, &files, &wireproof::shelf());
+    let parts = inspect(package.as_ref(), &label, &files, &context.shelf());
     let count = |state| parts.iter().filter(|part| part.state == state).count();
     let is_sound = count(State::Failed) == 0;
     let out = context.out;

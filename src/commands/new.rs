@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wireproof_authoring::{Language, Start, create};
-use wireproof_mapping::{Error, Package, Result, codes, nearest};
+use wireproof_mapping::{Error, Result, codes};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -19,7 +19,7 @@ pub struct Args {
     /// Start an adapter, which grades a library in this language
     #[arg(long, value_name = "LANGUAGE", requires = "dialect")]
     adapter: Option<Adapter>,
-    /// The bundled package whose wire the adapter's library speaks
+    /// The mapping whose wire the adapter's library speaks: a path, a bundled one, or one that the app holds
     #[arg(long, value_name = "PACKAGE", requires = "adapter")]
     dialect: Option<String>,
 }
@@ -33,8 +33,8 @@ enum Adapter {
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let start = match (&args.from, args.adapter.zip(args.dialect.as_deref())) {
         (Some(source), _) => Start::From(context.package(source)?),
-        (None, Some((Adapter::Python, dialect))) => Start::Adapter(Language::Python, bundled(dialect)?),
-        (None, Some((Adapter::Node, dialect))) => Start::Adapter(Language::Node, bundled(dialect)?),
+        (None, Some((Adapter::Python, dialect))) => Start::Adapter(Language::Python, context.shelf().dialect(dialect)?),
+        (None, Some((Adapter::Node, dialect))) => Start::Adapter(Language::Node, context.shelf().dialect(dialect)?),
         (None, None) => Start::Blank,
     };
     let app = context.find_app()?;
@@ -54,17 +54,6 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let numbered: String = steps.iter().zip(1..).map(|(step, number)| format!("\n  {number}. {step}")).collect();
     context.out.done(&document, &format!("Wrote {shown}\n\nNext:{numbered}"));
     Ok(Exit::DONE)
-}
-
-fn bundled(spelling: &str) -> Result<Package> {
-    let shelf = wireproof::shelf();
-    shelf.find(spelling)?.ok_or_else(|| {
-        let remedy = nearest(spelling, shelf.names())
-            .map_or("name one of them".into(), |near| format!("did you mean `{near}`?"));
-        Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("`{spelling}` is no dialect"))
-            .note(format!("the dialects are the bundled packages: {}", shelf.names().collect::<Vec<_>>().join(", ")))
-            .remedy(remedy)
-    })
 }
 
 /// A path as the user would type it.

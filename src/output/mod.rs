@@ -11,11 +11,12 @@ use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 pub use errors::{error_document, render_error};
-pub use safe::{safe, safe_line, shell_word};
+pub use safe::{safe, safe_line};
 use serde::Serialize;
 pub use states::{Row, states};
 use tabled::settings::{Padding, Style};
 use wireproof_mapping::{Error, Result, codes};
+pub use wireproof_plumbing::shell_word;
 use wireproof_runtime::{Notice, Notify};
 
 use crate::globals::Globals;

@@ -36,14 +36,6 @@ pub(super) fn json(text: &str) -> String {
     out
 }
 
-/// A word as a shell must be given it.
-pub fn shell_word(word: &str) -> String {
-    if word.chars().all(|c| c.is_alphanumeric() || "-_./@:\\".contains(c)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', "'\\''"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use wireproof_fake_server::{Listener, Notice, Pace, TapeOptions};
-use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_mapping::{Error, Package, Result, Shelf, codes};
 use wireproof_stand_in::Setup;
 
 /// What a [`Server`](super::Server) serves: the wires of packages, recordings, or both. Scripted replies go ahead of
@@ -16,6 +16,8 @@ use wireproof_stand_in::Setup;
 pub struct Options {
     pub(super) address: Option<SocketAddr>,
     pub(super) packages: Vec<Package>,
+    /// Where their dialects are found, if not only among the bundled packages.
+    pub(super) shelf: Option<Shelf>,
     pub(super) setup: Setup,
     pub(super) pace: Pace,
     pub(super) tape: TapeOptions,
@@ -45,6 +47,11 @@ impl Options {
     /// Serves this package's wire, in place of any named before.
     pub fn package(self, package: Package) -> Self {
         self.packages([package])
+    }
+
+    #[doc(hidden)]
+    pub fn dialects_from(self, shelf: Shelf) -> Self {
+        Self { shelf: Some(shelf), ..self }
     }
 
     /// Serves the wires of all these packages. Each has [a host](super::Server::hosts) of its own.

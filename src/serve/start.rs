@@ -74,7 +74,7 @@ impl Options {
         let Some((first, others)) = self.packages.split_first() else { return Ok(None) };
         let pace = if let Pace::Every(gap) = self.pace { Some(gap) } else { None };
         let setup = Setup { pace, faults: faults.clone(), ..self.setup.clone() };
-        let stand_in = StandIn::of_several(first, others, &crate::shelf(), setup)?;
+        let stand_in = StandIn::of_several(first, others, &self.shelf.clone().unwrap_or_else(crate::shelf), setup)?;
         Ok(Some(if self.validates { stand_in.validating() } else { stand_in }))
     }
 

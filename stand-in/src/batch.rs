@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
-use wireproof_mapping::{Call, Endpoint, StandardCall};
+use wireproof_mapping::{Call, Endpoint, StandardCall, pointer_as_place};
 
 use crate::json::{compact, pointers_to_value};
 use crate::{RecordedWire, Script, Unstaged, reading, vector_of};
@@ -24,7 +24,11 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn of(wire: &RecordedWire, endpoint: &Endpoint, body: &Value) -> Self {
-        let read = wire.reads().and_then(|reads| reading::texts_in(reads, body)).filter(|texts| !texts.is_empty());
+        let read = match wire.reads() {
+            Some(reads) => reading::texts_in(reads, body),
+            None => texts_of_a_part(wire, endpoint, body),
+        };
+        let read = read.filter(|texts| !texts.is_empty());
         let read_size = wire.reads().and_then(|reads| reading::dimensions_in(reads, body));
         Self {
             is_read: read.is_some(),
@@ -81,9 +85,21 @@ fn of_length_one(mut vector: Vec<f32>) -> Vec<f32> {
     vector
 }
 
+/// The texts where a mapping that splits batches sends its own. Each part must get the vectors of just those.
+fn texts_of_a_part(wire: &RecordedWire, endpoint: &Endpoint, body: &Value) -> Option<Vec<String>> {
+    let probes = Vec::from_iter(["first probe", "second probe"].into_iter().take(endpoint.most_texts?));
+    let sent = wire.mapping.request(&Call::embed(probes.clone()).model("model")).ok()?.body;
+    let place_of = |probe: &&str| Some(pointer_as_place(&pointers_to_value(&sent, &(*probe).into()).pop()?));
+    let (first, last) = (place_of(probes.first()?)?, place_of(probes.last()?)?);
+    // The two differ in the index of their list.
+    let place: String =
+        first.chars().zip(last.chars()).map(|(own, other)| if own == other { own } else { '*' }).collect();
+    Some(reading::strings(&[place.parse().ok()?], body))
+}
+
 /// The JSON of each item at the member in which the mapping sends its texts.
 fn unread_texts(endpoint: &Endpoint, body: &Value) -> Vec<String> {
-    let sent = endpoint.member_for("texts").and_then(|name| body.get(name)).unwrap_or(body);
+    let sent = endpoint.member_for_texts().and_then(|name| body.get(name)).unwrap_or(body);
     // A list of numbers is one text, given as tokens.
     let list = sent.as_array().filter(|items| !items.is_empty() && !items.iter().any(Value::is_number));
     list.map_or(std::slice::from_ref(sent), Vec::as_slice).iter().map(compact).collect()

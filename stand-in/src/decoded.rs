@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use wireproof_framing::{Event, Framing, decode};
-use wireproof_mapping::{DONE, Endpoint, Mark, Place};
+use wireproof_mapping::{Endpoint, Mark, Place};
 
 use crate::json::{compact, is_text};
 
@@ -68,14 +68,16 @@ pub struct DecodedReply {
     pub frames: Vec<Frame>,
     /// `None` for a plain body.
     pub framing: Option<Framing>,
-    /// Whether the stream ends with `[DONE]`.
-    pub done_line: bool,
+    /// The event that ends the stream and is no JSON, such as `[DONE]`.
+    pub end_line: Option<Event>,
+    /// The object of the mapped counts that are in response headers.
+    pub counts_in_headers: Value,
 }
 
 #[doc(hidden)]
 impl DecodedReply {
     pub fn body(root: Value) -> Self {
-        Self { frames: vec![Frame::body(root)], framing: None, done_line: false }
+        Self { frames: vec![Frame::body(root)], framing: None, end_line: None, counts_in_headers: Value::Null }
     }
 
     /// `None` unless the bytes are JSON, or a stream of JSON events.
@@ -83,16 +85,25 @@ impl DecodedReply {
         let Some(framing) = endpoint.framing.filter(|_| (200..300).contains(&status)) else {
             return serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).ok().map(Self::body);
         };
-        let mut decoded = Self { frames: vec![], framing: Some(framing), done_line: false };
+        let mut decoded = Self { frames: vec![], framing: Some(framing), ..Self::body(Value::Null) };
         for event in decode(framing, bytes).ok()? {
-            if event.data.trim() == DONE {
-                decoded.done_line = true;
+            if event.data.trim() == endpoint.end_line {
+                decoded.end_line = Some(Event::new(event.name, &endpoint.end_line));
             } else if let Ok(data) = serde_json::from_str(&event.data) {
                 let root = Value::Array(vec![endpoint.event_value(&event, data)]);
                 decoded.frames.push(Frame { root, name: event.name, failure: event.failure });
             }
         }
         (!decoded.frames.is_empty()).then_some(decoded)
+    }
+
+    /// The same reply, with the counts that its headers have.
+    pub fn with_headers<'h>(
+        self,
+        endpoint: &Endpoint,
+        headers: impl IntoIterator<Item = (&'h String, &'h String)>,
+    ) -> Self {
+        Self { counts_in_headers: endpoint.usage.as_ref().map(|usage| usage.in_headers(headers)).into(), ..self }
     }
 
     /// The body, or each event, as places see it.
@@ -123,8 +134,8 @@ impl DecodedReply {
     /// The last value of a usage member, as a count.
     pub fn count(&self, endpoint: &Endpoint, member: &Place) -> Option<u64> {
         let usage = endpoint.usage.as_ref()?;
-        let mut holders = self.frames.iter().rev().filter_map(|frame| usage.holder(&frame.root));
-        holders.find_map(|holder| {
+        let holders = self.frames.iter().rev().filter_map(|frame| usage.holder(&frame.root));
+        holders.chain([&self.counts_in_headers]).find_map(|holder| {
             member.select(holder).into_iter().filter_map(wireproof_mapping::whole_number).reduce(u64::saturating_add)
         })
     }
@@ -150,6 +161,6 @@ impl DecodedReply {
             };
             Event::new(name, compact(data)).with_failure(frame.failure)
         };
-        self.frames.iter().map(event).chain(self.done_line.then(|| Event::new(None, DONE))).collect()
+        self.frames.iter().map(event).chain(self.end_line.clone()).collect()
     }
 }

@@ -25,7 +25,7 @@ pub struct Question<'a> {
 impl<'a> Question<'a> {
     /// Reads any client's request, as the provider would. `None` unless it is one of this wire's.
     pub fn read(wire: &'a RecordedWire, request: &Received, body: &Value) -> Option<Self> {
-        Self::read_as(wire, wire.mapping.operation_of(&request.target, body)?, request, body)
+        Self::read_as(wire, wire.operation_of(request, body)?, request, body)
     }
 
     /// Reads a mapping's request for a known operation. Its path may differ from its dialect's, so that isn't asked
@@ -61,6 +61,7 @@ impl<'a> Question<'a> {
         if let Some(batch) = &self.batch {
             batch.fit(&mut script)?;
         }
+        script.is_typed |= self.schema.is_some();
         Ok(self.deliver(staging::stage(self.wire, self.endpoint, &script)?, &script))
     }
 

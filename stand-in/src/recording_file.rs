@@ -40,7 +40,10 @@ impl RecordingFile {
     pub fn decoded(&self, endpoint: &Endpoint) -> Option<&DecodedReply> {
         let response = &self.recording.response;
         self.decoded
-            .get_or_init(|| DecodedReply::decode(endpoint, response.status, &response.body(MODEL_PLACEHOLDER).ok()?))
+            .get_or_init(|| {
+                let decoded = DecodedReply::decode(endpoint, response.status, &response.body(MODEL_PLACEHOLDER).ok()?)?;
+                Some(decoded.with_headers(endpoint, &response.headers))
+            })
             .as_ref()
     }
 

@@ -43,6 +43,9 @@ pub struct Script {
     /// Whether the request's tools are its caller's, so that none of them stands for a schema.
     #[doc(hidden)]
     pub is_to_callers_tools: bool,
+    /// Whether it answers a call with a schema, which some wires do with a JSON value in place of text.
+    #[doc(hidden)]
+    pub is_typed: bool,
     /// The texts that `vectors` are for. A request for some of them gets theirs.
     pub(crate) texts: Vec<String>,
     /// Which of the outcome's marks to set, and to which value. Otherwise the first.

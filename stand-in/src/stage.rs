@@ -24,7 +24,7 @@ impl Stage {
     /// The stage of a mapping, or of an adapter's dialect.
     pub fn new(package: &Package, shelf: &Shelf) -> Result<Self> {
         let own = match (package.mapping(), &package.manifest().dialect) {
-            (None, Some(dialect)) => bundled(shelf, dialect, package, "dialect")?,
+            (None, Some(dialect)) => shelf.dialect_of(package, "dialect", dialect)?,
             _ => package.clone(),
         };
         // A name that isn't on the shelf is refused now. Finding one that is would load it.
@@ -33,7 +33,8 @@ impl Stage {
         }
         let mut wire = RecordedWire::new(&own)?;
         if let (None, Some(name)) = (wire.reads(), &own.manifest().dialect)
-            && let Some(dialect) = shelf.find(name)?.and_then(|dialect| dialect.shared_mapping())
+            && let Some(dialect) =
+                shelf.dialect_of(&own, "dialect", name).ok().and_then(|dialect| dialect.shared_mapping())
         {
             wire = wire.or_read_as(&dialect);
         }
@@ -59,7 +60,10 @@ impl Stage {
     }
 
     pub(crate) fn dialect(&self) -> Option<&RecordedWire> {
-        self.dialect.get_or_init(|| self.load(self.own.package.manifest().dialect.as_ref()?)).as_ref()
+        let own = &self.own.package;
+        let load =
+            || RecordedWire::new(&self.shelf.dialect_of(own, "dialect", own.manifest().dialect.as_ref()?).ok()?).ok();
+        self.dialect.get_or_init(load).as_ref()
     }
 
     /// Whether a request's path is that of a call or a route of its host.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::json;
-
+use serde_json::{Value, json};
+use wireproof_fake_server::Received;
 use wireproof_mapping::reads::Reads;
 use wireproof_mapping::serving::Serving;
 use wireproof_mapping::{
@@ -73,6 +73,16 @@ impl RecordedWire {
         self.mapping.endpoint(operation)
     }
 
+    /// The operation that any client's request asks for.
+    pub fn operation_of(&self, request: &Received, body: &Value) -> Option<Operation> {
+        self.mapping.operation_with_headers(&request.target, body, &|name| request.header(name))
+    }
+
+    /// Whether the texts of a request to embed can be told.
+    pub fn tells_texts(&self) -> bool {
+        self.reads().is_some() || self.endpoint(Operation::Embed).is_some_and(|embed| embed.most_texts.is_some())
+    }
+
     pub fn standard(&self, standard: StandardCall) -> Option<&RecordingFile> {
         self.recordings_of(standard.capability()).iter().find(|file| file.standard == Some(standard))
     }
@@ -109,7 +119,8 @@ impl RecordedWire {
 
     /// The call to make when a recording is replayed.
     pub fn call_for(&self, file: &RecordingFile) -> Call {
-        let mut call = file.call.clone().or(file.standard.map(StandardCall::call)).unwrap_or_else(|| {
+        let standard = file.standard.map(|standard| self.mapping.fitted(standard.call()));
+        let mut call = file.call.clone().or(standard).unwrap_or_else(|| {
             let expected = file.recording.expect.as_ref().and_then(|expect| expect.vectors.as_ref()).map(Vec::len);
             match file.operation {
                 Operation::Embed => {
@@ -130,7 +141,10 @@ impl RecordedWire {
     /// What the mapping reads a recording as, unless that is an error.
     pub fn reply_in<'a>(&self, file: &'a RecordingFile) -> Option<&'a Reply> {
         let response = &file.recording.response;
-        let read = || self.mapping.read(&self.call_for(file), response.status, &response.body("model").ok()?).ok();
+        let read = || {
+            let body = response.body("model").ok()?;
+            self.mapping.read_with_headers(&self.call_for(file), response.status, &response.headers, &body).ok()
+        };
         file.read.get_or_init(read).as_ref()
     }
 

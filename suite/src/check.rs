@@ -30,6 +30,8 @@ pub(crate) enum Need {
     Mapping,
     /// An operation that the package offers.
     Offers(Operation),
+    /// Generate or stream, and not embed alone.
+    Answers,
     /// A provider that takes a key.
     Key,
 }
@@ -39,6 +41,7 @@ impl Need {
         match self {
             Self::Mapping => target.mapping().map(drop),
             Self::Offers(operation) => target.require(operation),
+            Self::Answers => target.require(target.answering()),
             Self::Key if !target.subject.takes_key() => skip("the provider takes no key"),
             _ => self.lacking_in(target.against).map_or(Ok(()), skip),
         }
@@ -57,7 +60,7 @@ impl Need {
             Self::Endpoint => (against.is_endpoint(), "it judges a server or a gateway"),
             Self::Server => (against == Against::Server, "it judges a server"),
             Self::Package | Self::Mapping | Self::Key => (!against.is_endpoint(), "it judges a package"),
-            Self::Offers(_) => return None,
+            Self::Offers(_) | Self::Answers => return None,
         };
         (!is_met).then_some(reason)
     }

@@ -1,6 +1,6 @@
 //! Refuses options that a run couldn't act on, before anything is sent.
 
-use wireproof_mapping::{Error, Level, Package, Result, codes};
+use wireproof_mapping::{Error, Level, Result, codes};
 
 use crate::Options;
 use crate::catalogue::find_checks_of;
@@ -49,22 +49,4 @@ fn check_rounds(options: &Options, level: Level, against: Against) -> Result<()>
     };
     Err(Error::new(codes::CLI_USAGE, format!("`--rounds` and `--seed` are for generated rounds, and {problem}"))
         .remedy(remedy))
-}
-
-pub(crate) fn check_dialect(package: &Package, dialect: Option<&str>) -> Result<()> {
-    let manifest = package.manifest();
-    let offered: Vec<&str> =
-        manifest.dialect.iter().chain(manifest.adapter.iter().flat_map(|a| &a.dialects)).map(String::as_str).collect();
-    match dialect.filter(|dialect| !offered.contains(dialect)) {
-        Some(other) => {
-            let remedy = if offered.is_empty() {
-                "leave out `--dialect`".to_owned()
-            } else {
-                format!("use {}", offered.join(" or "))
-            };
-            Err(Error::new(codes::CLI_PACKAGE_ARGUMENTS, format!("{} has no dialect `{other}`", package.plain_name()))
-                .remedy(remedy))
-        }
-        None => Ok(()),
-    }
 }

@@ -66,16 +66,13 @@ pub fn inspect(package: Result<&Package, &Error>, label: &str, files: &Files, sh
 fn manifest(package: &Package, shelf: &Shelf) -> Inspected {
     let manifest = package.manifest();
     let dialects = manifest.adapter.iter().flat_map(|adapter| &adapter.dialects).map(|name| ("adapter.dialects", name));
-    let named = manifest
-        .dialect
-        .iter()
-        .map(|name| ("dialect", name))
-        .chain(dialects)
-        .chain(manifest.wire.also.iter().map(|name| ("wire.also", name)));
-    let mut problems: Vec<Error> = named.filter_map(|(key, name)| bundled(shelf, name, package, key).err()).collect();
+    let dialects = manifest.dialect.iter().map(|name| ("dialect", name)).chain(dialects);
+    let mut problems = Vec::from_iter(dialects.filter_map(|(key, name)| shelf.dialect_of(package, key, name).err()));
+    problems.extend(manifest.wire.also.iter().filter_map(|name| bundled(shelf, name, package, "wire.also").err()));
     problems.extend(check_those_of(package).err());
-    if package.mapping().is_some() && manifest.ai.models.is_empty() {
-        let error = package.source().error("ai.generate", "the package has no context table");
+    let first = package.first_operation();
+    if package.mapping().is_some() && manifest.ai.models.is_empty() && package.needs_model(first) {
+        let error = package.source().error(&format!("ai.{first}"), "the package has no context table");
         problems.push(error.remedy("add a [[ai.models]] row with `name` and `context`"));
     }
     part(

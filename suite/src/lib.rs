@@ -9,6 +9,7 @@ mod catalogue;
 mod check;
 mod checks;
 mod cost;
+mod dialect;
 mod endpoint;
 mod finding;
 mod flags;
@@ -42,8 +43,8 @@ pub use live::live_connection;
 pub use not_loaded::not_loaded;
 pub use options::Options;
 pub use report::{
-    Against, Case, CaseResult, CheckResult, Library, Models, REPORT_FORMAT, Report, Rounds, Smallest, State, Summary,
-    Transcript,
+    Against, Case, CaseResult, CheckResult, Lacking, Library, Models, REPORT_FORMAT, Report, Rounds, Smallest, State,
+    Summary, Transcript,
 };
 pub use run::{require_capability, run};
 pub use secrets::{check_manifest_for_secrets, files_to_publish, masked, secrets_in, starred};

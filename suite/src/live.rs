@@ -1,6 +1,6 @@
 //! The user's own connection to a package, or why a live run is refused.
 
-use wireproof_mapping::{Error, Package, Result, codes};
+use wireproof_mapping::{Error, Operation, Package, Result, UNNAMED_MODEL, codes};
 use wireproof_runtime::config::Models;
 use wireproof_runtime::{App, Connection};
 
@@ -26,11 +26,19 @@ pub fn live_connection(app: Option<&App>, package: &Package) -> Result<(Connecti
         )
         .remedy(format!("set `connection = \"{first}\"` under [ai] in wireproof.toml")));
     }
-    let models = app.config().ai.as_ref().map(|ai| ai.models.clone()).unwrap_or_default();
+    let mut models = app.config().ai.as_ref().map(|ai| ai.models.clone()).unwrap_or_default();
     let connection = app.connection(used).map_err(refused)?;
-    if models.default.is_none() {
-        return Err(Error::new(codes::CONFORM_REFUSED, "the app has no default model")
-            .remedy("add `models = { default = \"MODEL\" }` under [ai] in wireproof.toml"));
+    let first = package.first_operation();
+    for (operation, model) in [(first, &mut models.default), (Operation::Embed, &mut models.embedding)] {
+        if !package.needs_model(operation) {
+            model.get_or_insert_with(|| UNNAMED_MODEL.to_owned());
+        }
+    }
+    let (key, model) =
+        if first == Operation::Embed { ("embedding", &models.embedding) } else { ("default", &models.default) };
+    if model.is_none() {
+        return Err(Error::new(codes::CONFORM_REFUSED, format!("the app has no {key} model"))
+            .remedy(format!("add `models = {{ {key} = \"MODEL\" }}` under [ai] in wireproof.toml")));
     }
     Ok((connection, models))
 }

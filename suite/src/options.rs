@@ -24,9 +24,9 @@ pub struct Options {
     pub only: Vec<String>,
     /// Leave out the checks that one of these patterns names.
     pub skip: Vec<String>,
-    /// Which of an adapter's dialects to grade it on.
+    /// Which of an adapter's dialects to grade it on. A mapping's path, or one that the app holds, may stand in.
     pub dialect: Option<String>,
-    /// The user's app, for its model names and, when live, its connection. It is never written to.
+    /// The user's app, for its model names, the dialects that it holds and, when live, its connection. It is never written to.
     pub app: Option<App>,
     /// Call the real provider through the app's connection.
     pub live: bool,
@@ -73,6 +73,12 @@ impl Options {
             driver: None,
             notify: None,
         }
+    }
+
+    /// The same, with the packages that the app holds among the dialects.
+    pub(crate) fn with_dialects_of_app(&self) -> Self {
+        let shelf = self.app.iter().fold(self.shelf.clone(), |shelf, app| app.lend_dialects(shelf));
+        Self { shelf, ..self.clone() }
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wireproof_mapping::{Capability, Error, Level, Location, Result, Usage, codes};
+use wireproof_mapping::{Capability, Error, Lack, Level, Location, Operation, Result, Usage, codes};
 use wireproof_plumbing::text_of;
 
 /// The newest report format that this release reads and the one that it writes.
@@ -35,11 +35,17 @@ pub struct Report {
     /// When a run against a host was made, in RFC 3339.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ran_at: Option<String>,
-    /// The bundled package that was the reference for the wire.
+    /// The mapping that was the reference for the wire.
     pub dialect: Option<String>,
+    /// That mapping's digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialect_digest: Option<String>,
     /// The wire of the fake behind a gateway.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub upstream: Option<String>,
+    /// That wire's digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream_digest: Option<String>,
     /// The library behind an adapter, as the adapter named it.
     pub library: Option<Library>,
     /// The models that the calls named.
@@ -54,6 +60,9 @@ pub struct Report {
     pub tested_level: Level,
     /// The highest level at which every check ran without a failure.
     pub verified_level: Option<Level>,
+    /// What the wire is said to lack. The checks of it were skipped, and the level says nothing of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<Lacking>,
     /// How many of the recordings have each origin. An adapter's are its dialect's too.
     pub evidence: BTreeMap<String, usize>,
     /// The tokens that a run against a provider or a server spent.
@@ -136,6 +145,28 @@ impl Against {
     /// Whether the fake writes the replies.
     pub(crate) fn is_scripted(self) -> bool {
         matches!(self, Self::Recordings | Self::Gateway)
+    }
+}
+
+/// Something that a mapping says its wire doesn't have.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Lacking {
+    /// What it lacks.
+    pub what: Lack,
+    /// In which operations.
+    pub operations: Vec<Operation>,
+    /// The mapping's reason.
+    pub reason: String,
+}
+
+impl Lacking {
+    /// All of them in a few words, such as `no usage, no finish words`. A refusal is left to its skipped case.
+    #[doc(hidden)]
+    pub fn in_short(all: &[Self]) -> Option<String> {
+        let mut named = Vec::from_iter(all.iter().map(|own| own.what).filter(|what| *what != Lack::Refusal));
+        named.dedup();
+        (!named.is_empty()).then(|| Vec::from_iter(named.iter().map(|what| format!("no {what}"))).join(", "))
     }
 }
 

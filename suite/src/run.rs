@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use wireproof_mapping::{Capability, Error, Package, Result, codes};
+use wireproof_mapping::{Capability, Error, Level, Package, Result, codes};
 
 use crate::catalogue::checks_of;
 use crate::check::Check;
 use crate::finding::{Stop, finding};
-use crate::flags::{check_dialect, check_flags};
+use crate::flags::check_flags;
 use crate::known_failures::check_those_of;
 use crate::not_loaded::not_loaded;
 use crate::report::{self, Against, Report};
@@ -16,7 +16,7 @@ use crate::subject::origins;
 use crate::target::Target;
 use crate::trust::{taken_on_trust, unlisted_in_wire};
 use crate::verdict::{Ending, RunFacts, compose};
-use crate::{Options, cost, set_up};
+use crate::{Options, cost, dialect, set_up};
 
 /// A check makes several calls, each with deadlines of its own.
 const CHECK_DEADLINE: Duration = Duration::from_secs(300);
@@ -39,12 +39,37 @@ pub async fn run(package: &Package, options: &Options) -> Result<Report> {
     require_capability(package, options.capability.name())?;
     let level = options.level.unwrap_or(package.manifest().level_of(options.capability));
     check_flags(options, level, if options.live { Against::Live } else { Against::Recordings })?;
-    check_dialect(package, options.dialect.as_deref())?;
+    let options = &options.with_dialects_of_app();
+    let dialect = dialect::chosen(package, &options.shelf, options.dialect.as_deref()).map_err(not_loaded)?;
     check_those_of(package).map_err(not_loaded)?;
+    if let Some(dialect) = dialect.filter(|_| package.mapping().is_none() && !options.live) {
+        require_sound_dialect(&dialect, options, level).await?;
+    }
     let (mut target, models) =
         if options.live { set_up::live(package, options).await? } else { set_up::offline(package, options).await? };
     target.level = level;
     run_checks(&target, options, models, Duration::ZERO).await
+}
+
+/// Other code is graded on its dialect's word alone, so a wrong dialect would accuse right code, or excuse wrong code.
+pub(crate) async fn require_sound_dialect(dialect: &Package, options: &Options, level: Level) -> Result<()> {
+    if dialect.dir().is_none() || options.shelf.is_bundled(dialect) {
+        return Ok(());
+    }
+    let mut own = Options::new(options.shelf.clone(), options.template.clone());
+    (own.capability, own.level, own.stop_at_first_failure) = (options.capability, Some(level), true);
+    let (name, capability) = (dialect.plain_name(), options.capability);
+    let of_dialect = |error: Error| error.note(format!("that is about the dialect {name}, so there is no verdict"));
+    let report = Box::pin(run(dialect, &own))
+        .await
+        .map_err(|error| of_dialect(error.with_code(codes::CLI_PACKAGE_ARGUMENTS)))?;
+    let Some(check) = report.failures().find(|check| check.known_failure.is_none()) else { return Ok(()) };
+    let lower = if check.level > Level::Minimum { ", or grade at a lower `--level`" } else { "" };
+    let message = format!("the dialect {name} fails {} itself, so there is no verdict", check.id);
+    Err(Error::new(codes::CLI_PACKAGE_ARGUMENTS, message).note(&check.detail).remedy(format!(
+        "make it pass `wireproof package conform {} {capability} --level {level}`{lower}",
+        dialect.label()
+    )))
 }
 
 /// Runs the checks of the target's level. An endpoint has `start` in which to begin answering.
@@ -161,6 +186,7 @@ fn report(target: &Target, models: report::Models, endings: Vec<(&'static Check,
         report.ran_at = Some(jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
         report.tokens = (!against.is_scripted()).then(|| target.spent());
         report.upstream = target.behind_gateway().map(|wire| wire.package.plain_name().to_owned());
+        report.upstream_digest = target.behind_gateway().map(|wire| wire.package.digest().to_owned());
         if against.is_endpoint() {
             report.evidence =
                 target.behind_gateway().map(|wire| origins(wire.recordings_of(subject.capability))).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Makes the target of a package's run. A check sees no other difference between an offline and a live run.
 
-use wireproof_mapping::{Error, Operation, Package, Result, codes};
+use wireproof_mapping::{Error, Operation, Package, Result, UNNAMED_MODEL, codes, dialect_name};
 use wireproof_runtime::config::Models;
 
 use crate::live::{connections_to, live_connection};
@@ -31,15 +31,19 @@ pub(crate) async fn offline(package: &Package, options: &Options) -> Result<(Tar
 /// The package against the provider, through the user's own connection.
 pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target, report::Models)> {
     let (connection, models) = live_connection(options.app.as_ref(), package)?;
-    let dialect = connection.dialect.clone().or(package.manifest().dialect.clone());
-    if options.dialect.is_some() && options.dialect != dialect {
+    let dialect = connection.dialect.as_deref().or(package.manifest().dialect.as_deref()).map(dialect_name);
+    if options.dialect.as_deref().is_some_and(|asked| Some(dialect_name(asked)) != dialect) {
         return Err(Error::new(codes::CONFORM_REFUSED, "the app's connection speaks another dialect than `--dialect`")
             .remedy("leave out `--dialect`, or set `dialect` on the connection"));
     }
-    let subject = Subject::load(package, options.capability, &options.shelf, dialect.as_deref()).map_err(not_loaded)?;
+    let subject = Subject::load(package, options.capability, &options.shelf, options.dialect.as_deref().or(dialect))
+        .map_err(not_loaded)?;
     let app = ScratchApp::lay_out(&subject, &models, &connection.keys(), options)?;
     let ai = app.ai(connection, options, Against::Live, false).await?;
-    let shown = report::Models { default: models.default.unwrap_or_default(), embedding: models.embedding };
+    let shown = report::Models {
+        default: models.default.or(models.embedding.clone()).unwrap_or_default(),
+        embedding: models.embedding,
+    };
     let mut target = Target::new(subject, app, ai, None, Against::Live, options);
     // Only a mapping's replies are seen.
     if package.mapping().is_some() {
@@ -63,11 +67,12 @@ fn offline_models(subject: &Subject, options: &Options) -> (Models, report::Mode
     let table = &owner.manifest().ai.models;
     let fill = |own: &mut Option<String>, embedding: bool| {
         let row = table.iter().find(|row| row.embedding == embedding).or(table.first());
-        let stand_in = row.map_or("unnamed-model", |row| &row.name);
+        let stand_in = row.map_or(UNNAMED_MODEL, |row| &row.name);
         let shown = own.clone().unwrap_or_else(|| format!("{}/{stand_in}", owner.plain_name()));
         own.get_or_insert_with(|| stand_in.to_owned());
         shown
     };
     let (default, embedding) = (fill(&mut models.default, false), fill(&mut models.embedding, true));
+    let default = if subject.package.first_operation() == Operation::Embed { embedding.clone() } else { default };
     (models, report::Models { default, embedding: subject.package.offers(Operation::Embed).then_some(embedding) })
 }

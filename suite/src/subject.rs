@@ -3,8 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wireproof_mapping::{Capability, Endpoint, Error, Mapping, Operation, Package, Result, Shelf, TomlSource, codes};
-use wireproof_stand_in::{RecordedWire, RecordingFile, bundled, read_recordings};
+use wireproof_mapping::{
+    Capability, Endpoint, Error, Lack, Mapping, Operation, Package, Result, Shelf, TomlSource, codes, dialect_name,
+};
+use wireproof_stand_in::{RecordedWire, RecordingFile, read_recordings};
+
+use crate::report::Lacking;
+use crate::secrets::starred;
 
 #[derive(Debug)]
 pub(crate) struct Subject {
@@ -18,6 +23,7 @@ pub(crate) struct Subject {
     /// The dialect, unless the package is that very one.
     pub dialect: Option<Arc<RecordedWire>>,
     pub dialect_name: Option<String>,
+    pub dialect_digest: Option<String>,
     /// What replies are staged from: its own mapping, or else its dialect.
     pub primary: Arc<RecordedWire>,
     pub known_failures: KnownFailures,
@@ -38,8 +44,8 @@ impl Subject {
         let own = package.mapping().map(|_| RecordedWire::new(package)).transpose()?;
         let mut adapter_recordings = if own.is_none() { read_recordings(package)? } else { vec![] };
         adapter_recordings.retain(|file| file.capability == capability);
-        let name = dialect.or(package.manifest().dialect.as_deref());
-        let reference = name.map(|name| bundled(shelf, name, package, "dialect")).transpose()?;
+        let reference = crate::dialect::chosen(package, shelf, dialect)?;
+        let dialect_digest = reference.as_ref().map(|reference| reference.digest().to_owned());
         let dialect_name = reference.as_ref().map(|reference| reference.plain_name().to_owned());
         let other = reference.filter(|reference| reference.digest() != package.digest());
         let dialect = other.map(|reference| RecordedWire::new(&reference).map(Arc::new)).transpose()?;
@@ -51,7 +57,17 @@ impl Subject {
         })?;
         let known_failures = known_failures_of(package, dialect_name.as_deref());
         let package = package.clone();
-        Ok(Self { package, capability, own, adapter_recordings, dialect, dialect_name, primary, known_failures })
+        Ok(Self {
+            package,
+            capability,
+            own,
+            adapter_recordings,
+            dialect,
+            dialect_name,
+            dialect_digest,
+            primary,
+            known_failures,
+        })
     }
 
     pub fn mapping(&self) -> Option<&Mapping> {
@@ -76,6 +92,20 @@ impl Subject {
         origins(self.primary.recordings_of(self.capability).iter().chain(&self.adapter_recordings))
     }
 
+    /// What the wire is said to lack, in the operations that the package offers.
+    pub fn lacks(&self) -> Vec<Lacking> {
+        let mut all: Vec<Lacking> = vec![];
+        let offered = || self.primary.mapping.endpoints().iter().filter(|own| self.package.offers(own.operation));
+        for (&what, endpoint) in Lack::KNOWN.iter().flat_map(|lack| offered().map(move |endpoint| (lack, endpoint))) {
+            let Some(reason) = endpoint.lacks(what).map(starred) else { continue };
+            match all.last_mut().filter(|last| last.what == what && last.reason == reason) {
+                Some(last) => last.operations.push(endpoint.operation),
+                None => all.push(Lacking { what, operations: vec![endpoint.operation], reason }),
+            }
+        }
+        all
+    }
+
     pub fn known_failure(&self, id: &str) -> Option<&(usize, String)> {
         self.known_failures.listed.get(id)
     }
@@ -91,7 +121,7 @@ pub(crate) fn origins<'a>(files: impl IntoIterator<Item = &'a RecordingFile>) ->
 }
 
 fn known_failures_of(package: &Package, dialect: Option<&str>) -> KnownFailures {
-    let is_own = |name: &String| dialect.is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let is_own = |name: &String| dialect.is_some_and(|own| own.eq_ignore_ascii_case(dialect_name(name)));
     // Last to first, so that the first of two stays.
     let all = package.manifest().known_failures.iter().enumerate().rev();
     let listed = all.filter(|(_, known)| known.dialect.as_ref().is_none_or(is_own));

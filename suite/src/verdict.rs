@@ -1,6 +1,6 @@
 //! From what each check found to the report.
 
-use wireproof_mapping::{Level, Location};
+use wireproof_mapping::{Capability, Level, Location};
 
 use crate::check::Check;
 use crate::finding::{Finding, shown_within};
@@ -72,7 +72,10 @@ pub(crate) fn compose(
         host: None,
         ran_at: None,
         dialect: subject.dialect_name.clone(),
+        dialect_digest: subject.dialect_digest.clone(),
         upstream: None,
+        upstream_digest: None,
+        lacks: if subject.capability == Capability::Ai { subject.lacks() } else { vec![] },
         library: facts.library.map(|own| Library { name: clean(&own.name), version: clean(&own.version) }),
         models: facts.models,
         conforms: is_shown && !narrowed && failed().next().is_none(),

@@ -40,7 +40,8 @@ pub(super) fn recording<'a>(
         }
     }
     recording.response.infer_content_type();
-    let removed = Scrubber::default().with_fingerprints().scrub(&mut recording);
+    let scrubber = Scrubber::default().with_fingerprints();
+    let removed = scrubber.keeping(&recording.response, |name| mapping.reads_header(name)).scrub(&mut recording);
     Ok((endpoint, recording, removed))
 }
 
@@ -48,7 +49,9 @@ fn endpoint<'a>(mapping: &'a Mapping, request: &Request, response: &Response) ->
     if request.method != "POST" {
         return None;
     }
-    let operation = mapping.operation_of(&request.path, request.body.as_ref().unwrap_or(&Value::Null))?;
+    let header = |name: &str| request.headers.get(name).map(String::as_str);
+    let operation =
+        mapping.operation_with_headers(&request.path, request.body.as_ref().unwrap_or(&Value::Null), &header)?;
     // Some recorders drop the request's body, and only the reply then shows that it asked for a stream.
     let streamed = operation == Operation::Generate && response.apparent_framing().is_some();
     mapping.endpoint(if streamed { Operation::Stream } else { operation })

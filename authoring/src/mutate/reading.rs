@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use wireproof_framing::Framing;
-use wireproof_mapping::{Capability, Endpoint, Mapping, Mark, Operation, Package, UsagePlaces};
+use wireproof_mapping::{Capability, Endpoint, Lack, Mapping, Mark, Operation, Package, UsagePlaces};
 use wireproof_recordings::Recording;
 
 use super::mutant::{Manifest, MistakeKind, Mutant, near_miss};
@@ -24,7 +24,7 @@ pub(super) fn mutants(manifest: &Manifest, package: &Package, mapping: &Mapping)
     }
     let errors = recordings.iter().filter(|recording| recording.response.status >= 400);
     mutator.roots = errors
-        .filter_map(|recording| stored::root(mapping.endpoint(Operation::Generate)?, &recording.response))
+        .filter_map(|recording| serde_json::from_slice(&recording.response.body(stored::ANY_MODEL).ok()?).ok())
         .collect();
     for (places, member) in [(&mapping.error_message, "message"), (&mapping.error_code, "code")] {
         for place in places {
@@ -33,6 +33,7 @@ pub(super) fn mutants(manifest: &Manifest, package: &Package, mapping: &Mapping)
     }
     let mut errors = mutator.killed_by("an error with `expect.code` and `expect.message`".to_owned());
     errors.swap("provider.error.code", "provider.error.message", "the error's code and message");
+    errors.drop("provider.error.code_header", "the header of the error's code");
     mutator.made
 }
 
@@ -56,6 +57,23 @@ impl Mutator<'_> {
                 format!("a recording of {operation} with its text at {place} and nowhere else, with `expect.text`"),
             );
         }
+        for place in &endpoint.typed_answer {
+            self.place(
+                place,
+                format!("a recording of {operation} whose `call` has a schema, and whose answer only {place} has"),
+            );
+        }
+        let mut ending = self.killed_by("any recording of stream".to_owned());
+        ending.drop(&format!("{table}.end_line"), "`end_line`");
+        // Dropped bare, these die for want of a mapping, which says nothing of the recordings.
+        for (key, lack) in [("cut_off_when", Lack::CutOff), ("finish", Lack::Finish), ("usage", Lack::Usage)] {
+            self.claim(
+                &table,
+                key,
+                lack,
+                format!("a recording of {operation} with the wire's {lack}, and its `expect`"),
+            );
+        }
         for place in endpoint.vector.iter().chain(&endpoint.index) {
             self.place(place, "a batch whose vectors are out of order, with `expect.vectors`".to_owned());
         }
@@ -69,18 +87,9 @@ impl Mutator<'_> {
             marks.iter().for_each(|mark| self.mark(endpoint, mark, expect));
         }
         if let [only] = &endpoint.refused_when[..] {
-            // Dropped bare, it dies for want of a reason, which says nothing of the recordings.
-            let excused = self.manifest.renamed(&format!("{table}.refused_when"), Some("no_refusal"));
-            let excused =
-                excused.and_then(|manifest| manifest.with(&format!("{table}.no_refusal"), "None is known.".into()));
             let would_kill =
                 format!("a recording of {operation} with {} set, with `expect.outcome` \"refused\"", only.at);
-            self.killed_by(would_kill).add(
-                MistakeKind::Drop,
-                &only.key,
-                "claim that the wire has no refusal mark".to_owned(),
-                excused,
-            );
+            self.claim(&table, "refused_when", Lack::Refusal, would_kill);
         }
         let mut both = self.killed_by(format!("a refusal and a cut-off of {operation}, each with `expect.outcome`"));
         both.swap(
@@ -109,6 +118,16 @@ impl Mutator<'_> {
         if let Some(usage) = &endpoint.usage {
             self.usage(operation, usage);
         }
+    }
+
+    /// Takes `key` out of a table, and says in its place that the wire has no such thing.
+    fn claim(&mut self, table: &str, key: &str, lack: Lack, would_kill: String) {
+        let key = format!("{table}.{key}");
+        let excused = self.manifest.renamed(&key, Some(lack.key()));
+        let excused = excused.and_then(|own| own.with(&format!("{table}.{}", lack.key()), "None is known.".into()));
+        let excused =
+            excused.and_then(|own| if lack == Lack::Refusal { Some(own) } else { own.with("format", 2.into()) });
+        self.killed_by(would_kill).add(MistakeKind::Drop, &key, format!("claim that the wire has no {lack}"), excused);
     }
 
     fn mark(&mut self, endpoint: &Endpoint, mark: &Mark, expect: &str) {

@@ -20,7 +20,11 @@ pub(super) fn mutants(manifest: &Manifest) -> Vec<Mutant> {
         let table = format!("ai.{operation}");
         maker.would_kill = format!("a recording of {operation} with its `call`, whose request shows this part");
         change_to_near_miss(&mut maker, &format!("{table}.path"));
-        for part in ["body", "with", "roles", "schema.with"] {
+        let path = format!("{table}.path");
+        if let Some(written) = manifest.get(&path).and_then(Value::as_str).filter(|path| path.contains("{+model}")) {
+            maker.change(&path, written.replace("{+model}", "{model}").into());
+        }
+        for part in ["body", "with", "headers", "roles", "schema.with"] {
             members(&mut maker, &format!("{table}.{part}"));
         }
         maker.drop(&format!("{table}.schema"), "`schema`");
@@ -35,6 +39,11 @@ pub(super) fn mutants(manifest: &Manifest) -> Vec<Mutant> {
         let mode = format!("{table}.schema.mode");
         ["plain", "open", "closed", "strict"].into_iter().for_each(|other| maker.change(&mode, other.into()));
     }
+    maker.would_kill = "the provider's limit as `texts_over` in [wire.rejects]".to_owned();
+    maker.drop("ai.embed.most_texts", "`most_texts`");
+    change_to_near_miss(&mut maker, "ai.embed.most_texts");
+    maker.would_kill = "a recording whose `call` names its model with this prefix".to_owned();
+    maker.drop("provider.model_prefixes", "`model_prefixes`");
     made
 }
 

@@ -54,12 +54,13 @@ impl Language {
     }
 }
 
-pub(super) fn files(name: &Name, language: Language, dialect: &Package) -> Result<Files> {
+pub(super) fn files(name: &Name, language: Language, dialect: &Package, spelling: &str) -> Result<Files> {
     let operations: Vec<Operation> =
         stored::mapping(dialect, "new --dialect")?.endpoints().iter().map(|endpoint| endpoint.operation).collect();
     let list = |words: &[&str]| format!("[\"{}\"]", words.join("\", \""));
     let fill = |template| {
         name.fill(template)
+            .replace("\"%DIALECT%\"", &toml::Value::from(spelling).to_string())
             .replace("%DIALECT%", dialect.plain_name())
             .replace("%ADAPTER%", language.adapter_file())
             .replace("%COMMAND%", &list(&[language.program(), language.adapter_file()]))

@@ -20,7 +20,7 @@ pub enum Start {
     Blank,
     /// A renamed copy, whose recordings are marked `inherited`.
     From(Package),
-    /// An adapter in this language that speaks this bundled package's wire.
+    /// An adapter in this language that speaks this mapping's wire.
     Adapter(Language, Package),
 }
 
@@ -33,7 +33,7 @@ pub fn create(name: &str, start: &Start, parent: &Path, shelf: &Shelf) -> Result
             ("README.md", name.fill(include_str!("../../templates/mapping/README.md"))),
         ]),
         Start::From(source) => copy::files(&name, source, shelf)?,
-        Start::Adapter(language, dialect) => adapter::files(&name, *language, dialect)?,
+        Start::Adapter(language, dialect) => adapter::files(&name, *language, dialect, &spelling(dialect, parent))?,
     };
     let dir = parent.join(name.plain);
     Package::from_files(name.plain, dir.display().to_string(), files.clone())?;
@@ -46,6 +46,18 @@ pub fn create(name: &str, start: &Start, parent: &Path, shelf: &Shelf) -> Result
     files.write_to(&inner)?;
     std::fs::rename(inner, &dir).map_err(failed)?;
     Ok(dir)
+}
+
+/// How a package in `parent` names a dialect: a bundled one by its name, and any other by the way to its folder.
+fn spelling(dialect: &Package, parent: &Path) -> String {
+    let whole =
+        |dir: &Path| dir.canonicalize().or_else(|_| std::path::absolute(dir)).unwrap_or_else(|_| dir.to_owned());
+    let Some(dir) = dialect.dir().map(whole) else { return dialect.plain_name().to_owned() };
+    let parent = whole(parent);
+    let shared = parent.components().zip(dir.components()).take_while(|(own, other)| own == other).count();
+    let up = std::iter::repeat_n("..".into(), parent.components().count() - shared + 1);
+    let down = dir.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    Vec::from_iter(up.chain(down)).join("/")
 }
 
 /// Packages are found by name in any case, so a folder that differs only in case is in the way too.

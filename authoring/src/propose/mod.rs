@@ -27,9 +27,10 @@ pub(crate) fn expect(
     let vectors = endpoint.vector.as_ref().zip(root.as_ref()).map_or(0, |(place, root)| place.select(root).len());
     let mut call = offered.cloned().unwrap_or_else(|| Call::embed(vec![""; vectors.max(1)]));
     call.op = endpoint.operation;
+    call.schema = recording.call.as_ref().and_then(|own| own.get("schema")).cloned();
 
     let body = response.body(stored::ANY_MODEL).map_err(|error| error.message)?;
-    let read = mapping.read(&call, response.status, &body);
+    let read = mapping.read_with_headers(&call, response.status, &response.headers, &body);
     // A cut-off, a refusal or a failure is graded even when it comes in the middle of a tool call.
     let ends_as_tool_call = match &read {
         Ok(reply) => reply.outcome == Outcome::Answered && root.as_ref().is_some_and(calls_a_tool),

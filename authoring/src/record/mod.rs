@@ -178,7 +178,9 @@ impl Recorder<'_> {
                 observed.result.ok().and_then(|reply| reply.message).filter(|said| !said.tool_calls.is_empty());
         }
         let secrets = self.ai.connection().keys();
-        let removed = Scrubber::new(secrets.iter().map(Secret::expose)).scrub(&mut recording);
+        let scrubber = Scrubber::new(secrets.iter().map(Secret::expose));
+        let removed =
+            scrubber.keeping(&recording.response, |name| self.mapping.reads_header(name)).scrub(&mut recording);
         recording.host.take_if(|_| self.options.hide_host);
         let doubt = review::read(self.mapping, endpoint, standard, &call, &recording)?;
         let remarks = Remarks { removed: removed.iter().map(ToString::to_string).collect(), doubt };

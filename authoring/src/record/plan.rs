@@ -62,11 +62,12 @@ fn prepare<'a>(mapping: &'a Mapping, ai: &Ai, standard: StandardCall) -> Result<
         let error = Error::new(codes::AI_UNSUPPORTED, format!("the package maps no {operation}"));
         return Ok(Err(error.remedy(format!("add [ai.{operation}] to package.toml"))));
     };
-    let call = match ai.complete(&standard.call()).map_err(|error| error.with_code(codes::CONFORM_REFUSED)) {
-        Ok(call) => call,
-        Err(error) if operation == Operation::Embed => return Ok(Err(error)),
-        Err(error) => return Err(error),
-    };
+    let call =
+        match ai.complete(&mapping.fitted(standard.call())).map_err(|error| error.with_code(codes::CONFORM_REFUSED)) {
+            Ok(call) => call,
+            Err(error) if operation == Operation::Embed => return Ok(Err(error)),
+            Err(error) => return Err(error),
+        };
     match mapping.request(&call) {
         Ok(_) => Ok(Ok((endpoint, call))),
         Err(error) if error.code == codes::AI_UNSUPPORTED && standard.capability() != Capability::Ai => Ok(Err(error)),

@@ -21,7 +21,8 @@ pub(super) fn read(
     recording: &Recording,
 ) -> Result<Option<String>, Error> {
     let response = &recording.response;
-    let error = match mapping.read(call, response.status, &response.body(stored::ANY_MODEL).unwrap_or_default()) {
+    let body = response.body(stored::ANY_MODEL).unwrap_or_default();
+    let error = match mapping.read_with_headers(call, response.status, &response.headers, &body) {
         Ok(reply) => return Ok(doubt(endpoint, standard, &reply)),
         Err(error) => error,
     };

@@ -1,10 +1,13 @@
 //! Turns a manifest into a mapping, checking every place against the types.
 
+mod lacks;
 mod parts;
 mod scope;
 mod serve;
 mod turns;
 mod wire;
+
+use std::num::NonZeroUsize;
 
 use scope::Scope;
 use serde_json::{Map, Value};
@@ -12,18 +15,19 @@ use serde_json::{Map, Value};
 use crate::kind::Kind;
 use crate::manifest::{self, Manifest, SchemaForm, SchemaMode};
 use crate::request::{PathTemplate, Rules, Template};
-use crate::{Endpoint, Files, Mapping, Operation, Result, SchemaSlot, TomlSource, Types};
+use crate::{DONE, Endpoint, Files, Lack, Mapping, Operation, Result, SchemaSlot, TomlSource, Types};
 
 pub(crate) fn mapping(manifest: &Manifest, source: &TomlSource, files: &Files, label: &str) -> Result<Option<Mapping>> {
-    let Some(generate) = &manifest.ai.generate else { return Ok(None) };
+    if manifest.ai.tables().next().is_none() {
+        return Ok(None);
+    }
+    let unmapped = manifest::Endpoint::default();
+    let generate = manifest.ai.generate.as_ref().unwrap_or(&unmapped);
     let types = files.get("types.json").map(|bytes| Types::parse(format!("{label}/types.json"), bytes)).transpose()?;
-    let tables = [Some(generate), manifest.ai.stream.as_ref(), manifest.ai.embed.as_ref()];
     let mut endpoints = vec![];
-    for (operation, table) in Operation::ALL.into_iter().zip(tables) {
-        if let Some(table) = table {
-            let fallback = if operation == Operation::Stream { generate } else { table };
-            endpoints.push(endpoint(operation, table, fallback, source, types.as_ref())?);
-        }
+    for (operation, table) in manifest.ai.tables() {
+        let fallback = if operation == Operation::Stream { generate } else { table };
+        endpoints.push(endpoint(operation, table, fallback, source, types.as_ref())?);
     }
     let error = &manifest.provider.error;
     let scope = Scope::new(source, "provider.error").typed(types.as_ref(), "type", error.type_name.as_deref())?;
@@ -36,6 +40,7 @@ pub(crate) fn mapping(manifest: &Manifest, source: &TomlSource, files: &Files, l
         provider: manifest.provider.clone(),
         error_code: scope.places("code", &error.code, &[Kind::String, Kind::Number])?,
         error_message: scope.places("message", &error.message, &[Kind::String])?,
+        error_wait: scope.places("retry_after", &error.retry_after, &[Kind::String, Kind::Number])?,
         wire: wire::wire(&manifest.wire, &endpoints, &Scope::new(source, "wire"))?,
         endpoints,
         types,
@@ -64,10 +69,11 @@ fn endpoint(
         .map_err(|message| scope.error("path", message).remedy("write a path such as \"/models/{model}/chat\""))?;
     let body =
         table.body.as_ref().or(fallback.body.as_ref()).ok_or_else(|| missing("body", "{ model = \"{model}\" }"))?;
-    let mut body = vec![template(&scope, "body", body, operation)?];
+    let values = values_of(operation, table);
+    let mut body = vec![template(&scope, "body", body, values)?];
     let inherited_with = fallback.with.as_ref().filter(|_| streams && table.body.is_none());
     for with in inherited_with.into_iter().chain(&table.with) {
-        body.push(template(&scope, "with", with, operation)?);
+        body.push(template(&scope, "with", with, values)?);
     }
 
     let request_type = table.types.request.as_ref().or(fallback.types.request.as_ref()).cloned();
@@ -78,7 +84,18 @@ fn endpoint(
     let reply = scope.typed(types, reply_key, reply_type.as_deref())?.in_events(streams);
     let (text_key, text) = if streams { ("pieces", &table.pieces) } else { ("answer", &table.answer) };
     let finish = table.finish.as_ref().map(|finish| reply.finish(finish)).transpose()?;
-    Ok(Endpoint {
+    if table.end_line.as_ref().is_some_and(|line| line.is_empty() || line.trim() != line || line.contains(['\r', '\n']))
+    {
+        let error = scope.error("end_line", "an end line is one line, without white space around it");
+        return Err(error.remedy("write the data of the last event alone, such as \"[END]\""));
+    }
+    let headers = table.headers.as_ref().or(fallback.headers.as_ref()).into_iter().flatten();
+    let mut endpoint = Endpoint {
+        headers: headers.map(|(name, value)| (name.to_ascii_lowercase(), value.clone())).collect(),
+        most_texts: table.most_texts.map(NonZeroUsize::get),
+        end_line: table.end_line.clone().unwrap_or_else(|| DONE.to_owned()),
+        typed_answer: reply.places("typed_answer", &table.typed_answer, &[])?,
+        lacks: Default::default(),
         calls: table.calls.as_ref().map(|calls| parts::calls(calls, finish.as_ref(), &reply)).transpose()?,
         keep: parts::keep(&table.keep, &reply)?,
         blocks: parts::blocks(&table.blocks, &reply)?,
@@ -87,7 +104,7 @@ fn endpoint(
         body,
         roles: table.roles.as_ref().or(fallback.roles.as_ref()).cloned().unwrap_or_default(),
         default_max_output: table.default_max_output.or(fallback.default_max_output),
-        schema: schema.map(|schema| schema_slot(schema, &request, operation)).transpose()?,
+        schema: schema.map(|schema| schema_slot(schema, &request, values)).transpose()?,
         request_type,
         reply_type,
         framing: table.framing,
@@ -103,13 +120,15 @@ fn endpoint(
         usage: table.usage.as_ref().map(|usage| reply.usage(usage)).transpose()?,
         vector: reply.places("vector", table.vector.as_slice(), &[Kind::Array, Kind::String])?.pop(),
         index: reply.places("index", table.index.as_slice(), &[Kind::Number])?.pop(),
-    })
+    };
+    endpoint.lacks = lacks::lacks(&endpoint, table, fallback, &scope)?;
+    Ok(endpoint)
 }
 
 fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope: &Scope<'_>) -> Result<()> {
     use Operation::{Embed, Generate, Stream};
     let text: &[Operation] = &[Generate, Stream];
-    let keys: [(&str, bool, &[Operation]); 22] = [
+    let keys: [(&str, bool, &[Operation]); 24] = [
         ("answer", !table.answer.is_empty(), &[Generate]),
         ("pieces", !table.pieces.is_empty(), &[Stream]),
         ("framing", table.framing.is_some(), &[Stream]),
@@ -123,7 +142,9 @@ fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope
         ("thinking", !table.thinking.is_empty(), text),
         ("echoes", !table.echoes.is_empty(), text),
         ("refused_when", !table.refused_when.is_empty(), text),
-        ("no_refusal", table.no_refusal.is_some(), text),
+        ("typed_answer", !table.typed_answer.is_empty(), text),
+        ("end_line", table.end_line.is_some(), &[Stream]),
+        ("most_texts", table.most_texts.is_some(), &[Embed]),
         ("cut_off_when", !table.cut_off_when.is_empty(), text),
         ("finish", table.finish.is_some(), text),
         ("tools", table.tools.is_some(), &[Generate]),
@@ -133,10 +154,13 @@ fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope
         ("keep", !table.keep.is_empty(), text),
         ("blocks", !table.blocks.is_empty(), text),
     ];
-    let Some((key, _, homes)) = keys.iter().find(|(_, given, homes)| *given && !homes.contains(&operation)) else {
+    let lacks = Lack::KNOWN.iter().map(|lack| (lack.key(), table.reason_for(*lack).is_some(), lack.operations()));
+    let Some((key, _, homes)) =
+        keys.into_iter().chain(lacks).find(|(_, given, homes)| *given && !homes.contains(&operation))
+    else {
         return Ok(());
     };
-    let remedy = match (*key, operation) {
+    let remedy = match (key, operation) {
         ("answer", Stream) => "did you mean `pieces`?".to_owned(),
         ("pieces", Generate) => "did you mean `answer`?".to_owned(),
         _ => format!("move it to [ai.{}], or remove it", homes.first().unwrap_or(&Generate)),
@@ -144,12 +168,20 @@ fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope
     Err(scope.error(key, format!("[ai.{operation}] takes no `{key}`")).remedy(remedy))
 }
 
-fn template(scope: &Scope<'_>, key: &str, table: &Map<String, Value>, operation: Operation) -> Result<Template> {
-    Template::compile(table, operation, key)
-        .map_err(|fault| scope.error(&fault.key, fault.message).remedy(fault.remedy))
+/// The values of a call that an operation's templates may use.
+fn values_of(operation: Operation, table: &manifest::Endpoint) -> &'static [&'static str] {
+    match operation {
+        Operation::Embed if table.most_texts == Some(NonZeroUsize::MIN) => &["model", "texts", "text", "dimensions"],
+        Operation::Embed => &["model", "texts", "dimensions"],
+        _ => &["model", "instructions", "max_output", "messages", "prompt"],
+    }
 }
 
-fn schema_slot(schema: &manifest::Schema, request: &Scope<'_>, operation: Operation) -> Result<SchemaSlot> {
+fn template(scope: &Scope<'_>, key: &str, table: &Map<String, Value>, values: &[&str]) -> Result<Template> {
+    Template::compile(table, values, key).map_err(|fault| scope.error(&fault.key, fault.message).remedy(fault.remedy))
+}
+
+fn schema_slot(schema: &manifest::Schema, request: &Scope<'_>, values: &[&str]) -> Result<SchemaSlot> {
     let at = request.places("schema.at", schema.at.as_slice(), &[])?.pop();
     let fault = match &at {
         Some(_) if schema.form == SchemaForm::Instructions => {
@@ -169,6 +201,6 @@ fn schema_slot(schema: &manifest::Schema, request: &Scope<'_>, operation: Operat
     if let Some((key, message, remedy)) = fault {
         return Err(request.error(key, message).remedy(remedy));
     }
-    let with = schema.with.as_ref().map(|with| template(request, "schema.with", with, operation)).transpose()?;
+    let with = schema.with.as_ref().map(|with| template(request, "schema.with", with, values)).transpose()?;
     Ok(SchemaSlot { at, form: schema.form, with, rules: Rules::new(schema) })
 }

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use crate::kind::Kind;
+use crate::manifest::validate::is_header_name;
 use crate::nearest::suggest;
+use crate::place::HEADER;
 use crate::types::{Mismatch, Node, check_word, resolve};
 use crate::{Error, Finish, Mark, Place, Result, TomlSource, Types, UsagePlaces, manifest};
 
@@ -148,21 +150,40 @@ impl<'a> Scope<'a> {
         Ok(Finish { at, normal: finish.normal.clone(), failed: finish.failed.clone() })
     }
 
+    fn count(&self, key: &str, text: &str) -> Result<Place> {
+        match text.strip_prefix(HEADER).map(str::trim) {
+            None => self.place(key, text, &[Kind::Number]),
+            Some(name) if is_header_name(name) => Ok(Place::in_header(name, format!("{}.{key}", self.table))),
+            Some(_) => {
+                Err(self.error(key, "this isn't the name of a header").remedy("write it like \"header:x-tokens\""))
+            }
+        }
+    }
+
     pub fn usage(&self, usage: &manifest::Usage) -> Result<UsagePlaces> {
         let at = self.places("usage.at", &usage.at, &[Kind::Object])?;
-        let (Some(first), false) = (usage.at.first(), usage.input.is_empty()) else {
-            return Err(self
-                .error("usage", "usage needs a place in `at` and in `input`")
-                .remedy("add the missing one"));
-        };
+        let is_in_body = [&usage.input, &usage.output, &usage.cached, &usage.cached_first]
+            .into_iter()
+            .flat_map(|places| places.iter())
+            .chain(&usage.total)
+            .any(|place| !place.starts_with(HEADER));
+        if usage.input.is_empty() || (usage.at.is_empty() && is_in_body) {
+            let error = self.error("usage", "usage needs a place in `at` and in `input`");
+            return Err(
+                error.remedy("add the missing one; if the wire doesn't count the input, say `no_usage` instead")
+            );
+        }
         if !usage.cached.is_empty() && !usage.cached_first.is_empty() {
             return Err(self
                 .error("usage.cached_first", "`cached_first` stands in place of `cached`")
                 .remedy("keep one"));
         }
         // The objects at `at` are alternatives of one shape, so the first one's type stands for all.
-        let inside = self.inside(std::slice::from_ref(first))?;
-        let counts = |key: &str, texts: &[String]| inside.places(&format!("usage.{key}"), texts, &[Kind::Number]);
+        let inside = self.inside(usage.at.get(..1).unwrap_or_default())?;
+        let counts = |key: &str, texts: &[String]| {
+            let count = |(index, text): (usize, &String)| inside.count(&format!("usage.{key}.{index}"), text);
+            texts.iter().enumerate().map(count).collect::<Result<Vec<_>>>()
+        };
         let places = UsagePlaces {
             at,
             input: counts("input", &usage.input)?,

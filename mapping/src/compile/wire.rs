@@ -3,7 +3,7 @@
 use super::scope::Scope;
 use super::serve::serving;
 use crate::reads::{Calls, Choice, Media, Reads, RequestRule, Results, SchemaRule, Selection, Tools};
-use crate::{Endpoint, Mark, Result, Wire, manifest};
+use crate::{Endpoint, Mark, Operation, Result, Wire, manifest};
 
 pub(super) fn wire(wire: &manifest::Wire, endpoints: &[Endpoint], scope: &Scope<'_>) -> Result<Wire> {
     let mut compiled = Wire {
@@ -13,7 +13,7 @@ pub(super) fn wire(wire: &manifest::Wire, endpoints: &[Endpoint], scope: &Scope<
         closed_when: mark(scope, "closed_when", &wire.closed_when)?,
         stream_usage_when: mark(scope, "stream_usage_when", &wire.stream_usage_when)?,
         base64_when: mark(scope, "base64_when", &wire.base64_when)?,
-        reads: wire.reads.as_ref().map(|table| reads(table, &scope.table("reads", '$'))).transpose()?,
+        reads: wire.reads.as_ref().map(|table| reads(table, endpoints, &scope.table("reads", '$'))).transpose()?,
         serving: wire.serve.as_ref().map(|table| serving(table, &scope.table("serve", '$'))).transpose()?,
         ..Wire::default()
     };
@@ -64,8 +64,9 @@ fn selection(scope: &Scope<'_>, at: &[String], when: &Option<manifest::Mark>) ->
     Ok(Selection { at: scope.places("at", at, &[])?, when: mark(scope, "when", when)? })
 }
 
-fn reads(reads: &manifest::Reads, scope: &Scope<'_>) -> Result<Reads> {
-    if reads.turns.is_empty() && reads.prompt.is_empty() {
+fn reads(reads: &manifest::Reads, endpoints: &[Endpoint], scope: &Scope<'_>) -> Result<Reads> {
+    let converses = endpoints.iter().any(|endpoint| endpoint.operation != Operation::Embed);
+    if converses && reads.turns.is_empty() && reads.prompt.is_empty() {
         let error = scope.error("turns", "[wire.reads] doesn't say where the conversation is");
         return Err(error.remedy("add `turns`, with `role`, `roles` and `text`, or else `prompt`"));
     }

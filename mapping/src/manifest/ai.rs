@@ -1,6 +1,7 @@
 //! The `[ai]` tables of `package.toml`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use serde_json::{Map, Value};
 use wireproof_framing::Framing;
 
 use super::{Block, Places, ReplyCalls, Schema, ToolOffer, Turns};
+use crate::{Lack, Operation};
 
 /// The mapping of the `ai` capability.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -22,6 +24,14 @@ pub struct Ai {
     pub stream: Option<Endpoint>,
     /// Vectors for texts.
     pub embed: Option<Endpoint>,
+}
+
+impl Ai {
+    /// The table of each operation that is mapped.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = (Operation, &Endpoint)> {
+        let tables = Operation::ALL.into_iter().zip([&self.generate, &self.stream, &self.embed]);
+        tables.filter_map(|(operation, table)| Some((operation, table.as_ref()?)))
+    }
 }
 
 /// A row of the context table.
@@ -54,6 +64,8 @@ pub struct Endpoint {
     pub body: Option<Map<String, Value>>,
     /// Members merged into the body.
     pub with: Option<Map<String, Value>>,
+    /// Format 2: fixed headers of this operation, over those of `[provider]`.
+    pub headers: Option<BTreeMap<String, String>>,
     /// The wire's names for the roles.
     pub roles: Option<Roles>,
     /// The limit to send when the caller gives none.
@@ -62,10 +74,14 @@ pub struct Endpoint {
     pub schema: Option<Schema>,
     /// Stream only: how events are framed.
     pub framing: Option<Framing>,
+    /// Format 2, stream only: the data of the event that ends a stream, in place of `[DONE]`.
+    pub end_line: Option<String>,
     /// Generate only: the answer's text.
     pub answer: Places,
     /// Stream only: the answer's pieces.
     pub pieces: Places,
+    /// Format 2: a typed answer, where that isn't the whole text: a JSON value, or the parts of its text.
+    pub typed_answer: Places,
     /// Reasoning text, which must stay out of the answer.
     pub thinking: Places,
     /// Members that repeat the whole answer.
@@ -74,6 +90,16 @@ pub struct Endpoint {
     pub refused_when: Vec<Mark>,
     /// Why the wire has no mark of a refusal.
     pub no_refusal: Option<String>,
+    /// Format 2: why a request names no model.
+    pub no_model: Option<String>,
+    /// Format 2: why the wire has no mark of a cut-off.
+    pub no_cut_off: Option<String>,
+    /// Format 2: why a reply has no token counts.
+    pub no_usage: Option<String>,
+    /// Format 2: why the wire has no finish words.
+    pub no_finish: Option<String>,
+    /// Format 2, embed only: why a vector's size can't be chosen.
+    pub no_dimensions: Option<String>,
     /// Marks of an answer cut off at the limit.
     pub cut_off_when: Vec<Mark>,
     /// Marks of a failure inside a successful HTTP reply.
@@ -88,6 +114,8 @@ pub struct Endpoint {
     pub vector: Option<String>,
     /// Embed only: each vector's position among the texts.
     pub index: Option<String>,
+    /// Format 2, embed only: the most texts in one request. A larger batch is split.
+    pub most_texts: Option<NonZeroUsize>,
     /// Format 2, generate only: how tools are offered. Streams use it too.
     pub tools: Option<ToolOffer>,
     /// Format 2, generate only: how messages with more than text are written. Streams use it too.
@@ -98,6 +126,20 @@ pub struct Endpoint {
     pub keep: BTreeMap<String, Places>,
     /// Format 2: state that goes back whole and in its position.
     pub blocks: Vec<Block>,
+}
+
+impl Endpoint {
+    /// The reason that this table gives for a lack.
+    pub(crate) fn reason_for(&self, lack: Lack) -> Option<&String> {
+        match lack {
+            Lack::Model => self.no_model.as_ref(),
+            Lack::Refusal => self.no_refusal.as_ref(),
+            Lack::CutOff => self.no_cut_off.as_ref(),
+            Lack::Usage => self.no_usage.as_ref(),
+            Lack::Finish => self.no_finish.as_ref(),
+            Lack::Dimensions => self.no_dimensions.as_ref(),
+        }
+    }
 }
 
 /// Names in the `$defs` of `types.json`.
@@ -155,12 +197,13 @@ pub struct Finish {
     pub failed: Vec<String>,
 }
 
-/// Where the token counts are. Members start with `@`, which stands for `at`.
+/// Where the token counts are. Members start with `@`, which stands for `at`, or in format 2 with `header:`.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Usage {
     /// The object that holds the counts. The first that is there counts.
+    #[serde(default)]
     pub at: Places,
     /// Summed: all prompt tokens, cached ones included.
     pub input: Places,

@@ -17,9 +17,9 @@ pub use places::Places;
 pub use reads::{
     Calls, Choice, Media, Reads, Rejects, RequestRule, Results, RoleWords, SchemaPlace, SchemaRule, Tools,
 };
+pub use schema::{Schema, SchemaForm, SchemaMode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use schema::{Schema, SchemaForm, SchemaMode};
 pub use serve::{ErrorName, ErrorNames, Repeats, Route, Serve};
 pub use tools::{AssistantTurn, Block, CallEchoes, ReplyCalls, ResultsTurn, ToolOffer, Turns, UserTurn};
 pub use wire::{CallStream, ForcedTool, Overwrite, Signature, Wire};
@@ -51,7 +51,7 @@ pub struct Manifest {
     /// Format 2: the levels of capabilities that have another than `level`.
     #[serde(default)]
     pub levels: BTreeMap<String, Level>,
-    /// The bundled package that is the reference for its wire.
+    /// The mapping that is the reference for its wire: a bundled one, one that the app holds, or a path.
     pub dialect: Option<String>,
     /// Checks above `minimum` that are known to fail.
     #[serde(default)]
@@ -165,6 +165,8 @@ pub struct Provider {
     pub hosts: Vec<String>,
     /// Fixed request headers.
     pub headers: BTreeMap<String, String>,
+    /// Format 2: what the provider's own lists put before a model's name, and a request must not have.
+    pub model_prefixes: Vec<String>,
     /// Where an error body or event explains itself.
     pub error: ErrorPlaces,
 }
@@ -219,6 +221,10 @@ pub struct ErrorPlaces {
     pub code: Places,
     /// The provider's own message.
     pub message: Places,
+    /// Format 2: a response header that holds the code, where the body doesn't.
+    pub code_header: Option<String>,
+    /// Format 2: the seconds to wait, as a number or a text such as `3s`.
+    pub retry_after: Places,
     /// The type to check these places against.
     #[serde(rename = "type")]
     pub type_name: Option<String>,

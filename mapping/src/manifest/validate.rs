@@ -5,7 +5,8 @@ use url::Url;
 
 use super::{Manifest, Provider, Scheme};
 use crate::nearest::suggest;
-use crate::{Error, Operation, Result, TomlSource, codes};
+use crate::place::HEADER;
+use crate::{Capability, Error, Lack, Operation, Result, TomlSource, codes};
 
 pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
     let manifest: Manifest = source.parse_edited(drop_other_capabilities)?;
@@ -35,6 +36,7 @@ pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
     }
     newer_keys(&manifest, source)?;
     provider(&manifest.provider, source)?;
+    headers(&manifest, source)?;
     driver(&manifest, source)?;
     Ok(manifest)
 }
@@ -42,7 +44,12 @@ pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
 /// An older wireproof refuses a newer format in clear words, where it would only stumble on a key.
 fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
     let wire = &manifest.wire;
-    let tables = || manifest.ai.generate.iter().chain(&manifest.ai.stream);
+    let (provider, tables) = (&manifest.provider, || manifest.ai.tables().map(|(_, table)| table));
+    let is_claimed = |lack: &Lack| *lack != Lack::Refusal && tables().any(|table| table.reason_for(*lack).is_some());
+    let lacks = Lack::KNOWN.iter().map(|lack| (lack.key(), is_claimed(lack)));
+    let mut counts = tables().flat_map(|table| &table.usage).flat_map(|usage| {
+        [&usage.input, &usage.output, &usage.cached, &usage.cached_first].into_iter().flat_map(|places| places.iter())
+    });
     let keys = [
         ("wire.reads", wire.reads.is_some()),
         ("wire.rejects", wire.rejects.is_some()),
@@ -57,8 +64,17 @@ fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
         ("calls", tables().any(|table| table.calls.is_some())),
         ("keep", tables().any(|table| !table.keep.is_empty())),
         ("blocks", tables().any(|table| !table.blocks.is_empty())),
+        ("headers", tables().any(|table| table.headers.is_some())),
+        ("most_texts", tables().any(|table| table.most_texts.is_some())),
+        ("typed_answer", tables().any(|table| !table.typed_answer.is_empty())),
+        ("end_line", tables().any(|table| table.end_line.is_some())),
+        ("{+model}", tables().flat_map(|table| &table.path).any(|path| path.contains("{+model}"))),
+        (HEADER, counts.any(|place| place.starts_with(HEADER))),
+        ("model_prefixes", !provider.model_prefixes.is_empty()),
+        ("code_header", provider.error.code_header.is_some()),
+        ("retry_after", !provider.error.retry_after.is_empty()),
     ];
-    match keys.into_iter().find(|(_, is_used)| *is_used && manifest.format < 2) {
+    match keys.into_iter().chain(lacks).find(|(_, is_used)| *is_used && manifest.format < 2) {
         Some((key, _)) => {
             Err(source.error("format", format!("`{key}` is a key of format 2")).remedy("write `format = 2`"))
         }
@@ -101,21 +117,6 @@ fn provider(provider: &Provider, source: &TomlSource) -> Result<()> {
         .at(location)
         .remedy("write a name such as \"ACME_API_KEY\"; if a key was here, revoke it"));
     }
-    let is_header =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    // These would change where or how the request travels, or stand in for the key.
-    let is_reserved = |name: &str| {
-        let reserved = ["host", "content-length", "transfer-encoding", "connection", "proxy-authorization"];
-        reserved.iter().any(|reserved| name.eq_ignore_ascii_case(reserved))
-    };
-    let key_header = credential.header.iter().map(|name| ("provider.credential.header".to_owned(), name, ""));
-    let fixed = provider.headers.iter().map(|(name, value)| (format!("provider.headers.{name}"), name, value.as_str()));
-    for (key, name, value) in key_header.chain(fixed) {
-        if !is_header(name) || is_reserved(name) || value.chars().any(char::is_control) {
-            let error = source.error(&key, format!("a package can't send this as the header `{name}`"));
-            return Err(error.remedy("use a header of the provider's own, with one line as its value"));
-        }
-    }
     let suggested = provider.suggested_host.iter().map(|host| ("provider.suggested_host".to_owned(), host));
     let fixed = provider.hosts.iter().enumerate().map(|(index, host)| (format!("provider.hosts.{index}"), host));
     for (key, host) in suggested.chain(fixed) {
@@ -132,9 +133,36 @@ fn provider(provider: &Provider, source: &TomlSource) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn is_header_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+fn headers(manifest: &Manifest, source: &TomlSource) -> Result<()> {
+    // These would change where or how the request travels, or stand in for the key.
+    let is_reserved = |name: &str| {
+        let reserved = ["host", "content-length", "transfer-encoding", "connection", "proxy-authorization"];
+        reserved.iter().any(|reserved| name.eq_ignore_ascii_case(reserved))
+    };
+    let provider = &manifest.provider;
+    let key_header = provider.credential.header.iter().map(|name| ("provider.credential.header".to_owned(), name, ""));
+    let fixed = provider.headers.iter().map(|(name, value)| (format!("provider.headers.{name}"), name, value.as_str()));
+    let own = manifest.ai.tables().flat_map(|(operation, table)| {
+        let headers = table.headers.iter().flatten();
+        headers.map(move |(name, value)| (format!("ai.{operation}.headers.{name}"), name, value.as_str()))
+    });
+    for (key, name, value) in key_header.chain(fixed).chain(own) {
+        if !is_header_name(name) || is_reserved(name) || value.chars().any(char::is_control) {
+            let error = source.error(&key, format!("a package can't send this as the header `{name}`"));
+            return Err(error.remedy("use a header of the provider's own, with one line as its value"));
+        }
+    }
+    Ok(())
+}
+
 fn driver(manifest: &Manifest, source: &TomlSource) -> Result<()> {
-    let ai = &manifest.ai;
-    let maps = ai.generate.is_some() || ai.stream.is_some() || ai.embed.is_some();
+    let maps = manifest.ai.tables().next().is_some();
+    let generates = manifest.ai.generate.is_some()
+        || manifest.adapter.iter().any(|adapter| adapter.operations.contains(&Operation::Generate));
     let fills_ai = manifest.fills.iter().any(|capability| capability == "ai");
     let (key, message, remedy) = match &manifest.adapter {
         _ if !fills_ai && (maps || manifest.adapter.is_some()) => {
@@ -144,16 +172,23 @@ fn driver(manifest: &Manifest, source: &TomlSource) -> Result<()> {
         Some(adapter) if adapter.command.first().is_none_or(String::is_empty) => {
             ("adapter.command", "the command names no program", "write it like [\"python3\", \"adapter.py\"]")
         }
-        Some(adapter) if !adapter.operations.contains(&Operation::Generate) => {
-            ("adapter.operations", "an adapter must offer `generate`", "add \"generate\" to `operations`")
-        }
+        Some(adapter) if adapter.operations.is_empty() => (
+            "adapter.operations",
+            "the adapter offers no operation",
+            "list any of \"generate\", \"stream\" and \"embed\"",
+        ),
         Some(_) if manifest.dialect.is_none() => (
             "adapter",
-            "an adapter needs a `dialect`: the bundled package whose wire it speaks",
-            "add `dialect = \"…\"` above the first table; `wireproof package list` names them",
+            "an adapter needs a `dialect`: the mapping whose wire it speaks",
+            "add `dialect = \"…\"` above the first table; give a name from `wireproof package list`, or a mapping's path",
         ),
-        None if fills_ai && ai.generate.is_none() => {
-            ("fills", "the package fills `ai`, but has no [ai.generate]", "add an [ai.generate] or an [adapter] table")
+        None if fills_ai && !maps => (
+            "fills",
+            "the package fills `ai`, but maps no operation",
+            "add an [ai.generate], [ai.stream], [ai.embed] or [adapter] table",
+        ),
+        _ if fills_ai && !generates && manifest.capabilities().any(|capability| capability != Capability::Ai) => {
+            ("fills", "`tools` and `media` need the operation generate", "add that operation, or fill only \"ai\"")
         }
         _ => return Ok(()),
     };

@@ -17,6 +17,8 @@ use crate::kind::{Kind, Kinds};
 const LONGEST: usize = 512;
 /// The parser backtracks, so its time grows steeply with nesting.
 const DEEPEST: usize = 5;
+/// What starts a count that is in a response header.
+pub(crate) const HEADER: &str = "header:";
 
 /// A JSONPath, with its field names resolved to wire spellings.
 #[derive(Debug, Clone)]
@@ -71,6 +73,19 @@ impl Place {
         wireproof_plumbing::check_place_cost(text)?;
         let query = parse_json_path(&format!("${rest}")).map_err(|_| format!("`{text}` isn't a JSONPath"))?;
         Ok(Self { text: text.to_owned(), key, query, typed: Typed::default() })
+    }
+
+    /// A count in a response header. It selects from [`UsagePlaces::in_headers`](crate::UsagePlaces::in_headers).
+    pub(crate) fn in_header(name: &str, key: String) -> Self {
+        let text = format!("{HEADER}{}", name.to_ascii_lowercase());
+        let query = JpQuery::new(vec![Segment::Selector(Selector::Name(text.clone()))]);
+        Self { text, key, query, typed: Typed::default() }
+    }
+
+    /// The response header that it stands for, if it isn't in a body.
+    #[doc(hidden)]
+    pub fn header(&self) -> Option<&str> {
+        self.text.strip_prefix(HEADER)
     }
 
     /// The dotted key of `package.toml` at which it is written.

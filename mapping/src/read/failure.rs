@@ -33,6 +33,21 @@ pub(super) fn provider_failure(mapping: &Mapping, status: u16, body: &str) -> Er
         .detail("status", status)
         .detail("provider_code", mapped(&mapping.error_code))
         .detail("provider_message", message)
+        .detail("retry_after", mapped(&mapping.error_wait).and_then(|wait| seconds_in(&wait)))
+}
+
+/// A number, or a duration as protobuf's JSON writes one: `3s`, `0.5s`.
+fn seconds_in(wait: &str) -> Option<f64> {
+    wait.trim_end_matches('s').parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+}
+
+/// The failure with a code that came beside its body, unless the body has one. A namespace may follow a colon.
+pub(super) fn with_code_from(error: Error, beside: Option<&str>) -> Error {
+    let code = beside.and_then(|text| text.split(':').next()).map(str::trim).filter(|code| !code.is_empty());
+    match code.filter(|_| error.provider_code().is_none()) {
+        Some(code) => error.detail("provider_code", shortened(code)),
+        None => error,
+    }
 }
 
 fn remedy(status: u16) -> &'static str {

@@ -8,7 +8,7 @@ mod tally;
 mod typed;
 mod vectors;
 
-use failure::{bad_reply, provider_failure, shortened};
+use failure::{bad_reply, provider_failure, shortened, with_code_from};
 use message::Asked;
 use serde_json::Value;
 use tally::Tally;
@@ -38,6 +38,8 @@ pub struct Reader<'a> {
     events: usize,
     saw_done_line: bool,
     offers_tools: bool,
+    /// The provider's code for an error, if a header has it.
+    code_in_header: Option<String>,
     tally: Tally<'a>,
 }
 
@@ -61,13 +63,26 @@ impl Mapping {
             events: 0,
             saw_done_line: false,
             offers_tools,
-            tally: Tally::new(endpoint, offers_tools.then(|| Asked::new(self, call))),
+            code_in_header: None,
+            tally: Tally::new(endpoint, offers_tools.then(|| Asked::new(self, call)), call.schema.is_some()),
         })
     }
 
     /// Reads a whole reply at once.
     pub fn read(&self, call: &Call, status: u16, body: &[u8]) -> Result<Reply> {
+        self.read_with_headers(call, status, [], body)
+    }
+
+    /// As [`read`](Self::read), for a wire that says something in its response headers.
+    pub fn read_with_headers<'h>(
+        &self,
+        call: &Call,
+        status: u16,
+        headers: impl IntoIterator<Item = (&'h String, &'h String)>,
+        body: &[u8],
+    ) -> Result<Reply> {
         let mut reader = self.reader(call, status)?;
+        reader.take_headers(headers)?;
         reader.push(body, &mut |_| ())?;
         reader.finish(&mut |_| ())
     }
@@ -78,6 +93,18 @@ fn is_success(status: u16) -> bool {
 }
 
 impl Reader<'_> {
+    /// Takes the response headers, before the body.
+    pub fn take_headers<'h>(&mut self, headers: impl IntoIterator<Item = (&'h String, &'h String)>) -> Result<()> {
+        let headers = Vec::from_iter(headers);
+        let code_header = self.mapping.provider.error.code_header.as_ref();
+        let code = headers.iter().find(|(name, _)| code_header.is_some_and(|own| own.eq_ignore_ascii_case(name)));
+        self.code_in_header = code.map(|(_, code)| (*code).clone());
+        match self.endpoint.usage.as_ref().filter(|_| is_success(self.status)) {
+            Some(usage) => self.tally.add_counts(usage, &usage.in_headers(headers)),
+            None => Ok(()),
+        }
+    }
+
     /// Takes the next bytes, and gives each piece of a stream to `on_piece`.
     pub fn push(&mut self, bytes: &[u8], on_piece: &mut dyn FnMut(&str)) -> Result<()> {
         self.received = self.received.saturating_add(bytes.len());
@@ -93,7 +120,7 @@ impl Reader<'_> {
         events.iter().try_for_each(|event| self.event(event, on_piece))
     }
 
-    /// Whether the stream has said `[DONE]`, so that nothing more is to come.
+    /// Whether the stream has sent its end line, so that nothing more is to come.
     pub fn is_over(&self) -> bool {
         self.saw_done_line
     }
@@ -103,7 +130,10 @@ impl Reader<'_> {
         let body = std::mem::take(&mut self.kept);
         let body = String::from_utf8_lossy(&body);
         if !is_success(self.status) {
-            return Err(provider_failure(self.mapping, self.status, &body));
+            return Err(with_code_from(
+                provider_failure(self.mapping, self.status, &body),
+                self.code_in_header.as_deref(),
+            ));
         }
         self.require_reply_half()?;
         let Some(decoder) = self.decoder.take() else { return self.whole(&body) };
@@ -118,7 +148,13 @@ impl Reader<'_> {
                 self.events
             )));
         }
-        self.tally.into_reply(self.status)
+        let had_text = self.tally.has_text();
+        let reply = self.tally.into_reply(self.status)?;
+        // A typed answer that came as one value is the stream's one piece.
+        if !had_text && !reply.text.is_empty() {
+            on_piece(&reply.text);
+        }
+        Ok(reply)
     }
 
     fn require_reply_half(&self) -> Result<()> {
@@ -157,14 +193,14 @@ impl Reader<'_> {
 
     fn event(&mut self, event: &Event, on_piece: &mut dyn FnMut(&str)) -> Result<()> {
         let data = event.data.trim();
-        self.saw_done_line |= data == DONE;
+        self.saw_done_line |= data == self.endpoint.end_line;
         if self.saw_done_line || (data.is_empty() && !event.failure) {
             return Ok(());
         }
         let value = parse(data, "event").map(|value| self.endpoint.event_value(event, value));
         let root = match value {
             Ok(value) => Value::Array(vec![value]),
-            Err(_) if event.failure => return Err(provider_failure(self.mapping, self.status, data)),
+            Err(_) if event.failure => return Err(self.failed_event(event, &Value::Null)),
             // Half of a last event: whether the stream was complete is for its marks to say.
             Err(_) if event.unterminated => return Ok(()),
             Err(_) if is_keep_alive(event) => return Ok(()),
@@ -186,7 +222,8 @@ impl Reader<'_> {
         let whole = root.get(0).unwrap_or(root);
         let is_mapped = self.mapping.error_message.iter().any(|place| !place.select(whole).is_empty());
         let text = if is_mapped { whole.to_string() } else { event.data.clone() };
-        provider_failure(self.mapping, self.status, &text)
+        let is_binary = self.endpoint.framing == Some(wireproof_framing::Framing::AwsEventstream);
+        with_code_from(provider_failure(self.mapping, self.status, &text), event.name.as_deref().filter(|_| is_binary))
     }
 
     /// A host may answer a streaming request with a plain error body.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::failure::bad_reply;
 use super::message::Asked;
 use super::parts::Parts;
-use super::typed::{read, wrong_type};
+use super::typed::{read, read_all, wrong_type};
 use crate::{
     Cause, Endpoint, Error, Mark, Outcome, Place, Reply, Result, Usage, UsagePlaces, codes, pointers_to, whole_number,
 };
@@ -15,6 +15,8 @@ use crate::{
 pub(super) struct Tally<'a> {
     endpoint: &'a Endpoint,
     text: String,
+    /// The JSON text of what is at `typed_answer`, if the call has a schema.
+    typed: Option<String>,
     refusal: String,
     refused: bool,
     cut_off: bool,
@@ -27,11 +29,23 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(endpoint: &'a Endpoint, asked: Option<Asked<'a>>) -> Self {
+    pub fn new(endpoint: &'a Endpoint, asked: Option<Asked<'a>>, is_typed: bool) -> Self {
         let parts = asked.map(|asked| (asked, Parts::new(endpoint)));
         let counts = endpoint.usage.iter().flat_map(UsagePlaces::members).map(|_| None).collect();
         let (text, refusal) = (String::new(), String::new());
-        Self { endpoint, text, refusal, refused: false, cut_off: false, done: false, finish_word: None, counts, parts }
+        let typed = is_typed.then(String::new);
+        Self {
+            endpoint,
+            text,
+            typed,
+            refusal,
+            refused: false,
+            cut_off: false,
+            done: false,
+            finish_word: None,
+            counts,
+            parts,
+        }
     }
 
     pub fn has_failed(&self, root: &Value) -> bool {
@@ -43,6 +57,11 @@ impl<'a> Tally<'a> {
         let endpoint = self.endpoint;
         let start = self.text.len();
         self.add_text(root)?;
+        if let Some(typed) = &mut self.typed {
+            for value in read_all(&endpoint.typed_answer, root)? {
+                typed.push_str(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+            }
+        }
         for mark in &endpoint.refused_when {
             let values = set_values(mark, root)?;
             self.refused |= !values.is_empty();
@@ -59,11 +78,30 @@ impl<'a> Tally<'a> {
             self.finish_word = Some(word.clone());
         }
         if let Some((usage, holder)) = endpoint.usage.as_ref().and_then(|usage| Some((usage, usage.holder(root)?))) {
-            for (place, last) in usage.members().zip(&mut self.counts) {
-                *last = count(place, holder)?.or(*last);
-            }
+            self.add_counts(usage, holder)?;
         }
         Ok(self.text.split_at(start).1)
+    }
+
+    pub fn add_counts(&mut self, usage: &UsagePlaces, holder: &Value) -> Result<()> {
+        for (place, last) in usage.members().zip(&mut self.counts) {
+            *last = count(place, holder)?.or(*last);
+        }
+        Ok(())
+    }
+
+    pub fn has_text(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    /// Makes a typed answer the text. A stream's text stays the join of its pieces, so there it is given as a value.
+    fn take_typed(&mut self) -> Option<Value> {
+        let typed = self.typed.take().filter(|typed| !typed.is_empty() && *typed != self.text)?;
+        if self.endpoint.framing.is_some() && self.has_text() {
+            return serde_json::from_str(&typed).ok();
+        }
+        self.text = typed;
+        None
     }
 
     fn add_text(&mut self, root: &Value) -> Result<()> {
@@ -83,6 +121,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn into_reply(mut self, status: u16) -> Result<Reply> {
+        let value = self.take_typed();
         let parts = self.parts.take().filter(|_| !(self.refused || self.cut_off));
         let message = parts.map(|(asked, parts)| asked.message(parts, &self.text)).transpose()?;
         let tool_calls = message.as_ref().map(|message| message.tool_calls.clone()).unwrap_or_default();
@@ -97,7 +136,8 @@ impl<'a> Tally<'a> {
         };
         let usage = self.usage();
         let refusal = Some(self.refusal).filter(|wording| !wording.is_empty());
-        Ok(Reply { outcome, text: self.text, refusal, usage, tool_calls, message, ..Reply::default() })
+        let value = value.filter(|_| outcome == Outcome::Answered);
+        Ok(Reply { outcome, text: self.text, value, refusal, usage, tool_calls, message, ..Reply::default() })
     }
 
     fn check_finish(&self, status: u16, also_normal: &[String]) -> Result<()> {

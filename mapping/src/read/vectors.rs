@@ -33,8 +33,9 @@ pub(super) fn vectors(at: &Place, index: Option<&Place>, root: &Value, wanted: W
     };
     Err(match wanted.dimensions {
         Some(_) if !wanted.was_sent => {
-            bad_reply(format!("asked for {size} dimensions and got {}: the package sends no size", odd.len()))
-                .remedy("ask for the model's own size, or send `{dimensions}` in [ai.embed]")
+            bad_reply(format!("asked for {size} dimensions and got {}: the package sends no size", odd.len())).remedy(
+                "ask for the model's own size or for none; if the wire has a choice, send `{dimensions}` in [ai.embed]",
+            )
         }
         Some(_) => {
             bad_reply(format!("asked for {size} dimensions and got {}: the provider ignored the size", odd.len()))
@@ -61,11 +62,20 @@ pub fn decode_vector(value: &Value) -> Option<Vec<f32>> {
 }
 
 fn in_order(vectors: Vec<Vec<f32>>, index: &Place, root: &Value) -> Result<Vec<Vec<f32>>> {
-    let positions: Vec<Option<u64>> = read(index, root)?.into_iter().map(whole_number).collect();
+    let mut positions: Vec<Option<u64>> = read(index, root)?.into_iter().map(whole_number).collect();
     if positions.is_empty() {
         return Ok(vectors);
     }
     let count = vectors.len();
+    // A host that writes JSON from protobuf leaves a zero out.
+    if positions.len() + 1 == count
+        && let Some(name) = index.member_name()
+    {
+        let is_bare = |holder: &String| root.pointer(holder).and_then(|item| item.get(name)).is_none_or(Value::is_null);
+        if let Some(bare) = index.holders(root).iter().position(is_bare).filter(|bare| *bare < count) {
+            positions.insert(bare, Some(0));
+        }
+    }
     let all_numbered = positions.len() == count;
     let mut numbered: Vec<_> = positions.into_iter().zip(vectors).collect();
     numbered.sort_by_key(|(position, _)| *position);

@@ -3,6 +3,7 @@
 mod nulls;
 mod offer;
 mod path;
+mod recognise;
 mod schema;
 mod template;
 mod turns;
@@ -15,4 +16,4 @@ pub use path::is_version;
 pub(crate) use schema::Rules;
 pub(crate) use template::Template;
 pub(crate) use turns::{Turns, turn_values};
-pub use write::Request;
+pub use write::{Request, UNNAMED_MODEL};

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use crate::Operation;
 use crate::nearest::suggest;
 
 #[derive(Debug)]
@@ -93,11 +92,7 @@ fn written(items: &[Item<'_>], open: impl Fn(&Values<'_>) -> Option<Value>) -> V
 }
 
 impl Template {
-    pub fn compile(table: &Map<String, Value>, operation: Operation, key: &str) -> Result<Self, Fault> {
-        let names: &[&str] = match operation {
-            Operation::Embed => &["model", "texts", "dimensions"],
-            _ => &["model", "instructions", "max_output", "messages", "prompt"],
-        };
+    pub fn compile(table: &Map<String, Value>, names: &[&str], key: &str) -> Result<Self, Fault> {
         members(table, names, key)
     }
 
@@ -239,7 +234,12 @@ fn known(name: &str, names: &[&str], key: &str) -> Result<(), Fault> {
     Err(Fault {
         key: key.to_owned(),
         message: format!("there is no value `{name}` here"),
-        remedy: suggest(name, names),
+        remedy: match name {
+            "text" if names.contains(&"texts") => {
+                "use `{texts}`, or for one text a request, add `most_texts = 1`".to_owned()
+            }
+            _ => suggest(name, names),
+        },
     })
 }
 

@@ -1,15 +1,18 @@
-//! Writes a call as a provider's request, and recognises such requests.
+//! Writes a call as a provider's request.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::template::{Given, Item, Template, Values};
+use super::template::{Given, Item, Values};
 use super::turns::Said;
 use crate::manifest::SchemaForm;
 use crate::sound::order_of;
 use crate::state::State;
-use crate::{Call, Capability, Endpoint, Error, Mapping, Operation, Result, Role, codes, merge};
+use crate::{Call, Capability, Endpoint, Error, Lack, Mapping, Operation, Result, Role, codes, merge};
+
+/// Stands for the model where nobody has named one, and the wire needs none.
+pub const UNNAMED_MODEL: &str = "unnamed-model";
 
 /// A POST request, without the host, the key or any of a connection's options.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,66 +30,39 @@ impl Mapping {
     /// The request for a call, which must name its model.
     pub fn request(&self, call: &Call) -> Result<Request> {
         let endpoint = self.require(call.op)?;
-        let model = call.model.as_deref().ok_or_else(|| {
+        let unnamed = endpoint.lacks(Lack::Model).map(|_| UNNAMED_MODEL);
+        let model = call.model.as_deref().or(unnamed).ok_or_else(|| {
             Error::new(codes::AI_BAD_CALL, "the call names no model")
                 .remedy("set `models` under [ai] in wireproof.toml")
         })?;
-        let headers = self.provider.headers.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.clone()));
-        Ok(Request { path: endpoint.path.render(model)?, headers: headers.collect(), body: self.body(endpoint, call)? })
+        if let Some(most) = endpoint.most_texts.filter(|most| call.texts.len() > *most) {
+            let message = format!("{} texts are over the limit of {most} in one request", call.texts.len());
+            return Err(Error::new(codes::AI_BAD_CALL, message).remedy("split the batch, as `Ai::embed` does"));
+        }
+        let path = endpoint.path.render(self.bare_model(model))?;
+        Ok(Request { path, headers: self.headers_of(call.op), body: self.body(endpoint, call)? })
     }
 
-    /// The operation that a request asks for, on any host. `path` may have a query.
-    pub fn operation_of(&self, path: &str, body: &Value) -> Option<Operation> {
-        let mut fitting = self.endpoints.iter().filter(|endpoint| endpoint.path.recognise(path).is_some());
-        let first = fitting.next()?;
-        let Some(second) = fitting.next() else { return Some(first.operation) };
-        // On one path, the fixed members that only one of them sends tell them apart.
-        let is_sent = |(name, value): (&str, &Value)| body.get(name) == Some(value);
-        let lacks_first = first.fixed_unlike(second).next().is_some() && !first.fixed_unlike(second).any(is_sent);
-        let is_second = lacks_first || second.fixed_unlike(first).any(is_sent);
-        Some(if is_second { second.operation } else { first.operation })
-    }
-}
-
-impl Endpoint {
-    /// The model that a request to this endpoint names, in its path or at the top of its body.
-    pub fn model_of(&self, path: &str, body: &Value) -> Option<String> {
-        self.model_in_path(path).or_else(|| body.get(self.member_for("model")?)?.as_str().map(str::to_owned))
-    }
-
-    /// The model that a request's path names.
+    /// The fixed headers of an operation, by lower-case name.
     #[doc(hidden)]
-    pub fn model_in_path(&self, path: &str) -> Option<String> {
-        self.path.recognise(path).flatten()
+    pub fn headers_of(&self, operation: Operation) -> BTreeMap<String, String> {
+        let shared = self.provider.headers.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.clone()));
+        shared.chain(self.endpoint(operation).into_iter().flat_map(|endpoint| endpoint.headers.clone())).collect()
     }
 
-    /// Whether the request carries a value of the call, such as `max_output`.
-    pub fn sends(&self, value: &str) -> bool {
-        self.body.iter().any(|template| template.names(value))
+    /// A model's name as a request has it.
+    #[doc(hidden)]
+    pub fn bare_model<'m>(&self, model: &'m str) -> &'m str {
+        let bare = self.provider.model_prefixes.iter().filter_map(|prefix| model.strip_prefix(prefix));
+        bare.min_by_key(|bare| bare.len()).unwrap_or(model)
     }
 
-    /// The top-level member of the body that carries a value of the call.
-    pub fn member_for(&self, value: &str) -> Option<&str> {
-        self.top_members().find(|(_, template)| template.names(value)).map(|(name, _)| name.as_str())
-    }
-
-    fn top_members(&self) -> impl Iterator<Item = &(String, Template)> {
-        self.body.iter().flat_map(|template| if let Template::Table(members) = template { &members[..] } else { &[] })
-    }
-
-    fn fixed_members(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.top_members().filter_map(|(name, template)| match template {
-            Template::Fixed(value) => Some((name.as_str(), value)),
-            _ => None,
-        })
-    }
-
-    /// The fixed members that it sends, and `other` doesn't. Of two with one name, the later is sent.
-    fn fixed_unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a str, &'a Value)> {
-        let sends = |endpoint: &Self, member: &(&str, &Value)| {
-            endpoint.fixed_members().filter(|(name, _)| *name == member.0).last() == Some(*member)
-        };
-        self.fixed_members().filter(move |member| sends(self, member) && !sends(other, member))
+    /// A standard call, without what the wire has no choice of.
+    #[doc(hidden)]
+    pub fn fitted(&self, mut call: Call) -> Call {
+        let is_fixed = self.endpoint(call.op).is_some_and(|endpoint| endpoint.lacks(Lack::Dimensions).is_some());
+        call.dimensions.take_if(|_| is_fixed);
+        call
     }
 }
 
@@ -169,7 +145,8 @@ impl Mapping {
         let mut messages = Vec::from_iter(system.map(|text| plain(&endpoint.roles.system, "system", text)));
         messages.extend(self.conversation(endpoint, call, states)?);
         Ok(Values::default()
-            .text("model", call.model.as_deref())
+            .text("model", call.model.as_deref().map(|model| self.bare_model(model)))
+            .text("text", call.texts.first())
             .text("instructions", instructions)
             .json("max_output", call.max_output.or(endpoint.default_max_output))
             .text("prompt", endpoint.sends("prompt").then(|| Vec::from_iter(texts()).join("\n\n")))

@@ -96,7 +96,13 @@ impl Types {
     /// Whether the named type lists this member.
     #[doc(hidden)]
     pub fn lists(&self, name: &str, member: &str) -> bool {
-        self.node(name).is_some_and(|node| node.properties().any(|(own, _)| own == member))
+        self.members(name).contains(&member)
+    }
+
+    /// The members that the named type lists.
+    #[doc(hidden)]
+    pub fn members(&self, name: &str) -> Vec<&str> {
+        self.node(name).map(|node| node.properties().map(|(own, _)| own).collect()).unwrap_or_default()
     }
 
     fn first_violation(&self, name: &str, value: &Value, unknown: Unknown) -> Result<Option<String>> {

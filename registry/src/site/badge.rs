@@ -1,6 +1,7 @@
-//! A package's badge: the verdict, the kind of evidence, what was skipped, and its other capabilities.
+//! A package's badge: the verdict, the kind of evidence, what was skipped, what its wire lacks, and its other capabilities.
 
 use askama::Template;
+use wireproof_suite::Lacking;
 
 use super::words::in_short;
 use crate::Entry;
@@ -35,6 +36,7 @@ impl Badge {
         if !skipped.is_empty() {
             texts.push((format!("skipped {}", skipped.join(", ")), LABEL));
         }
+        texts.extend(Lacking::in_short(entry.lacks()).map(|lacks| (format!("wire has {lacks}"), DETAIL)));
         for other in entry.beyond_ai().filter(|_| entry.summary.is_some()) {
             texts.push((format!("{} {}", other.capability, other.in_short()), fill(other.tone())));
         }

@@ -1,6 +1,7 @@
 //! Drivers turn a call into a result: a mapping over HTTP, or an adapter over its pipes.
 
 pub(crate) mod adapter;
+pub(crate) mod batches;
 pub(crate) mod http;
 
 use std::pin::Pin;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use serde::Serialize;
 use tokio::time::Instant;
-use wireproof_mapping::{Call, Cause, Error, Reply, Request, Result, codes};
+use wireproof_mapping::{Call, Cause, Error, Reply, Request, Result, Usage, codes};
 
 use crate::{Connection, Timeouts};
 
@@ -57,12 +58,14 @@ pub struct Driven {
     pub raw: Option<String>,
     /// The last lines that an adapter printed outside the protocol.
     pub log: Vec<String>,
+    /// The tokens that the earlier parts of a failed batch have cost.
+    pub(crate) spent_before: Option<Usage>,
 }
 
 impl Driven {
     /// A bare result.
     pub fn new(result: Result<Reply>) -> Self {
-        Self { result, exchange: None, raw: None, log: vec![] }
+        Self { result, exchange: None, raw: None, log: vec![], spent_before: None }
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Args {
     live: bool,
     #[command(flatten)]
     choice: Choice,
-    /// Which of an adapter's dialects to grade it on
+    /// Which of an adapter's dialects to grade it on, or any mapping that is at a path or that the app holds
     #[arg(long)]
     dialect: Option<String>,
     /// Write the report to the package's conformance/ folder

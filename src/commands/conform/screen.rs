@@ -1,7 +1,7 @@
 //! A report as a screen: failures first, then the cases, then the verdict.
 
-use wireproof_mapping::{Error, codes};
-use wireproof_suite::{Against, CheckResult, Report, State, Transcript};
+use wireproof_mapping::{Error, Lack, codes};
+use wireproof_suite::{Against, CheckResult, Lacking, Report, State, Transcript};
 
 use crate::output::style::{BAD, DIM, GOOD, WARNING, paint};
 use crate::output::{Output, Row, render_error, safe, safe_line, shell_word, states};
@@ -50,6 +50,11 @@ pub fn print(report: &Report, is_adapter: bool, spelling: &str, out: Output) {
 fn notes(report: &Report, verbose: bool) -> Vec<String> {
     let (drift, mut notes): (Vec<_>, Vec<_>) =
         report.notes.iter().cloned().partition(|note| note.starts_with(Report::DRIFT));
+    // The row of the case `refusal` gives that reason.
+    notes.extend(report.lacks.iter().filter(|lacking| lacking.what != Lack::Refusal).map(|lacking| {
+        let operations = Vec::from_iter(lacking.operations.iter().map(|operation| operation.name())).join(", ");
+        format!("not checked, since the wire has no {} ({operations}): {}", lacking.what, lacking.reason)
+    }));
     match &drift[..] {
         [first, others @ ..] if others.len() > 1 && !verbose => {
             notes.push(format!("{first}; -v lists {} more", others.len()))
@@ -222,6 +227,7 @@ fn verdict(report: &Report) -> String {
         None if report.against.is_endpoint() => report.package.clone(),
         None => format!("{} {}", report.package, report.version),
     };
-    let parts = [subject, level, counts, against].into_iter().chain(spent);
+    let lacks = Lacking::in_short(&report.lacks).map(|lacks| format!("the wire has {lacks}"));
+    let parts = [subject, level].into_iter().chain(lacks).chain([counts, against]).chain(spent);
     format!("{word} · {}", safe_line(&parts.collect::<Vec<_>>().join(" · ")))
 }

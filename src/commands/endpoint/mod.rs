@@ -26,7 +26,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The wire that the endpoint is called on: the name of a bundled package
+    /// The wire that the endpoint is called on: a bundled mapping, one that the app holds, or a path
     #[arg(required_unless_present = "explain")]
     dialect: Option<String>,
     /// The capability to test
@@ -90,6 +90,7 @@ async fn conform(args: &Args, context: &Context) -> Result<Report> {
     let mut options = args.choice.options();
     (options.capability, options.notify) = (args.capability, Some(context.out.notify()));
     options.spelling = Some(spelling(args, dialect));
+    options.shelf = context.shelf();
 
     let connection = args.reach.connection(args.upstream.is_some())?;
     let url = connection.url()?;

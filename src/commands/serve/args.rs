@@ -112,7 +112,10 @@ impl Args {
 
     pub fn options(&self, context: &Context) -> Result<Options> {
         let packages = self.package.iter().map(|spelling| context.package(spelling)).collect::<Result<Vec<_>>>()?;
-        let mut options = Options::default().packages(packages).address(SocketAddr::new(self.bind, self.port));
+        let mut options = Options::default()
+            .packages(packages)
+            .dialects_from(context.shelf())
+            .address(SocketAddr::new(self.bind, self.port));
         options = options.pace(self.pace.unwrap_or_default());
         if let Some(folder) = &self.record {
             options = self.recording(options, folder)?;

@@ -6,8 +6,8 @@ use wireproof_mapping::{Endpoint, Mapping};
 
 use crate::RecordedWire;
 
-const VALUES_OF_A_CALL: [&str; 7] =
-    ["model", "instructions", "max_output", "messages", "prompt", "texts", "dimensions"];
+const VALUES_OF_A_CALL: [&str; 8] =
+    ["model", "instructions", "max_output", "messages", "prompt", "texts", "text", "dimensions"];
 
 #[doc(hidden)]
 impl RecordedWire {

@@ -104,6 +104,9 @@ pub(super) fn reply(
         // Such a wire says one or the other before its calls.
         script.to_mut().thinking = None;
     }
+    if asked.question.schema.is_some() && !endpoint.typed_answer.is_empty() {
+        script.to_mut().is_typed = true;
+    }
     conversation.replies += 1;
     let mut staged = staging::stage_numbered(wire, endpoint, &script, Some(conversation.replies))?;
     if let Some((places, pieces)) = text_apart {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wireproof_fake_server::{End, HttpReply};
 use wireproof_framing::{Event, Framing, encode};
-use wireproof_mapping::{DONE, Endpoint};
+use wireproof_mapping::Endpoint;
 
 use super::spelling::in_ascii;
 use super::staged::Staged;
@@ -24,6 +24,13 @@ pub(crate) fn reply(staged: &Staged, endpoint: &Endpoint, script: &Script) -> Ht
     let variation = &script.variation;
     let mut reply = HttpReply::new(staged.status);
     reply.headers.extend_from_slice(&staged.headers);
+    for member in endpoint.usage.iter().flat_map(|usage| usage.members().chain(&usage.total)) {
+        if let Some((name, count)) = member.header().zip(member.select(&staged.decoded.counts_in_headers).pop())
+            && reply.headers.iter().all(|(own, _)| own != name)
+        {
+            reply = reply.header(name, count.to_string());
+        }
+    }
     if let Some(seconds) = script.error.as_ref().and_then(|failure| failure.retry_after) {
         reply = reply.header("retry-after", seconds.to_string());
     }
@@ -64,6 +71,7 @@ fn stream(mut reply: HttpReply, staged: &Staged, framing: Framing, endpoint: &En
     }
     let events: Vec<Vec<u8>> = if staged.is_list {
         reply = with_content_type(reply, "application/json", script);
+        events.retain(|event| event.data != endpoint.end_line);
         as_one_list(&events, ending(script.twist) == End::Complete && !script.has(Fault::StopEarly))
     } else {
         reply = match framing {
@@ -110,7 +118,7 @@ fn in_chunks(mut reply: HttpReply, mut body: Vec<u8>, before_end: usize, script:
 
 /// With the line breaks of the real one, by which some clients cut it.
 fn as_one_list(events: &[Event], is_whole: bool) -> Vec<Vec<u8>> {
-    let events = events.iter().filter(|event| event.data != DONE).enumerate();
+    let events = events.iter().enumerate();
     let items =
         events.map(|(position, event)| format!("{}{}", if position == 0 { "[" } else { "\n,\r\n" }, event.data));
     items.chain(is_whole.then(|| "\n]".to_owned())).map(String::into_bytes).collect()

@@ -61,7 +61,10 @@ fn error_body(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Va
             continue;
         };
         if reword(&mut body, &wire.mapping, &failure.message) {
-            return body;
+            // The script says how long to wait, and the recorded time would contradict it.
+            let mut frame = Frame::body(body);
+            frame.find(&wire.mapping.error_wait, |_| true).iter().for_each(|pointer| frame.unset(pointer));
+            return frame.root;
         }
     }
     let mut body = Value::Null;
@@ -74,7 +77,7 @@ fn error_body(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Va
 fn broken_stream(wire: &RecordedWire, endpoint: &Endpoint, failure: &Failure) -> Result<DecodedReply, Unstaged> {
     let mut decoded = answer::stage(wire, endpoint, &Script::pieces(["The answer ", "goes on"]), None)?.decoded;
     decoded.frames.truncate(text::piece_frames(&decoded, endpoint).first().map_or(0, |first| first + 1));
-    decoded.done_line = false;
+    decoded.end_line = None;
     let body = error_body(wire, endpoint, failure);
     let is_binary = decoded.framing == Some(Framing::AwsEventstream);
     let is_named = decoded.frames.iter().any(|frame| frame.name.is_some());

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use wireproof_framing::Framing;
-use wireproof_mapping::{Endpoint, Place};
+use wireproof_mapping::{DONE, Endpoint, Lack, Place};
 
 use super::text;
 use crate::json::is_text;
@@ -25,13 +25,22 @@ pub(super) fn apply(decoded: &mut DecodedReply, endpoint: &Endpoint, fault: Faul
         Fault::EmptyEvents => is_stream.map(|()| add_empty_events(decoded, endpoint)),
         Fault::TextInLastEvent => is_stream
             .and(needs(move_last_piece(decoded, endpoint).is_some(), "the finishing event has no room for text")),
-        Fault::NoDone => needs(std::mem::take(&mut decoded.done_line), "the wire's streams don't end with [DONE]"),
+        Fault::NoDone => {
+            // Only of this line is it known that hosts leave it out, and only where something else says the end.
+            needs(endpoint.end_line == DONE && decoded.end_line.is_some(), "the wire's streams don't end with [DONE]")?;
+            needs(
+                endpoint.lacks(Lack::Finish).is_none() || !endpoint.done_when.is_empty(),
+                "only [DONE] ends its streams",
+            )?;
+            decoded.end_line = None;
+            Ok(())
+        }
         Fault::StopEarly | Fault::Abort | Fault::Hang => {
             // A whole reply has no events to lose. `delivery` cuts its bytes.
             if decoded.framing.is_some() {
                 let last = text::piece_frames(decoded, endpoint).last().copied();
                 decoded.frames.truncate(last.unwrap_or(decoded.frames.len().saturating_sub(1)));
-                decoded.done_line = false;
+                decoded.end_line = None;
             }
             Ok(())
         }

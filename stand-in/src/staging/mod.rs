@@ -16,6 +16,7 @@ pub(crate) mod marks;
 pub(crate) mod spelling;
 mod staged;
 pub(crate) mod text;
+mod typed;
 mod usage;
 pub(crate) mod vectors;
 
@@ -46,7 +47,10 @@ pub(crate) fn stage_numbered(
     }
     let mut staged = match endpoint.operation {
         Operation::Embed => vectors::stage(wire, endpoint, script)?,
-        _ if script.calls.is_empty() => answer::stage(wire, endpoint, script, number)?,
+        _ if script.calls.is_empty() => match typed::stage(wire, endpoint, script, number) {
+            Some(staged) => staged,
+            None => answer::stage(wire, endpoint, script, number)?,
+        },
         _ => calls::stage(wire, endpoint, script, number)?,
     };
     if let Some(counts) = script.usage {

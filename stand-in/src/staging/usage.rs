@@ -12,7 +12,8 @@ fn holder(frame: &Frame, places: &UsagePlaces) -> Option<String> {
 /// The place that a recording lacks, if counts can't be placed in it.
 pub(super) fn lacking<'a>(decoded: &DecodedReply, endpoint: &'a Endpoint) -> Option<&'a Place> {
     let places = endpoint.usage.as_ref()?;
-    if !decoded.frames.iter().any(|frame| places.holder(&frame.root).is_some()) {
+    let is_in_body = places.members().any(|member| member.header().is_none());
+    if is_in_body && !decoded.frames.iter().any(|frame| places.holder(&frame.root).is_some()) {
         return places.at.first();
     }
     let is_there =
@@ -80,6 +81,10 @@ fn share(members: Vec<Place>, sum: u64, spread: bool) -> Vec<(Place, u64)> {
 /// Some streams report their output so far in every event. A count that `grows` so is reached only in the last event,
 /// and earlier ones keep their smaller numbers, so that a driver that takes the first report reads a wrong one.
 fn write(decoded: &mut DecodedReply, places: &UsagePlaces, member: &Place, count: u64, grows: bool) {
+    if member.header().is_some() {
+        member.make(&mut decoded.counts_in_headers, count.into());
+        return;
+    }
     let mut is_last = true;
     for frame in decoded.frames.iter_mut().rev() {
         let Some(holder) = holder(frame, places).and_then(|pointer| frame.root.pointer_mut(&pointer)) else { continue };

@@ -99,11 +99,17 @@ fn place_vectors(
     frame.set(&first, PLACEHOLDER);
     if let Some(Value::Array(items)) = batch(frame, place).and_then(|pointer| frame.root.pointer_mut(&pointer)) {
         *items = vec![items.first().cloned().unwrap_or_default(); order.len()];
+    } else if order.is_empty() {
+        frame.unset(&first);
+    } else if endpoint.most_texts == Some(1) {
+        // A reply without a list has one vector. Each request of a split batch is staged again, for its own text.
+        order.truncate(1);
     }
     let slots = slots(frame, place);
     if slots.len() != order.len() {
         let message = format!("{place} matches {} vectors in a batch of {}", slots.len(), order.len());
-        return Err(Unstaged::missing(message, place.key()));
+        let note = (slots.len() == 1).then(|| "if the wire takes one text a request, add `most_texts = 1`".to_owned());
+        return Err(Unstaged::Missing { message, key: Some(place.key().to_owned()), note });
     }
     let indexes = frame.find(endpoint.index.as_slice(), |_| true);
     for (position, (slot, (index, vector))) in slots.iter().zip(order).enumerate() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use wireproof_mapping::{Call, Operation, Outcome, StandardCall, UsagePlaces, pointer_as_place};
+use wireproof_mapping::{Call, Lack, Operation, Outcome, StandardCall, UsagePlaces, pointer_as_place};
 use wireproof_stand_in::json::pointers_to_value;
 use wireproof_stand_in::{RecordingFile, Script, standard_file, vector, ways_to_mark};
 
@@ -93,4 +93,9 @@ pub(super) fn counts_cached(target: &Target, operation: Operation) -> Verdict<bo
     let has_cached = |usage: &UsagePlaces| !usage.cached.is_empty();
     let own = target.subject.endpoint(operation).and_then(|own| own.usage.as_ref());
     Ok(target.endpoint(operation)?.usage.as_ref().is_some_and(has_cached) && own.is_none_or(has_cached))
+}
+
+/// A note for an author who has mapped nothing because there is nothing to map.
+pub(super) fn if_it_lacks(lack: Lack) -> String {
+    format!("if the wire has no {lack}, say so with `{} = \"why\"`", lack.key())
 }

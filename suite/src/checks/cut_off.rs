@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 use wireproof_mapping::Level::{Minimum, Standard};
-use wireproof_mapping::{Call, Endpoint, Operation, Outcome, Reply, Result, StandardCall, pointer_as_place};
+use wireproof_mapping::{Call, Endpoint, Lack, Operation, Outcome, Reply, Result, StandardCall, pointer_as_place};
 use wireproof_stand_in::json::pointers_to_value;
 use wireproof_stand_in::{DecodedReply, Script};
 
-use super::calls::{TEXT_OPERATIONS, control, each_mark, ordinary, plain, replay_standard, sent_at};
+use super::calls::{TEXT_OPERATIONS, control, each_mark, if_it_lacks, ordinary, plain, replay_standard, sent_at};
 use super::probes::up_to_the_model;
 use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, several, shown};
@@ -39,7 +39,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("The same call without the mark reads `answered`, so it is the mark that makes the cut-off.")
         .mend("report a cut-off only when the provider marks one")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(async { control(target, &target.action(StandardCall::CutOff), "ai.generate.cut_off_when").await })),
+        .runs(|target| Box::pin(without_mark(target))),
     Check::new("ai.cut_off.limit_sent", Minimum)
         .because("The caller's limit is in the request. A limit that isn't sent limits nothing, the bill included.")
         .mend("send `{max_output}` as the member that the provider reads its limit from, by [wire.reads]")
@@ -78,12 +78,21 @@ pub(super) const CHECKS: &[Check] = &[
 
 async fn marks(target: &Target, call: Call, script: Script) -> Verdict {
     let operation = call.op;
+    target.require_has(operation, Lack::CutOff)?;
     if target.endpoint(operation)?.cut_off_when.is_empty() {
         let detail = format!("[ai.{operation}] maps no `cut_off_when`");
-        return Err(finding(detail, "a cut-off mark", "none").at(format!("ai.{operation}")));
+        return Err(finding(detail, "a cut-off mark", "none")
+            .at(format!("ai.{operation}"))
+            .note(if_it_lacks(Lack::CutOff)));
     }
     let count = each_mark(target, &call, &script, Outcome::OverBudget).await?;
     Ok(format!("{} read as over budget", several(count, "mark")))
+}
+
+async fn without_mark(target: &Target) -> Verdict {
+    let call = target.action(StandardCall::CutOff);
+    target.require_has(call.op, Lack::CutOff)?;
+    control(target, &call, &format!("ai.{}.cut_off_when", call.op)).await
 }
 
 async fn limit_sent(target: &Target) -> Verdict {
@@ -106,6 +115,7 @@ async fn limit_sent(target: &Target) -> Verdict {
 }
 
 async fn recorded_as_cut_off(target: &Target, standard: StandardCall) -> Verdict {
+    target.require_has(standard.operation(), Lack::CutOff)?;
     let (file, observed) = replay_standard(target, standard).await?;
     let endpoint = target.endpoint(standard.operation())?;
     let what = if standard == StandardCall::CutOff { "the recorded cut-off" } else { "the recorded streamed cut-off" };
@@ -154,6 +164,7 @@ async fn recorded(target: &Target) -> Verdict {
 }
 
 async fn streamed(target: &Target) -> Verdict {
+    target.require_has(Operation::Stream, Lack::CutOff)?;
     let mut parts = Parts::default();
     parts.add(marks(target, target.action(StandardCall::StreamCutOff), ordinary(Operation::Stream)).await)?;
     parts.add(control(target, &target.action(StandardCall::StreamCutOff), "ai.stream.cut_off_when").await)?;
@@ -162,6 +173,7 @@ async fn streamed(target: &Target) -> Verdict {
 }
 
 async fn partial_json(target: &Target) -> Verdict {
+    target.require_has(target.answering(), Lack::CutOff)?;
     // The second could be closed into a value that fits the schema.
     for half in [r#"{"city":"Lis"#, r#"{"city":"Lisbon","letters":6"#] {
         let observed = target
@@ -175,11 +187,18 @@ async fn partial_json(target: &Target) -> Verdict {
 }
 
 async fn no_text(target: &Target) -> Verdict {
-    for operation in target.offered(TEXT_OPERATIONS) {
-        let call = plain(operation).max_output(StandardCall::CUT_OFF_BUDGET);
-        let observed = target.ask(&call, &Script::text("").outcome(Outcome::OverBudget)).await?;
-        observed.reads_text(Outcome::OverBudget, &format!("a {operation} cut off before any text"))?;
+    let mut parts = Parts::default();
+    for operation in TEXT_OPERATIONS {
+        parts.add(no_text_in(target, *operation).await)?;
     }
+    parts.verdict()
+}
+
+async fn no_text_in(target: &Target, operation: Operation) -> Verdict {
+    target.require_has(operation, Lack::CutOff)?;
+    let call = plain(operation).max_output(StandardCall::CUT_OFF_BUDGET);
+    let observed = target.ask(&call, &Script::text("").outcome(Outcome::OverBudget)).await?;
+    observed.reads_text(Outcome::OverBudget, &format!("a {operation} cut off before any text"))?;
     Ok("a cut-off without text reads as over budget".to_owned())
 }
 
@@ -211,7 +230,8 @@ fn has_ended_by_itself(observed: &Observation) -> bool {
 }
 
 async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
-    let operation = standard.operation();
+    let operation = target.action(standard).op;
+    target.require(operation)?;
     let mut observed = target.run_action(standard).await?;
     if has_ended_by_itself(&observed) {
         let mut call = target.action(standard);
@@ -234,6 +254,7 @@ async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
         let detail = format!("the limit is overrun: {words} words come on {BUDGET} tokens");
         return Err(observed.finding(detail, format!("at most {BUDGET} tokens"), words).endpoint_remedy(OBEY_LIMIT));
     }
+    target.require_has(operation, Lack::CutOff)?;
     let stopped_at_limit = output.is_some_and(|tokens| tokens.abs_diff(BUDGET) <= 2);
     observed.reads(Outcome::OverBudget, "an essay on 16 tokens").map_err(|stop| {
         let notes = observed

@@ -61,7 +61,7 @@ pub(super) async fn checks_of(target: &Target, level: Level) -> Verdict {
         return skip("every check of an adapter uses its dialect");
     }
     let target = on_dialect(target)?;
-    let name = target.wire(Operation::Generate).package.plain_name();
+    let name = target.wire(target.answering()).package.plain_name();
     let mut parts = Parts::default();
     for check in
         catalogue::checks_of(target.subject.capability).filter(|check| check.on_dialect && check.level == level)

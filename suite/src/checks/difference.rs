@@ -1,9 +1,9 @@
 //! Where a request that was sent differs from a recorded one.
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use wireproof_fake_server::Received;
-use wireproof_mapping::Capability;
-use wireproof_mapping::manifest::Provider;
+use wireproof_mapping::{Capability, Mapping, Operation};
 use wireproof_recordings::Request;
 use wireproof_stand_in::RecordingFile;
 
@@ -31,7 +31,8 @@ pub(super) fn first_difference(
 ) -> Option<Difference> {
     let (recorded, table) = (&file.recording.request, format!("ai.{}", file.operation));
     let path = sent.target.strip_prefix(&subject.primary.base_path()).unwrap_or(&sent.target);
-    let unescaped = |path: &str| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned();
+    // An escaped slash is another thing than a slash, and no other sign is.
+    let unescaped = |path: &str| Vec::from_iter(path.split('/').map(|part| Vec::from_iter(percent_decode_str(part))));
     if unescaped(path) != unescaped(&recorded.path) {
         let (part, key) = ("its path".to_owned(), format!("{table}.path"));
         return Some(Difference { part, key, recorded: recorded.path.clone(), sent: path.to_owned() });
@@ -47,15 +48,21 @@ pub(super) fn first_difference(
         };
         return Some(Difference { part, key, recorded, sent });
     }
-    header_difference(&subject.package.manifest().provider, recorded, sent)
+    header_difference(subject.mapping()?, file.operation, recorded, sent)
 }
 
-fn header_difference(provider: &Provider, recorded: &Request, sent: &Received) -> Option<Difference> {
+fn header_difference(
+    mapping: &Mapping,
+    operation: Operation,
+    recorded: &Request,
+    sent: &Received,
+) -> Option<Difference> {
     // A recording without any header says nothing about them.
     if recorded.headers.is_empty() {
         return None;
     }
-    let mut names: Vec<String> = recorded.headers.keys().chain(provider.headers.keys()).cloned().collect();
+    let (provider, fixed) = (&mapping.provider, mapping.headers_of(operation));
+    let mut names: Vec<String> = recorded.headers.keys().chain(fixed.keys()).cloned().collect();
     if !provider.credential.optional {
         names.extend(provider.credential.header_for("").map(|(name, _)| name));
     }
@@ -66,10 +73,14 @@ fn header_difference(provider: &Provider, recorded: &Request, sent: &Received) -
         let now = sent.header(&name).map(|value| value.replace(CANARY, "{key}"));
         if before != now {
             let carries_key = before.iter().chain(&now).any(|value| value.contains("{key}"));
-            let key = if carries_key { "provider.credential" } else { "provider.headers" };
+            let key = match provider.headers.keys().any(|own| own.eq_ignore_ascii_case(&name)) {
+                _ if carries_key => "provider.credential".to_owned(),
+                false if fixed.contains_key(&name) => format!("ai.{operation}.headers"),
+                _ => "provider.headers".to_owned(),
+            };
             let told = |value: Option<String>| value.as_deref().map_or_else(|| "absent".to_owned(), quoted);
             let part = format!("the header `{name}`");
-            return Some(Difference { part, key: key.to_owned(), recorded: told(before), sent: told(now) });
+            return Some(Difference { part, key, recorded: told(before), sent: told(now) });
         }
     }
     None

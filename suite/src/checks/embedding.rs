@@ -4,20 +4,22 @@ use std::slice::from_ref;
 
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Embed;
-use wireproof_mapping::{Call, Outcome, StandardCall, Usage};
-use wireproof_stand_in::{DecodedReply, Fault, Script, batch_items, vector};
+use wireproof_mapping::{Call, Lack, Outcome, StandardCall, Usage};
+use wireproof_stand_in::{DecodedReply, Fault, Script, batch_items, vector, vector_of};
 
-use super::calls::{ordinary, plain, replay_standard, sent_at};
+use super::calls::{if_it_lacks, ordinary, plain, replay_standard, sent_at};
 use super::embedding_live;
 use super::words::WORDS;
 use crate::check::{Check, Need};
-use crate::finding::{Verdict, finding, several, shown, skip};
+use crate::finding::{Stop, Verdict, finding, several, shown, skip};
 use crate::observation::Observation;
 use crate::same_call::same_dimensions;
 use crate::target::Target;
 
 const SIZE: usize = StandardCall::DIMENSIONS as usize;
 const TEXTS: [&str; 3] = ["A lighthouse.", "A harbour.", "A storm at sea."];
+/// Twice the largest limit that is known.
+const LARGEST_SPLIT: usize = 4096;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.embedding.vector", Minimum)
@@ -61,6 +63,11 @@ pub(super) const CHECKS: &[Check] = &[
         .on_server(|target| Box::pin(embedding_live::batch(target)))
         .spends(2)
         .on_dialect(),
+    Check::new("ai.embedding.split", Standard)
+        .because("A mapping sends a batch that is over the provider's limit in several requests. Each text gets its own vector, and usage is their sum.")
+        .mend("set `most_texts` in [ai.embed] to the most texts that the provider takes in one request")
+        .needs(&[Need::Upstream, Need::Mapping, Need::Offers(Embed)])
+        .runs(|target| Box::pin(split(target))),
     Check::new("ai.embedding.shuffled", Strict)
         .because("Vectors that arrive out of order are paired with the texts that their indexes name. A wrong pairing silently corrupts an index.")
         .mend("map `index`, or sort the vectors by it")
@@ -131,21 +138,28 @@ async fn one_vector(target: &Target) -> Verdict {
 }
 
 async fn dimensions_sent(target: &Target) -> Verdict {
+    target.require_has(Embed, Lack::Dimensions)?;
+    let noted = |stop: Stop| match target.subject.endpoint(Embed) {
+        Some(own) if !own.maps(Lack::Dimensions) => stop.note(if_it_lacks(Lack::Dimensions)),
+        _ => stop,
+    };
     let mut place = String::new();
     // Sizes that providers with a fixed choice of them take.
     for size in [512, StandardCall::DIMENSIONS] {
         let call = target.action(StandardCall::Embedding).dimensions(size);
         let observed = target.ask(&call, &Script::vectors(vec![vector(size, size as usize)])).await?;
-        same_dimensions(&observed, Some(size))?;
-        place = sent_at(&observed, size).ok_or_else(|| {
-            observed
-                .finding(
-                    "the size isn't in the request",
-                    format!("{size} at the provider's member"),
-                    shown(&observed.body),
-                )
-                .at("ai.embed.body")
-        })?;
+        same_dimensions(&observed, Some(size)).map_err(noted)?;
+        place = sent_at(&observed, size)
+            .ok_or_else(|| {
+                observed
+                    .finding(
+                        "the size isn't in the request",
+                        format!("{size} at the provider's member"),
+                        shown(&observed.body),
+                    )
+                    .at("ai.embed.body")
+            })
+            .map_err(noted)?;
     }
     Ok(format!("the size is sent at {place}"))
 }
@@ -166,7 +180,12 @@ async fn recorded(target: &Target) -> Verdict {
 
 async fn usage(target: &Target) -> Verdict {
     let endpoint = target.endpoint(Embed)?;
-    let Some(places) = &endpoint.usage else { return skip("the package maps no usage for embed") };
+    target.require_has(Embed, Lack::Usage)?;
+    let Some(places) = &endpoint.usage else {
+        // Where nothing else counts tokens, leaving this out would leave all of usage unchecked and unsaid.
+        let is_all = target.subject.own.is_some() && target.subject.package.first_operation() == Embed;
+        return if is_all { Err(super::usage::unmapped(Embed)) } else { skip("the package maps no usage for embed") };
+    };
     let reports = |decoded: &DecodedReply| places.input.iter().any(|member| decoded.count(endpoint, member).is_some());
     if !target.wire(Embed).sound_replies(endpoint).any(|(_, decoded)| reports(decoded)) {
         return skip("no recording of embed gives usage");
@@ -189,10 +208,12 @@ fn three(target: &Target, fault: Option<Fault>) -> (Call, Script, Vec<Vec<f32>>)
     let vectors: Vec<Vec<f32>> = TEXTS.iter().map(|_| vector(random.u64(..), SIZE)).collect();
     let mut script = Script::vectors(vectors.clone());
     script.twist = fault;
-    if target.reading_wire(Embed).reads().is_some() {
+    if target.reading_wire(Embed).tells_texts() {
         script = script.for_texts(&TEXTS.map(str::to_owned));
     }
-    (Call::embed(TEXTS).dimensions(StandardCall::DIMENSIONS), script, vectors)
+    let mut call = Call::embed(TEXTS);
+    call.dimensions = target.action(StandardCall::Embedding).dimensions;
+    (call, script, vectors)
 }
 
 async fn batch(target: &Target, fault: Option<Fault>, what: &str) -> Verdict {
@@ -201,7 +222,40 @@ async fn batch(target: &Target, fault: Option<Fault>, what: &str) -> Verdict {
     Ok(format!("{what} gives each text its own vector"))
 }
 
+/// The most texts in one request: by what the provider rejects, or else by what the mapping sends.
+pub(super) fn most_texts(target: &Target) -> Option<usize> {
+    target.rejects(Embed).texts_over.or_else(|| target.reading_wire(Embed).endpoint(Embed)?.most_texts)
+}
+
+async fn split(target: &Target) -> Verdict {
+    let Some(most) = most_texts(target).filter(|most| *most < LARGEST_SPLIT) else {
+        return skip(format!("the wire has no limit on texts below {LARGEST_SPLIT}"));
+    };
+    let texts = Vec::from_iter((0..=most.max(2)).map(|number| format!("Text {number}")));
+    let vectors = Vec::from_iter(texts.iter().map(|text| vector_of(text, 4)));
+    let mut script = Script::vectors(vectors.clone()).for_texts(&texts);
+    let each = Usage::new(target.random().u64(20..900), 0, 0);
+    let has_usage =
+        target.endpoint(Embed)?.usage.is_some() && target.rehearse(Embed, &ordinary(Embed).usage(each)).is_ok();
+    script.usage = has_usage.then_some(each);
+    let observed = target.attempt(&Call::embed(&texts), &script).await?;
+    let what = format!("a batch of {}", texts.len());
+    if let Some(rejection) = observed.rejection() {
+        let detail = format!("the provider would reject {what}: {}", rejection.reason);
+        return Err(observed.finding(detail, "smaller requests", &rejection.reason).at("ai.embed.most_texts"));
+    }
+    returns(&observed, &vectors, &what)?;
+    let requests = observed.requests().len();
+    if has_usage {
+        observed.reads_usage(observed.reply(&what)?, Usage::new(each.input * requests as u64, 0, 0), &what)?;
+    }
+    Ok(format!("{what} goes in {}", several(requests, "request")))
+}
+
 async fn shuffled(target: &Target) -> Verdict {
+    if most_texts(target) == Some(1) {
+        return skip("the wire takes one text a request");
+    }
     let endpoint = target.endpoint(Embed)?;
     if let Some(place) = endpoint.vector.as_ref().filter(|_| endpoint.index.is_none()) {
         let items = target.wire(Embed).sound_replies(endpoint).flat_map(|(_, decoded)| batch_items(decoded, place));

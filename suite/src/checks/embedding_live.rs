@@ -1,7 +1,7 @@
 //! What a real host can show of the case `embedding`.
 
 use wireproof_mapping::Operation::Embed;
-use wireproof_mapping::{Call, Cause, Outcome, StandardCall};
+use wireproof_mapping::{Call, Cause, Lack, Outcome, StandardCall};
 
 use super::probes::{members_for, require_accepted};
 use crate::finding::{Verdict, several, skip};
@@ -31,15 +31,15 @@ pub(super) async fn one_vector(target: &Target) -> Verdict {
             }
         },
     };
-    if size != SIZE {
+    if size != SIZE && target.lacks(Embed, Lack::Dimensions).is_none() {
         let detail = format!("the provider ignored `dimensions`: it was asked for {SIZE}, and sent {size}");
         return Err(observed
             .finding(detail, SIZE, size)
             .at("ai.embed.body")
-            .remedy("use a host and model that can shorten vectors, or take `embedding` out of the app's models")
+            .remedy("use a host and model that can shorten vectors; if the wire has one size, say `no_dimensions` in [ai.embed]")
             .endpoint_remedy("shorten the vector, or turn the request down with a 400"));
     }
-    Ok(format!("{SIZE} numbers came back"))
+    Ok(format!("{size} numbers came back"))
 }
 
 fn cosine(left: &[f32], right: &[f32]) -> f32 {

@@ -34,7 +34,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_adapter("print an error with the provider's message when a body holds one")
         .mend_endpoint("give an error inside the upstream's reply to the client as an error, with its message")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(inside(target, Generate, "an error inside a 200")))
+        .runs(|target| Box::pin(in_body(target)))
         .on_dialect(),
     Check::new("ai.errors.in_stream", Standard)
         .because("An error event in the middle of a stream is an error with the provider's message.")
@@ -98,7 +98,8 @@ fn is_fair_translation(upstream: u16, told: u64) -> bool {
 async fn status(target: &Target) -> Verdict {
     for operation in target.offered(&Operation::ALL) {
         control(target, operation).await?;
-        let statuses: &[u16] = if operation == Generate { &[400, 401, 500] } else { &[400] };
+        let statuses: &[u16] =
+            if operation == target.subject.package.first_operation() { &[400, 401, 500] } else { &[400] };
         for status in statuses {
             let failure = Failure::new(*status, format!("The provider says no to {}", nonce(&mut target.random())));
             let observed = target.ask(&plain(operation), &Script::error(failure.clone())).await?;
@@ -108,6 +109,11 @@ async fn status(target: &Target) -> Verdict {
         }
     }
     Ok("errors carry their status and message".to_owned())
+}
+
+async fn in_body(target: &Target) -> Verdict {
+    let whole = target.offered(&[Generate, Operation::Embed]).first().copied().unwrap_or_default();
+    inside(target, whole, "an error inside a 200").await
 }
 
 async fn inside(target: &Target, operation: Operation, what: &str) -> Verdict {
@@ -138,21 +144,22 @@ fn is_known_to_fail_inside(wire: &RecordedWire, endpoint: &Endpoint) -> bool {
 }
 
 async fn retry_after(target: &Target) -> Verdict {
+    let operation = target.subject.package.first_operation();
     // A provider's own library need not read a header that the provider never sends.
     let names_a_wait = |file: &RecordingFile| file.recording.response.headers.contains_key("retry-after");
-    if target.has_foreign_code() && !target.wire(Generate).recordings.iter().any(names_a_wait) {
+    if target.has_foreign_code() && !target.wire(operation).recordings.iter().any(names_a_wait) {
         return skip("nothing shows that the provider sends Retry-After");
     }
     let mut failure = Failure::new(429, "Slow down");
     failure.retry_after = Some(RETRY_AFTER);
-    control(target, Generate).await?;
-    let limited = target.responder(Generate, Script::error(failure));
-    let answer = target.responder(Generate, ordinary(Generate));
+    control(target, operation).await?;
+    let limited = target.responder(operation, Script::error(failure));
+    let answer = target.responder(operation, ordinary(operation));
     let was_limited = AtomicBool::new(false);
     let responder = move |request: &Received| {
         if was_limited.swap(true, Ordering::Relaxed) { answer.respond(request) } else { limited.respond(request) }
     };
-    let observed = target.exchange(&plain(Generate), responder).await?;
+    let observed = target.exchange(&plain(operation), responder).await?;
     let wanted = format!("a wait of {RETRY_AFTER} s, or an error with `retry_after` {RETRY_AFTER}");
     if let [first, second, ..] = observed.requests() {
         if second.at.duration_since(first.at) + CLOCK_SLACK < Duration::from_secs(RETRY_AFTER) {

@@ -73,7 +73,7 @@ fn examples(target: &Target) -> Verdict {
     let (mut count, mut unmapped) = (0, BTreeSet::new());
     for example in parse(bytes)?.requests {
         // As with recordings, those of an operation that the package leaves out are passed over.
-        let operation = wire.mapping.operation_of(&example.path, &example.body);
+        let operation = wire.operation_of(&request_of(&example, BTreeMap::new()), &example.body);
         if let Some(endpoint) = operation.and_then(|operation| wire.endpoint(operation)) {
             is_read_as_it_says(wire, endpoint, &example)?;
             count += 1;
@@ -155,7 +155,12 @@ fn says_one_thing(example: &Example) -> Verdict<()> {
 fn is_read_as_it_says(wire: &RecordedWire, endpoint: &Endpoint, example: &Example) -> Verdict<()> {
     let (name, body) = (format!("\"{}\" in {FILE}", example.name), &example.body);
     let call = wire.read_call(endpoint, &example.path, body);
-    let rejection = wire.rejection(endpoint, &request_of(wire, example), body, call.as_ref());
+    let rejection = wire.rejection(
+        endpoint,
+        &request_of(example, wire.mapping.headers_of(endpoint.operation)),
+        body,
+        call.as_ref(),
+    );
     let of_rejects = |stop: Stop| stop.at("wire.rejects");
     match (&example.rejected, rejection) {
         (Some(part), Some(rejection)) if rejection.reason.contains(part) => Ok(()),
@@ -187,8 +192,7 @@ fn as_far_as_given(call: &ReadCall, example: &Example) -> Value {
     read
 }
 
-fn request_of(wire: &RecordedWire, example: &Example) -> Received {
-    let mut usual = wire.mapping.provider.headers.clone();
+fn request_of(example: &Example, mut usual: BTreeMap<String, String>) -> Received {
     usual.insert("content-type".to_owned(), "application/json".to_owned());
     let mut request = Received::new("POST", &example.path, example.body.to_string());
     for (name, value) in example.headers.as_ref().unwrap_or(&usual) {

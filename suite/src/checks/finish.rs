@@ -1,10 +1,10 @@
 //! The words by which an answer ends.
 
 use wireproof_mapping::Level::{Minimum, Strict};
-use wireproof_mapping::{Endpoint, Mapping, Mark, Outcome, Place};
+use wireproof_mapping::{Endpoint, Lack, Mapping, Mark, Outcome, Place};
 use wireproof_stand_in::{Fault, Script, UNKNOWN_WORD};
 
-use super::calls::{TEXT_OPERATIONS, ordinary, plain};
+use super::calls::{TEXT_OPERATIONS, if_it_lacks, ordinary, plain};
 use super::words::WORDS;
 use crate::check::{Check, Need};
 use crate::finding::{Parts, Verdict, finding, several, skip};
@@ -26,7 +26,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend("map `finish`, or treat only the known normal words as an answer")
         .mend_adapter("treat only the known normal words as an answer")
         .mend_endpoint("pass an unknown finish word on as it is, or as an error, and never as a normal end")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Answers])
         .runs(|target| Box::pin(unknown_word(target))),
 ];
 
@@ -149,9 +149,15 @@ fn well_known(mapping: &Mapping) -> Verdict {
 async fn unknown_word(target: &Target) -> Verdict {
     let mut parts = Parts::default();
     for operation in target.offered(TEXT_OPERATIONS) {
+        if let Err(lacking) = target.require_has(operation, Lack::Finish) {
+            parts.add(Err(lacking))?;
+            continue;
+        }
         if target.endpoint(operation)?.finish.is_none() {
             let detail = format!("[ai.{operation}] maps no `finish`, so any ending is success");
-            return Err(finding(detail, "a finish word", "none").at(format!("ai.{operation}")));
+            return Err(finding(detail, "a finish word", "none")
+                .at(format!("ai.{operation}"))
+                .note(if_it_lacks(Lack::Finish)));
         }
         let what = format!("the same {operation} reply with a normal word");
         target.ask(&plain(operation), &ordinary(operation)).await?.reads(Outcome::Answered, &what)?;

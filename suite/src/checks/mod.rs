@@ -13,6 +13,7 @@ mod finish;
 mod gateway;
 mod generated;
 mod key;
+mod lacks;
 mod media;
 mod options;
 mod package;
@@ -47,6 +48,7 @@ const OF_AI: &[&[Check]] = &[
     finish::CHECKS,
     dialect::CHECKS,
     package::CHECKS,
+    lacks::CHECKS,
     reply::CHECKS,
     errors::CHECKS,
     key::CHECKS,

@@ -1,7 +1,7 @@
 //! What a level asks a package to have, so that leaving things out never buys it.
 
 use wireproof_mapping::Level::{Standard, Strict};
-use wireproof_mapping::{Endpoint, Operation};
+use wireproof_mapping::{Endpoint, Lack, Operation};
 use wireproof_stand_in::standard_file;
 
 use crate::check::{Check, Need};
@@ -11,9 +11,9 @@ use crate::trust::standard_calls;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.package.stream", Standard)
-        .because("The package can stream. Most of this level is about streams.")
+        .because("A package that answers can stream. Most of this level is about streams.")
         .mend("add [ai.stream], or \"stream\" to the adapter's `operations`")
-        .needs(&[Need::Recordings])
+        .needs(&[Need::Recordings, Need::Answers])
         .runs(|target| Box::pin(async { stream(target) })),
     Check::new("ai.package.types", Standard)
         .because("A mapping has types for its requests and replies, with an enum of finish words. Without them a misspelt member or a forgotten word can't be seen.")
@@ -23,7 +23,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.package.refusal", Standard)
         .because("A mapping has a refusal mark, or says why its wire has none.")
         .mend("add `refused_when`, or `no_refusal = \"why the wire has none\"`")
-        .needs(&[Need::Recordings, Need::Mapping])
+        .needs(&[Need::Recordings, Need::Mapping, Need::Answers])
         .runs(|target| Box::pin(async { refusal(target) })),
     Check::new("ai.package.recordings", Strict)
         .because("A mapping has the standard recordings of its operations, each with its call. They are most of the evidence that it didn't supply itself.")
@@ -52,8 +52,9 @@ fn types(target: &Target) -> Verdict {
             return lacks("type for its reply", "types");
         }
         let has_enum = endpoint.finish.as_ref().is_some_and(|finish| finish.at.words().next().is_some());
-        if endpoint.operation != Operation::Embed && !has_enum {
-            let remedy = "map `finish`, and give its type an `enum`; on a wire without finish words, declare `level = \"minimum\"`";
+        if endpoint.operation != Operation::Embed && !has_enum && endpoint.lacks(Lack::Finish).is_none() {
+            let remedy =
+                "map `finish`, and give its type an `enum`; on a wire without finish words, say `no_finish = \"why\"`";
             return lacks("`finish` whose type is an enum", "finish").map_err(|stop: Stop| stop.remedy(remedy));
         }
     }

@@ -29,7 +29,7 @@ pub(super) async fn expectations(target: &Target) -> Verdict {
         };
         match target.replay(target.wire(file.operation), file).await {
             Err(Stop::Skip(_)) => continue,
-            observed => meets(&*observed?, file, expect)?,
+            observed => meets(target, &*observed?, file, expect)?,
         }
         count += 1;
     }
@@ -40,8 +40,15 @@ pub(super) async fn expectations(target: &Target) -> Verdict {
     }
 }
 
+/// Whether a further recording shows which part of a reply's text is the typed answer.
+fn picks_typed_answer(target: &Target, file: &RecordingFile) -> bool {
+    let Some(endpoint) = target.wire(file.operation).endpoint(file.operation) else { return false };
+    let is_typed = file.standard.is_none() && file.call.as_ref().is_some_and(|call| call.schema.is_some());
+    is_typed && file.decoded(endpoint).is_some_and(|decoded| !decoded.with_text(&endpoint.typed_answer).is_empty())
+}
+
 /// Whether a replay came out as `expect` says.
-fn meets(observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdict<()> {
+fn meets(target: &Target, observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdict<()> {
     let is_about_error = expect.message.is_some() || expect.code.is_some();
     let outcome = match expect.outcome {
         Some(ExpectedOutcome::Answered) => Outcome::Answered,
@@ -74,7 +81,10 @@ fn meets(observed: &Observation, file: &RecordingFile, expect: &Expect) -> Verdi
             return Err(stop.at(format!("ai.{}.blocks", file.operation)));
         }
     }
-    if outcome == Outcome::ToolCalls {
+    // A stream's typed answer is its value, which only the caller's result shows.
+    let is_typed_stream =
+        file.operation == Operation::Stream && picks_typed_answer(target, file) && outcome == Outcome::Answered;
+    if outcome == Outcome::ToolCalls || is_typed_stream {
         observed.delivers(&file.path)?;
     }
     reply_meets(observed, &file.path, reply, expect)
@@ -140,6 +150,9 @@ fn error_meets(observed: &Observation, file: &str, error: &Error, expect: &Expec
 
 /// Replays a recording of a wire, and requires what its `expect` says of any driver.
 pub(super) async fn replays_as_expected(target: &Target, wire: &RecordedWire, file: &RecordingFile) -> Verdict<()> {
+    if picks_typed_answer(target, file) && !target.is_own(file.operation) {
+        return skip("another driver may leave it to its caller which text is the typed answer");
+    }
     let mut expect = file.recording.expect.clone().unwrap_or_default();
     // Another driver keeps state in a shape of its own.
     expect.blocks.take_if(|_| !target.is_own(file.operation));
@@ -156,7 +169,7 @@ pub(super) async fn replays_as_expected(target: &Target, wire: &RecordedWire, fi
     if !target.must_keep_ids(file.operation) {
         expect.tool_calls.iter_mut().flatten().for_each(|call| call.id = None);
     }
-    meets(&observed, file, &expect)
+    meets(target, &observed, file, &expect)
 }
 
 /// Takes out of a mapping's `expect` what a right library may do differently.

@@ -17,7 +17,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_adapter("print the outcome `refused` for every way in which the provider refuses")
         .mend_endpoint("give each of the upstream's ways to refuse as the front wire's refusal")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(marks(target, plain(Operation::Generate), ordinary(Operation::Generate))))
+        .runs(|target| Box::pin(marks(target, plain(target.answering()), ordinary(target.answering()))))
         .without_upstream(|_| Box::pin(async { skip("a refusal can't be provoked") }))
         .decides_case()
         .on_dialect(),
@@ -65,12 +65,13 @@ async fn marks(target: &Target, call: Call, script: Script) -> Verdict {
 }
 
 async fn without_mark(target: &Target) -> Verdict {
-    require_marks(target, Operation::Generate)?;
-    control(target, &plain(Operation::Generate), "ai.generate.refused_when").await
+    let operation = target.answering();
+    require_marks(target, operation)?;
+    control(target, &plain(operation), &format!("ai.{operation}.refused_when")).await
 }
 
 async fn streamed(target: &Target) -> Verdict {
-    let (whole, stream) = (target.endpoint(Operation::Generate)?, target.endpoint(Operation::Stream)?);
+    let (whole, stream) = (target.endpoint(target.answering())?, target.endpoint(Operation::Stream)?);
     if stream.refused_when.is_empty() && !whole.refused_when.is_empty() {
         return Err(finding("generate maps a refusal, but the stream maps none", "a `refused_when` mark", "none")
             .at("ai.stream"));

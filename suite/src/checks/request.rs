@@ -1,15 +1,15 @@
 //! What a call puts on the wire.
 
 use wireproof_mapping::Level::{Minimum, Strict};
-use wireproof_mapping::{Call, Message, Operation, Role};
+use wireproof_mapping::{Call, Lack, Message, Operation, Role};
 use wireproof_recordings::Origin;
 use wireproof_stand_in::{RecordingFile, Script, vector};
 
-use super::calls::{TEXT_OPERATIONS, nonce, ordinary, plain};
+use super::calls::{TEXT_OPERATIONS, if_it_lacks, nonce, ordinary, plain};
 use super::difference::{Difference, first_difference};
 use super::unread_request::{find_text, holds_conversation, in_order};
 use crate::check::{Check, Need};
-use crate::finding::{RECORD, Stop, Verdict, finding, quoted, several, shown, skip};
+use crate::finding::{Parts, RECORD, Stop, Verdict, finding, quoted, several, shown, skip};
 use crate::same_call::{carries_key, same_conversation, same_model, same_texts};
 use crate::target::Target;
 use crate::target::upstream::CANARY;
@@ -46,25 +46,34 @@ pub(super) const CHECKS: &[Check] = &[
 ];
 
 async fn model(target: &Target) -> Verdict {
+    let mut parts = Parts::default();
     for operation in target.offered(&Operation::ALL) {
-        let embeds = operation == Operation::Embed;
-        let usual = target.model(operation).unwrap_or_default();
-        // Another real name where there is one, since libraries choose their behaviour by name.
-        let mut table = target.subject.primary.package.manifest().ai.models.iter();
-        let other =
-            table.find(|row| row.embedding == embeds && !usual.contains(&row.name) && !row.name.contains(usual));
-        let other = other.map_or_else(|| format!("{usual}-{}", nonce(&mut target.random())), |row| row.name.clone());
-        for name in [usual.to_owned(), other] {
-            let observed = target.ask(&plain(operation).model(&name), &ordinary(operation)).await?;
-            same_model(&observed, &name)?;
-            let path = observed.requests().last().map_or("", |request| request.target.as_str());
-            let in_path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().contains(&name);
-            if !in_path && find_text(&observed.body, &name).is_none() {
-                let detail = format!("the model isn't in the {operation} request");
-                return Err(observed
-                    .finding(detail, quoted(&name), shown(&observed.body))
-                    .at(format!("ai.{operation}.body")));
-            }
+        parts.add(model_in(target, operation).await)?;
+    }
+    parts.verdict()
+}
+
+async fn model_in(target: &Target, operation: Operation) -> Verdict {
+    target.require_has(operation, Lack::Model)?;
+    let (embeds, mapping) = (operation == Operation::Embed, &target.reading_wire(operation).mapping);
+    let usual = mapping.bare_model(target.model(operation).unwrap_or_default());
+    // Another real name where there is one, since libraries choose their behaviour by name.
+    let mut table = target.subject.primary.package.manifest().ai.models.iter();
+    let other = table.find(|row| row.embedding == embeds && !usual.contains(&row.name) && !row.name.contains(usual));
+    let other = other.map_or_else(|| format!("{usual}-{}", nonce(&mut target.random())), |row| row.name.clone());
+    for name in [usual, &other] {
+        let observed = target.ask(&plain(operation).model(name), &ordinary(operation)).await?;
+        let noted = |stop: Stop| match target.subject.endpoint(operation) {
+            Some(own) if !own.maps(Lack::Model) => stop.note(if_it_lacks(Lack::Model)),
+            _ => stop,
+        };
+        same_model(target, &observed, name).map_err(noted)?;
+        let path = observed.requests().last().map_or("", |request| request.target.as_str());
+        let in_path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().contains(name);
+        if !in_path && find_text(&observed.body, name).is_none() {
+            let detail = format!("the model isn't in the {operation} request");
+            let stop = observed.finding(detail, quoted(name), shown(&observed.body));
+            return Err(noted(stop.at(format!("ai.{operation}.body"))));
         }
     }
     Ok("the model is in every request".to_owned())

@@ -231,7 +231,7 @@ pub(super) fn require_end_told(target: &Target, observed: &Observation, what: &s
     let hides_break = sent.end == End::Abort && can_break;
     let is_finished =
         target.subject.endpoint(Stream).is_some_and(|own| own.done_when.iter().any(|mark| decoded.is_set(mark)));
-    if has_error || exchange.end == Ending::Aborted || !(hides_break || is_finished || decoded.done_line) {
+    if has_error || exchange.end == Ending::Aborted || !(hides_break || is_finished || decoded.end_line.is_some()) {
         return Ok(());
     }
     let how = if is_finished {

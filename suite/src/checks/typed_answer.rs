@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wireproof_mapping::Level::{Minimum, Standard};
 use wireproof_mapping::manifest::SchemaForm;
-use wireproof_mapping::{Call, Operation, Outcome, Place, Reply, StandardCall};
+use wireproof_mapping::{Call, Outcome, Place, Reply, StandardCall};
 use wireproof_stand_in::json::descendants;
 use wireproof_stand_in::{Script, broken_schema_rule};
 
@@ -22,7 +22,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend("point `answer` at the member that holds the model's text")
         .mend_adapter("print the model's JSON as `text`, unchanged")
         .mend_endpoint("pass the model's JSON on unchanged, as the answer's text")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Answers])
         .runs(|target| Box::pin(decodes(target)))
         .without_upstream(|target| Box::pin(decodes_live(target)))
         .decides_case()
@@ -45,7 +45,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend("choose the `schema.mode` that rewrites a schema into what the provider accepts")
         .mend_adapter("pass the whole schema on, and close its objects when asking for strict mode")
         .mend_endpoint("pass the whole schema on, in a form that the upstream accepts")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Answers])
         .runs(|target| Box::pin(nested_schema(target)))
         .on_server(|target| Box::pin(nested_schema_obeyed(target)))
         .spends(1),
@@ -79,7 +79,8 @@ async fn decodes(target: &Target) -> Verdict {
         decodes_to(&observed, &answer)?;
         observed.delivers("the typed answer")?;
     }
-    let place = target.endpoint(Operation::Generate)?.text.first().map(Place::to_string).unwrap_or_default();
+    let endpoint = target.endpoint(target.answering())?;
+    let place = endpoint.typed_answer.first().or(endpoint.text.first()).map(Place::to_string).unwrap_or_default();
     Ok(format!("decoded from {place}"))
 }
 
@@ -143,7 +144,8 @@ async fn schema_sent(target: &Target) -> Verdict {
     // A member that can't be known beforehand tells the caller's schema from a fixed one.
     let member = nonce(&mut target.random());
     let schema = json!({ "title": "Answer", "type": "object", "properties": { &member: { "type": "string" } }, "required": [&member] });
-    let seeded = Call::generate("Answer as JSON.").schema(schema);
+    let mut seeded = Call::generate("Answer as JSON.").schema(schema);
+    seeded.op = target.answering();
     sent_schema(
         target,
         &target.ask(&target.action(StandardCall::TypedAnswer), &typed_script()).await?,
@@ -169,6 +171,9 @@ async fn recorded(target: &Target) -> Verdict {
             stop.at("ai.generate.schema")
                 .note("the provider ignored the schema")
                 .remedy("send the schema where this host reads it, then run `wireproof package record`")
+        } else if reply.text.is_empty() {
+            stop.at("ai.generate.answer")
+                .note("if the provider gives it as an object and not as text, map that as `typed_answer`")
         } else {
             stop.at("ai.generate.answer")
         });
@@ -222,8 +227,9 @@ async fn nested_schema(target: &Target) -> Verdict {
     let schema = voyage();
     let answer = json!({ "ship": { "rigging": "ketch" }, "stops": [{ "harbour": "Cork", "nights": 2 }] });
     let mut parts = Parts::default();
+    let answering = [target.answering()];
     // An adapter's protocol leaves typed streams to the library.
-    for operation in target.offered(if target.is_adapter() { &[Operation::Generate] } else { TEXT_OPERATIONS }) {
+    for operation in target.offered(if target.is_adapter() { &answering } else { TEXT_OPERATIONS }) {
         let mut call = Call::generate("Plan a voyage.").schema(schema.clone());
         call.op = operation;
         let observed = target.ask(&call, &Script::text(answer.to_string())).await?;

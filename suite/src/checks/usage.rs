@@ -2,11 +2,11 @@
 
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::{Generate, Stream};
-use wireproof_mapping::{Endpoint, Error, Operation, Outcome, Place, Reply, StandardCall, Usage, codes};
+use wireproof_mapping::{Endpoint, Error, Lack, Operation, Outcome, Place, Reply, StandardCall, Usage, codes};
 use wireproof_stand_in::json::descendants;
 use wireproof_stand_in::{DecodedReply, RecordingFile};
 
-use super::calls::{counts_cached, ordinary, plain, replay_standard, typed_script};
+use super::calls::{counts_cached, if_it_lacks, ordinary, plain, replay_standard, typed_script};
 use super::cut_off::{CLEARLY_OVER, ignores_limit};
 use super::words::WORDS;
 use crate::check::{Check, Need};
@@ -20,7 +20,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend_adapter("print all prompt tokens as `input`, cached ones included, and all generated ones as `output`")
         .mend_endpoint("count every prompt token once as input, with cached ones where the wire has them, and every generated one as output")
         .needs(&[Need::Upstream])
-        .runs(|target| Box::pin(counts(target, Generate)))
+        .runs(|target| Box::pin(counts(target, target.answering())))
         .without_upstream(|target| Box::pin(counts_live(target, StandardCall::TypedAnswer)))
         .decides_case()
         .on_dialect(),
@@ -60,10 +60,14 @@ pub(super) const CHECKS: &[Check] = &[
         .runs(|target| Box::pin(async { vouched(target) })),
 ];
 
+pub(super) fn unmapped(operation: Operation) -> Stop {
+    let stop = finding(format!("[ai.{operation}] maps no `usage`"), "usage", "none");
+    stop.at(format!("ai.{operation}")).note(if_it_lacks(Lack::Usage))
+}
+
 async fn counts(target: &Target, operation: Operation) -> Verdict {
-    let Some(places) = &target.endpoint(operation)?.usage else {
-        return Err(finding(format!("[ai.{operation}] maps no `usage`"), "usage", "none").at(format!("ai.{operation}")));
-    };
+    target.require_has(operation, Lack::Usage)?;
+    let Some(places) = &target.endpoint(operation)?.usage else { return Err(unmapped(operation)) };
     if let Some(both) = places.output.iter().find(|place| places.input.contains(place) || places.cached.contains(place))
     {
         let detail = format!("{both} is counted as output and as prompt tokens too");
@@ -89,7 +93,8 @@ async fn counts(target: &Target, operation: Operation) -> Verdict {
 }
 
 async fn counts_live(target: &Target, standard: StandardCall) -> Verdict {
-    let operation = standard.operation();
+    let operation = target.action(standard).op;
+    target.require_has(operation, Lack::Usage)?;
     let observed = target.run_action(standard).await?;
     match observed.reply(&format!("the {operation} reply"))?.usage {
         Some(usage) if usage.input > 0 && usage.output > 0 => {
@@ -288,6 +293,9 @@ fn vouched(target: &Target) -> Verdict {
             }
             count += 1;
         }
+    }
+    if count == 0 {
+        return skip("the package maps no usage");
     }
     Ok(format!("recordings vouch for {}", several(count, "usage member")))
 }

@@ -22,12 +22,23 @@ pub(super) struct Words {
     pub cached: List,
     pub index: List,
     pub signature: List,
+    pub model: List,
+    pub dimensions: List,
+    pub finish: List,
+    pub part_of_ending: List,
+    pub part_of_count: List,
+    pub part_of_no_count: List,
 }
 
 #[derive(Debug, Default, Deserialize)]
 pub(super) struct List(Vec<String>);
 
 impl List {
+    /// Whether one of these is a whole word of a name, such as `stop` of `stopReason`.
+    pub fn is_in(&self, name: &str) -> bool {
+        wireproof_secrets::humps(name).any(|word| self.0.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(word)))
+    }
+
     pub fn has(&self, word: &str) -> bool {
         let letters = |word: &str| {
             word.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase()).collect::<Vec<_>>()

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use wireproof_mapping::Level::{Standard, Strict};
 use wireproof_mapping::Operation::Generate;
-use wireproof_mapping::{Call, StandardCall};
+use wireproof_mapping::{Call, Lack, StandardCall};
 use wireproof_stand_in::json::{descendants, is_text};
 
 use super::calls::{ordinary, plain};
@@ -86,6 +86,7 @@ async fn bad_request(target: &Target) -> Verdict {
 }
 
 async fn unknown_model(target: &Target) -> Verdict {
+    target.require_has(Generate, Lack::Model)?;
     let observed = send_wrong(target, target, "unknown model", &brief().model(NO_MODEL)).await?;
     let Some(reply) = observed.decoded.as_ref().and_then(|decoded| decoded.values().next()) else {
         return is_turned_down(target, &observed, "an unknown model");

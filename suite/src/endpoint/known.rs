@@ -42,7 +42,9 @@ pub(super) fn read(path: &Path, dialect: &str, upstream: Option<&str>, shelf: &S
             return Err(error("reason", "a known failure needs a reason".to_owned()).remedy("say why it fails"));
         }
         for (key, name) in [("dialect", &known.dialect), ("upstream", &known.upstream)] {
-            if let Some(name) = name.as_ref().filter(|name| shelf.names().all(|own| own != *name)) {
+            let is_known =
+                |name: &&String| *name == dialect || Some(name.as_str()) == upstream || shelf.dialect(name).is_ok();
+            if let Some(name) = name.as_ref().filter(|name| !is_known(name)) {
                 let names = Vec::from_iter(shelf.names()).join(", ");
                 return Err(error(key, format!("there is no dialect `{name}`")).remedy(format!("use one of {names}")));
             }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
-use wireproof_mapping::{Call, Error, Level, Operation, Package, Result, Shelf, StandardCall, codes, merge, nearest};
+use wireproof_mapping::{Call, Error, Level, Operation, Package, Result, Shelf, StandardCall, codes, merge};
 use wireproof_plumbing::http::is_loopback;
 use wireproof_runtime::Connection;
 use wireproof_runtime::config::Models;
@@ -16,7 +16,7 @@ use wireproof_stand_in::RecordedWire;
 use crate::Options;
 use crate::flags::check_flags;
 use crate::report::{self, Against, Report};
-use crate::run::run_checks;
+use crate::run::{require_sound_dialect, run_checks};
 use crate::scratch::ScratchApp;
 use crate::sdk::Sdk;
 use crate::subject::Subject;
@@ -27,7 +27,7 @@ use crate::target::upstream::Upstream;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Endpoint {
-    /// The bundled package whose wire it speaks.
+    /// The mapping whose wire it speaks: a bundled one, one that the app holds, or a path.
     pub dialect: String,
     /// Its host, with any key and headers.
     pub connection: Connection,
@@ -60,12 +60,16 @@ impl Endpoint {
 
     /// Checks all that can be checked without it, and opens the fake. A gateway may be started after this.
     pub async fn prepare(self, options: &Options) -> Result<EndpointRun> {
+        let options = &options.with_dialects_of_app();
         let against = if self.upstream.is_some() { Against::Gateway } else { Against::Server };
         let (shelf, level) = (&options.shelf, options.level.unwrap_or(Level::Strict));
         let front = dialect(shelf, &self.dialect)?;
         check_flags(options, level, against)?;
         let behind =
             self.upstream.map(|(name, port)| dialect(shelf, &name).map(|package| (package, port))).transpose()?;
+        for wire in std::iter::once(&front).chain(behind.iter().map(|(package, _)| package)) {
+            require_sound_dialect(wire, options, level).await?;
+        }
         let mut subject = Subject::load(&front, options.capability, shelf, None)?;
         if let Some(path) = &self.known_failures {
             let upstream = behind.as_ref().map(|(package, _)| package.plain_name());
@@ -75,7 +79,8 @@ impl Endpoint {
         let is_local = is_loopback(&self.connection.url()?);
         let mut models = Models::default();
         models.default = Some(self.model.clone());
-        models.embedding = self.embedding_model.filter(|_| front.offers(Operation::Embed));
+        let lone_model = (front.first_operation() == Operation::Embed).then(|| self.model.clone());
+        models.embedding = self.embedding_model.or(lone_model).filter(|_| front.offers(Operation::Embed));
         let app = ScratchApp::lay_out(&subject, &models, &self.connection.keys(), options)?;
         let upstream = behind.map(|(package, port)| Upstream::behind_gateway(&package, port, shelf)).transpose()?;
         let mut options = options.clone();
@@ -130,10 +135,11 @@ fn require_calls_unchanged(wire: &RecordedWire, members: &Map<String, Value>) ->
             let endpoint = wire.endpoint(wire.mapping.operation_of(&request.path, body)?)?;
             wire.read_call(endpoint, &request.path, body).map(|read| read.to_json())
         };
+        let unchanged = read(&request.body);
         let changes = |(name, value): &(&String, &Value)| {
             let mut body = request.body.clone();
             merge(&mut body, json!({ *name: value }));
-            read(&body) != read(&request.body)
+            read(&body) != unchanged
         };
         if let Some((name, _)) = members.iter().find(changes) {
             return Err(Error::new(
@@ -147,9 +153,8 @@ fn require_calls_unchanged(wire: &RecordedWire, members: &Map<String, Value>) ->
 }
 
 fn dialect(shelf: &Shelf, name: &str) -> Result<Package> {
-    shelf.find(name)?.ok_or_else(|| {
-        let all = || format!("use one of {}", Vec::from_iter(shelf.names()).join(", "));
-        let remedy = nearest(name, shelf.names()).map_or_else(all, |name| format!("did you mean `{name}`?"));
-        Error::new(codes::CLI_USAGE, format!("there is no dialect `{name}`")).remedy(remedy)
+    shelf.dialect(name).map_err(|error| match error.code {
+        codes::CLI_PACKAGE_ARGUMENTS => error.with_code(codes::CLI_USAGE),
+        _ => error,
     })
 }

@@ -10,6 +10,8 @@ use super::texts;
 const LONGEST_CONVERSATION: usize = 130;
 /// Over the most that any known provider takes in one request.
 const LARGEST_BATCH: usize = 2600;
+/// Where a request takes few texts, more parts than this show nothing new.
+const MOST_PARTS: usize = 40;
 /// Some providers take no less, and some libraries refuse more without a stream.
 const LIMITS: std::ops::Range<u64> = 16..20_000;
 
@@ -60,8 +62,10 @@ pub(crate) fn batch(rejects: Rejects) -> impl Strategy<Value = Vec<String>> {
         texts
     });
     let numbered = |count: usize| Vec::from_iter((0..count).map(|number| format!("Text {}", number * 7919 % 10_007)));
+    let largest =
+        rejects.texts_over.map_or(LARGEST_BATCH, |most| most.saturating_mul(MOST_PARTS).clamp(2, LARGEST_BATCH));
     let sizes =
-        prop_oneof![12 => few, 4 => (1..300_usize).prop_map(numbered), 1 => (1..LARGEST_BATCH).prop_map(numbered)];
+        prop_oneof![12 => few, 4 => (1..largest.min(300)).prop_map(numbered), 1 => (1..largest).prop_map(numbered)];
     sizes.prop_map(move |texts| {
         let taken = |text: String| {
             if text.is_empty() && (rejects.empty_texts || rejects.rejects_turn("")) { "a".to_owned() } else { text }

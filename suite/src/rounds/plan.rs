@@ -39,7 +39,11 @@ impl Plan {
         let hex = package.digest().rsplit(':').next().and_then(|hex| hex.get(..8));
         let of_digest = hex.and_then(|hex| u64::from_str_radix(hex, 16).ok()).unwrap_or_default();
         let spelling = options.spelling.as_deref().unwrap_or(package.plain_name());
-        let dialect = options.dialect.as_ref().map(|name| format!(" --dialect {name}")).unwrap_or_default();
+        let dialect = options
+            .dialect
+            .as_ref()
+            .map(|name| format!(" --dialect {}", wireproof_plumbing::shell_word(name)))
+            .unwrap_or_default();
         Self {
             count,
             seed: options.seed.unwrap_or(of_digest),

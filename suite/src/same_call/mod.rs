@@ -11,8 +11,8 @@ mod signature;
 mod tools;
 
 use serde_json::{Value, json};
-use wireproof_mapping::Call;
 use wireproof_mapping::manifest::SchemaForm;
+use wireproof_mapping::{Call, Lack};
 use wireproof_stand_in::ReadCall;
 
 pub(crate) use self::credential::carries_key;
@@ -37,7 +37,11 @@ fn same_value(observed: &Observation, name: &str, made: &Value, read: impl Fn(&R
     Err(differs(observed, detail, made, &read))
 }
 
-pub(crate) fn same_model(observed: &Observation, model: &str) -> Verdict<()> {
+pub(crate) fn same_model(target: &Target, observed: &Observation, model: &str) -> Verdict<()> {
+    if target.lacks(observed.operation, Lack::Model).is_some() {
+        return Ok(());
+    }
+    let model = target.reading_wire(observed.operation).mapping.bare_model(model);
     same_value(observed, "the model", &model.into(), |read| json!(read.model))
 }
 

@@ -34,6 +34,8 @@ impl ScratchApp {
     pub fn lay_out(subject: &Subject, models: &Models, secrets: &[Secret], options: &Options) -> Result<Self> {
         let original = with_pinnable_name(&subject.package)?;
         let dialect = subject.dialect_name.as_deref().filter(|_| subject.own.is_none());
+        // A kept app needs its dialect to repeat a case, unless that is bundled.
+        let own_dialect = subject.dialect.as_ref().map(|wire| &wire.package).filter(|own| own.dir().is_some());
         let mut files = options.template.clone();
         let config = filled(files.get(FILE).unwrap_or_default(), &original, dialect, models).ok_or_else(|| {
             Error::new(codes::APP_INVALID, format!("the scratch app's template has no usable {FILE}"))
@@ -42,7 +44,9 @@ impl ScratchApp {
         files.remove(FILE);
         let (dir, temporary) = match &options.keep_scratch {
             Some(dir) => {
-                kept::require_no_key(&original, &config, secrets)?;
+                for package in std::iter::once(&original).chain(own_dialect) {
+                    kept::require_no_key(package, &config, secrets)?;
+                }
                 kept::make_folder(dir, &original)?;
                 (dir.clone(), None)
             }
@@ -50,6 +54,11 @@ impl ScratchApp {
         };
         files.write_to(&dir)?;
         let app = App::lay_out(&dir, &config, &original)?;
+        if let Some(dialect) =
+            own_dialect.filter(|own| temporary.is_none() && own.plain_name() != original.plain_name())
+        {
+            app.add(dialect)?;
+        }
         Ok(Self { actions: Actions::read(app.dir())?, app, original, _temporary: temporary })
     }
 

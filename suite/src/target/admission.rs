@@ -28,7 +28,7 @@ impl Reader {
         // A library or a gateway may stream in order to generate, but an embedding is another thing.
         let is_same_kind = |asked: &Operation| (*asked == Operation::Embed) == (self.operation == Operation::Embed);
         let asked = if self.has_foreign_code {
-            wire.mapping.operation_of(&request.target, &body).filter(|asked| is_call(request) && is_same_kind(asked))
+            wire.operation_of(request, &body).filter(|asked| is_call(request) && is_same_kind(asked))
         } else {
             Some(self.operation)
         };

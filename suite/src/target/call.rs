@@ -29,7 +29,11 @@ impl Target {
     /// Runs one of the scratch app's actions, unless it was run already.
     pub async fn run_action(&self, standard: StandardCall) -> Verdict<Arc<Observation>> {
         let call = self.action(standard);
-        if standard != StandardCall::CutOff || self.is_scripted() || self.require(Operation::Stream).is_err() {
+        if standard != StandardCall::CutOff
+            || call.op == Operation::Stream
+            || self.is_scripted()
+            || self.require(Operation::Stream).is_err()
+        {
             return self.once(&title(standard), &call).await;
         }
         // A stream shows early that the limit is ignored. A whole essay then needn't be waited for, or paid for.
@@ -68,7 +72,9 @@ impl Target {
     /// The actions of the tested level that the package and the app can make.
     pub fn actions(&self) -> impl Iterator<Item = StandardCall> {
         StandardCall::ALL.into_iter().filter(|standard| {
-            let is_of_level = *standard != StandardCall::StreamCutOff || self.level > Level::Minimum;
+            let is_of_level = *standard != StandardCall::StreamCutOff
+                || self.level > Level::Minimum
+                || self.answering() == Operation::Stream;
             is_of_level && self.require(standard.operation()).is_ok() && self.model(standard.operation()).is_some()
         })
     }

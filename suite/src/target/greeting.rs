@@ -17,11 +17,13 @@ const SETTLING: Duration = Duration::from_secs(10);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const USUAL_WAIT: Duration = Duration::from_secs(1);
 
-fn hello() -> Call {
-    Call::generate("Say hello.").max_output(StandardCall::CUT_OFF_BUDGET)
-}
-
 impl Target {
+    fn hello(&self) -> Call {
+        let mut call = Call::generate("Say hello.").max_output(StandardCall::CUT_OFF_BUDGET);
+        call.op = self.subject.package.first_operation();
+        if call.op == Operation::Embed { Call::embed(["Hello there."]) } else { call }
+    }
+
     /// Waits up to `start` for an endpoint to answer, and requires that a gateway calls the fake. Each call is as small
     /// as can be, since a gateway that is wrongly set up sends it to a real provider.
     pub async fn greet(&self, start: Duration) -> Result<()> {
@@ -29,7 +31,7 @@ impl Target {
         if !is_gateway && start.is_zero() {
             return Ok(());
         }
-        let hello = hello();
+        let hello = self.hello();
         let observed = self.first_answer(&hello, start).await?;
         if !is_gateway {
             self.tell(&format!("{} the server answers", self.count_call()));
@@ -70,7 +72,7 @@ impl Target {
 
     pub(super) async fn wait_until_open(&self) -> Result<()> {
         loop {
-            let observed = self.send_greeting(&hello()).await;
+            let observed = self.send_greeting(&self.hello()).await;
             match observed.result.as_ref().err().filter(|_| observed.requests().is_empty()) {
                 Some(error) if matches!(error.status(), Some(429 | 503)) => self.wait_out(error).await?,
                 _ => return Ok(()),

@@ -32,7 +32,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde_json::{Map, Value};
 use wireproof_fake_server::{FakeServer, Responder};
 use wireproof_mapping::manifest::Rejects;
-use wireproof_mapping::{Call, Endpoint, Level, Mapping, Operation, StandardCall, Usage};
+use wireproof_mapping::{Call, Endpoint, Lack, Level, Mapping, Operation, StandardCall, Usage};
 use wireproof_runtime::{Ai, Connection, Notify};
 use wireproof_secrets::{Keys, Secret};
 use wireproof_stand_in::RecordedWire;
@@ -242,6 +242,24 @@ impl Target {
         self.wire(operation).endpoint(operation).map_or_else(|| skip(format!("{whose} no {operation}")), Ok)
     }
 
+    /// The operation by which an answer is checked: generate, unless the subject only streams.
+    pub fn answering(&self) -> Operation {
+        Some(self.subject.package.first_operation()).filter(|first| *first != Operation::Embed).unwrap_or_default()
+    }
+
+    /// The reason, if a wire that this operation crosses is said to lack something.
+    pub fn lacks(&self, operation: Operation, lack: Lack) -> Option<&str> {
+        // A mapping writes its own request, whichever wire answers it.
+        let wire = if lack.is_of_request() { self.reading_wire(operation) } else { self.wire(operation) };
+        self.front().into_iter().chain([&**wire]).find_map(|wire| wire.endpoint(operation)?.lacks(lack))
+    }
+
+    /// Skips unless the subject offers an operation, on a wire that has this.
+    pub fn require_has(&self, operation: Operation, lack: Lack) -> Verdict<()> {
+        self.require(operation)?;
+        self.lacks(operation, lack).map_or(Ok(()), |reason| skip(format!("no {lack}: {reason}")))
+    }
+
     /// Those of `operations` that can be called.
     pub fn offered(&self, operations: &[Operation]) -> Vec<Operation> {
         operations.iter().copied().filter(|operation| self.require(*operation).is_ok()).collect()
@@ -249,7 +267,12 @@ impl Target {
 
     /// The call that the scratch app's action of this name makes.
     pub fn action(&self, standard: StandardCall) -> Call {
-        self.app.actions.call(standard)
+        let mut call = self.app.actions.call(standard);
+        if call.op == Operation::Generate {
+            call.op = self.answering();
+        }
+        call.dimensions.take_if(|_| self.lacks(Operation::Embed, Lack::Dimensions).is_some());
+        call
     }
 
     /// The app's model for an operation, if it has one.

@@ -130,8 +130,10 @@ impl Target {
         observed.body = sent.as_ref().map(|sent| sent.body.clone()).unwrap_or_default();
         if let Some(exchange) = exchange.as_ref().filter(|exchange| exchange.status < 300) {
             let body = exchange.body();
-            observed.decoded =
-                self.subject.endpoint(call.op).and_then(|own| DecodedReply::decode(own, exchange.status, &body));
+            observed.decoded = self.subject.endpoint(call.op).and_then(|own| {
+                let headers = exchange.headers.iter().map(|(name, value)| (name, value));
+                Some(DecodedReply::decode(own, exchange.status, &body)?.with_headers(own, headers))
+            });
             if let Some(dialect) = self.subject.dialect.as_ref().filter(|_| !call.tools.is_empty()) {
                 let reply = dialect.mapping.read(call, exchange.status, &body);
                 observed.calls_by_dialect = reply.map_or(0, |reply| reply.tool_calls.len());

@@ -81,7 +81,10 @@ impl Target {
         let model = call.model.as_deref().or(self.model(Operation::Generate)).unwrap_or_default();
         let chunks = response.wire_chunks(model);
         let chunks = chunks.map_err(|error| finding(format!("{} can't be sent", file.path), "a reply", error))?;
-        let headers = response.headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        let headers = response.headers.iter().filter(|(name, _)| {
+            let name = name.to_ascii_lowercase();
+            name == "content-type" || self.wire(file.operation).mapping.reads_header(&name)
+        });
         let reply = headers.fold(HttpReply::new(response.status), |reply, (name, value)| reply.header(name, value));
         let end = if response.end == RecordedEnd::Complete { End::Complete } else { End::Abort };
         self.exchange(&call, chunks.into_iter().fold(reply, HttpReply::send).end(end)).await

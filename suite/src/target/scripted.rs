@@ -41,6 +41,9 @@ impl Target {
         if !call.tools.is_empty() {
             script.to_mut().is_to_callers_tools = true;
         }
+        if call.schema.is_some() {
+            script.to_mut().is_typed = true;
+        }
         self.require_room_in_front(call.op, &script)?;
         let (placed, rehearsal) = self.wire(call.op).prepare(self.endpoint(call.op)?, &script)?;
         let mut observed = self.survive(call, self.responder(call.op, rehearsal), gate).await?;
@@ -50,10 +53,9 @@ impl Target {
 
     /// The operation that a call's last request was for. A library may stream in order to generate.
     pub fn operation_asked(&self, observed: &Observation) -> Option<Operation> {
-        let mapping = &self.wire(observed.operation).mapping;
         let sent = observed.requests().last()?;
         if self.has_foreign_code() {
-            mapping.operation_of(&sent.target, &observed.body)
+            self.wire(observed.operation).operation_of(sent, &observed.body)
         } else {
             Some(observed.operation)
         }
@@ -147,7 +149,7 @@ impl Target {
                 }
                 let speaks = |wire: &RecordedWire| {
                     let mut sent = probe.requests().iter().chain(probe.other_requests());
-                    sent.any(|sent| wire.mapping.operation_of(&sent.target, &body_of(sent)).is_some())
+                    sent.any(|sent| wire.operation_of(sent, &body_of(sent)).is_some())
                 };
                 if speaks(&other) && !speaks(upstream.wires.get(&call.op).unwrap_or(&primary)) {
                     upstream.wires.insert(call.op, other.clone());

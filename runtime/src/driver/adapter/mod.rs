@@ -13,7 +13,7 @@ use pipes::Log;
 use process::{Process, failed};
 use protocol::{Line, Speaker};
 use tokio::sync::Mutex;
-use wireproof_mapping::{Call, Capability, Error, Package, Reply, Result, codes};
+use wireproof_mapping::{Call, Capability, Error, Package, Reply, Result, codes, dialect_name};
 
 use super::{BoxFuture, Deadlines, Driven, Driver, Library, OnPiece};
 use crate::Connection;
@@ -47,7 +47,8 @@ impl AdapterDriver {
         to: &Connection,
         log: &mut Log,
     ) -> Result<(Launch, Process)> {
-        let dialect = to.dialect.clone().or_else(|| self.package.manifest().dialect.clone());
+        let spelling = to.dialect.as_ref().or(self.package.manifest().dialect.as_ref());
+        let dialect = spelling.map(|spelling| dialect_name(spelling).to_owned());
         let launch = Launch { dialect, ca_file: to.ca_file.clone() };
         if let Some(running) = idle.filter(|(own, _)| *own == launch) {
             return Ok(running);

@@ -238,7 +238,7 @@ pub(super) fn break_off(decoded: &mut DecodedReply, endpoint: &Endpoint, call: &
     for frame in decoded.frames.iter_mut().skip(ending.unwrap_or(usize::MAX)) {
         *frame = without_ending(frame, endpoint);
     }
-    decoded.done_line = false;
+    decoded.end_line = None;
 }
 
 /// The members that number a stream's events, each with its first number. A client may drop an event that it has seen.

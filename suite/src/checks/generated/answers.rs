@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::Value;
-use wireproof_mapping::Operation::{self, Generate, Stream};
+use wireproof_mapping::Operation::{self, Stream};
 use wireproof_mapping::{Outcome, Usage};
 use wireproof_stand_in::Script;
 use wireproof_stand_in::json::descendants;
@@ -20,6 +20,7 @@ pub(super) const COUNTS: &str = "ai.usage.generated";
 pub(super) async fn answers(target: &Target, operation: Operation) -> Verdict {
     let (id, control) =
         if operation == Stream { (STREAMED, "ai.stream.pieces") } else { (WHOLE, "ai.typed_answer.decodes") };
+    target.require(operation)?;
     build_on(target, control).await?;
     let variety = shapes(target, operation, &ordinary(operation)).await?;
     let generator = move || {
@@ -39,9 +40,10 @@ async fn judge_answer(target: &Target, round: &Round) -> Verdict<()> {
 pub(super) async fn counts(target: &Target) -> Verdict {
     build_on(target, "ai.usage.counts").await?;
     let mut operations = vec![];
-    for (operation, control, of_cut_off) in
-        [(Generate, "ai.usage.counts", "ai.cut_off.marks"), (Stream, "ai.usage.streamed", "ai.cut_off.streamed")]
-    {
+    for (operation, control, of_cut_off) in [
+        (target.answering(), "ai.usage.counts", "ai.cut_off.marks"),
+        (Stream, "ai.usage.streamed", "ai.cut_off.streamed"),
+    ] {
         if holds(target, control).await? {
             let sample = ordinary(operation).usage(Usage::new(12, 7, 0));
             let cuts_off = holds(target, of_cut_off).await?

@@ -9,7 +9,7 @@ use wireproof_stand_in::json::body_of;
 use wireproof_stand_in::{Script, vector_of};
 
 use super::ground::{build_on, holds, spellings};
-use crate::checks::embedding::returns;
+use crate::checks::embedding::{most_texts, returns};
 use crate::finding::{Verdict, skip};
 use crate::rounds::{Round, calls, play};
 use crate::same_call::{same_dimensions, same_model, same_texts};
@@ -23,9 +23,9 @@ const SCALES: [f32; 4] = [1.0, 0.731_058_6, 1e-5, 37.3];
 
 pub(super) async fn batches(target: &Target) -> Verdict {
     build_on(target, "ai.embedding.batch").await?;
-    let (rejects, variety) = (target.rejects(Embed), spellings(target, Embed).await?);
-    let (has_usage, is_read) =
-        (holds(target, "ai.embedding.usage").await?, target.reading_wire(Embed).reads().is_some());
+    let (mut rejects, variety) = (target.rejects(Embed), spellings(target, Embed).await?);
+    rejects.texts_over = most_texts(target);
+    let (has_usage, is_read) = (holds(target, "ai.embedding.usage").await?, target.reading_wire(Embed).tells_texts());
     let sends_size = holds(target, "ai.embedding.dimensions_sent").await?;
     let generator = move || {
         // Sizes that providers with a fixed choice of them take.
@@ -60,11 +60,12 @@ async fn judge(target: &Target, round: &Round) -> Verdict<()> {
     same_texts(&observed, &call.texts)?;
     same_dimensions(&observed, call.dimensions)?;
     if target.front().is_none() {
-        same_model(&observed, target.model(Embed).unwrap_or_default())?;
+        same_model(target, &observed, target.model(Embed).unwrap_or_default())?;
     }
     returns(&observed, script.vectors.as_deref().unwrap_or_default(), "the batch")?;
     let Some(each) = script.usage else { return Ok(()) };
-    let replies = observed.read_calls().len().max(1) as u64;
+    let is_read = !observed.read_calls().is_empty();
+    let replies = if is_read { observed.read_calls().len() } else { observed.requests().len() } as u64;
     let what = format!("a batch with input {} in each reply, of which it got {replies},", each.input);
     observed.reads_usage(observed.reply("the batch")?, Usage::new(each.input * replies, 0, 0), &what)
 }

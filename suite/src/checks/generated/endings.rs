@@ -38,7 +38,7 @@ pub(super) async fn endings(target: &Target, outcome: Outcome) -> Verdict {
     };
     build_on(target, whole).await?;
     let mut all = vec![];
-    for (operation, control) in [(Generate, whole), (Stream, streamed)] {
+    for (operation, control) in [(target.answering(), whole), (Stream, streamed)] {
         if !holds(target, control).await? {
             continue;
         }

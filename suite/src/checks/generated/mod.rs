@@ -21,7 +21,7 @@ pub(super) const CHECKS: &[Check] = &[
         .mend("send each value of the call unchanged, where [wire.reads] says that the provider reads it")
         .mend_adapter("pass each value of the call on unchanged, and keep nothing from one call to the next")
         .mend_endpoint("pass each turn, the instructions and the limit on unchanged")
-        .needs(&[Need::Upstream])
+        .needs(&[Need::Upstream, Need::Answers])
         .runs(|target| Box::pin(requests::conversations(target))),
     Check::new(typed::SCHEMAS, Strict)
         .because("Any schema, with any member names, keeps its members, order, types and meaning, or is refused where the wire can't express it. An answer that fits it decodes to exactly that.")

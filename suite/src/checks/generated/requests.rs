@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use wireproof_mapping::Operation::{self, Generate};
+use wireproof_mapping::Operation;
 use wireproof_mapping::{Call, Outcome};
 
 use super::ground::{any_of, build_on};
@@ -18,7 +18,7 @@ pub(super) const CONVERSATIONS: &str = "ai.request.generated";
 const OTHER_PATH: &str = "/team-2";
 
 pub(super) async fn conversations(target: &Target) -> Verdict {
-    if target.reading_wire(Generate).reads().is_none() {
+    if target.reading_wire(target.answering()).reads().is_none() {
         return skip("the package doesn't say how its provider reads a request");
     }
     build_on(target, "ai.request.messages").await?;
@@ -63,7 +63,7 @@ async fn judge_conversation(target: &Target, round: &Round) -> Verdict<()> {
     connection.host = format!("{origin}{prefix}{base_path}");
     let observed = target.with_connection(connection.key(&key)).ask(call, &round.script).await?;
     has_the_call(target, &observed, call)?;
-    same_model(&observed, call.model.as_deref().unwrap_or_default())?;
+    same_model(target, &observed, call.model.as_deref().unwrap_or_default())?;
     if target.subject.takes_key() {
         carries_key(target, &observed, &key)?;
     }

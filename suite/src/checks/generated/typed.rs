@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::Value;
-use wireproof_mapping::Operation::Generate;
 use wireproof_mapping::{Call, codes};
 use wireproof_stand_in::{ReadCall, Script};
 
@@ -23,7 +22,8 @@ pub(super) async fn schemas(target: &Target) -> Verdict {
     build_on(target, "ai.typed_answer.decodes").await?;
     build_on(target, "ai.typed_answer.schema_sent").await?;
     // An adapter's protocol leaves typed streams to the library.
-    let operations = target.offered(if target.is_adapter() { &[Generate] } else { TEXT_OPERATIONS });
+    let answering = [target.answering()];
+    let operations = target.offered(if target.is_adapter() { &answering } else { TEXT_OPERATIONS });
     let generator = move || {
         let beside = (proptest::option::of(Just("Be brief.")), proptest::option::of(Just(500)));
         (select(operations), example(), any::<[bool; 2]>(), beside).prop_map(
