@@ -1,4 +1,4 @@
-"""Boto3, through Bedrock's Converse API.
+"""Boto3, through Bedrock's Converse API, and InvokeModel for Titan's embeddings.
 
 Boto3 refuses a bearer key over HTTP, so requests are signed with SigV4, with the call's key as the secret access key.
 The access key id is made up: to reach AWS itself, put in your own, and your region.
@@ -23,6 +23,7 @@ from protocol import (
     Tool,
     UnsupportedError,
     Usage,
+    Vectors,
     not_json,
     outcome_of,
     piece,
@@ -147,6 +148,18 @@ def stream(call: Call) -> Answer:
     return with_calls(answer, blocks)
 
 
+def embed(call: Call) -> Vectors:
+    """Boto3 leaves InvokeModel's bodies to its caller, and Titan takes one text a request."""
+    size = {"dimensions": call.dimensions} if call.dimensions else {}
+    with closing(connect(call)) as client:
+        replies = [
+            json.load(client.invoke_model(modelId=call.model, body=json.dumps({"inputText": text, **size}))["body"])
+            for text in call.texts or []
+        ]
+    tokens = sum(reply["inputTextTokenCount"] for reply in replies)
+    return Vectors([reply["embedding"] for reply in replies], Usage(tokens, 0))
+
+
 def explain(error: Exception) -> Failure:
     if isinstance(error, exceptions.ClientError) and (reply := error.response.get("ResponseMetadata")):
         return Failure(status=reply["HTTPStatusCode"], retry_after=reply["HTTPHeaders"].get("retry-after"))
@@ -154,4 +167,4 @@ def explain(error: Exception) -> Failure:
     return Failure("ai.network") if unreached else Failure()
 
 
-serve("boto3", explain, generate=generate, stream=stream)
+serve("boto3", explain, generate=generate, stream=stream, embed=embed)
