@@ -45,6 +45,10 @@ def listen(elsewhere: str) -> Iterator[str]:
                 self.refuse(400, {}, "the key arrived" if KEY in str(self.headers) else "no key arrived")
             elif odd == "too-large":
                 self.refuse(413, {}, MESSAGE)
+            elif odd == "rare-status":
+                self.answer(505, {"content-type": "application/json"}, json.dumps({"detail": MESSAGE}).encode())
+            elif odd == "exact-path" and "//" in self.path:
+                self.refuse(404, {}, f"no such path: {self.path}")
             elif odd == "latin-1":
                 self.answer(400, {"content-type": "text/html; charset=iso-8859-1"}, "<p>Refusé</p>".encode("latin-1"))
             else:

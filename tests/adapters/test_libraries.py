@@ -45,7 +45,7 @@ class Libraries(unittest.TestCase):
 
     def test_a_level_in_a_manifest_is_the_lowest_that_its_dialects_verify(self) -> None:
         for folder in sorted({each.folder for each in self.grades}):
-            for capability, declared in manifest(folder)["levels"].items():
+            for capability, declared in manifest(folder).get("levels", {}).items():
                 verified = [
                     each.level for each in self.grades if (each.folder, each.capability) == (folder, capability)
                 ]
