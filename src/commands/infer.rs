@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use wireproof_authoring::{InferOptions, Inferred, infer, own_folder};
 use wireproof_mapping::{Operation, Result, merge};
@@ -15,9 +16,16 @@ use crate::output::safe_line;
 pub struct Args {
     /// A package of your own: its name in the app, or its path
     package: String,
-    /// Replace a types.json that is there already
+    /// Infer only this operation's types, and leave the rest of types.json as it is; repeatable
+    #[arg(long, value_name = "OPERATION", value_parser = operation())]
+    operation: Vec<Operation>,
+    /// Replace a types.json that is there already or, with --operation, that operation's types
     #[arg(long)]
     force: bool,
+}
+
+fn operation() -> impl TypedValueParser<Value = Operation> {
+    PossibleValuesParser::new(Operation::ALL.map(Operation::name)).try_map(|name| serde_json::from_value(json!(name)))
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
@@ -25,6 +33,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let dir = own_folder(&args.package, app.as_ref(), &wireproof::shelf())?;
     let mut options = InferOptions::default();
     options.force = args.force;
+    options.operations = args.operation;
     let inferred = infer(&dir, &options)?;
 
     let file = dir.join("types.json");
@@ -45,6 +54,7 @@ fn screen(file: &Path, inferred: &Inferred) -> String {
         }
     };
     section("Add to package.toml:", Operation::ALL.into_iter().flat_map(|op| lines_to_add(inferred, op)).collect());
+    section("Other operations use these types too, so they stay as they were:", inferred.kept.clone());
     let words = inferred.finish.iter().map(|finish| format!("{}: {}", finish.at, finish.words.join(", ")));
     section(
         "The finish enums have only these words. Add the others from the provider's documentation:",

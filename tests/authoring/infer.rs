@@ -3,7 +3,7 @@ use wireproof_fake_server::FakeServer;
 use wireproof_mapping::{Capability, StandardCall};
 
 use crate::provider::*;
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox};
 
 const TYPES: &str = "packages/acme/types.json";
 
@@ -147,5 +147,131 @@ fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
             }
         }
         sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
+    }
+}
+
+const EMBED_TYPES: &str = "types = { request = \"EmbeddingRequest\", reply = \"EmbeddingList\" }\n";
+
+/// A copy of a package whose types were written by hand, and the text of those.
+fn handwritten(name: &str) -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    sandbox.copy_package(name, "acme", &[]);
+    let types = sandbox.read("acme/types.json");
+    (sandbox, types)
+}
+
+fn infer_only(sandbox: &Sandbox, flags: &[&str]) -> Run {
+    sandbox.run(&[&["package", "infer", "./acme", "--json", "--operation"], flags].concat())
+}
+
+#[test]
+fn one_operations_types_are_added_under_free_names_and_the_rest_stays() {
+    let (sandbox, types) = handwritten("openai");
+    sandbox.edit("acme/package.toml", EMBED_TYPES, "");
+    let before = types.replacen("\"$defs\": {", "\"$defs\": { \"EmbedReply\":  true,", 1);
+    sandbox.write("acme/types.json", &before);
+    sandbox.run(&["package", "infer", "./acme"]).exits(2).says("--operation embed");
+
+    let report = infer_only(&sandbox, &["embed"]).exits(0).json();
+    assert_eq!(report["types"], json!(["EmbedRequest", "EmbedReply2"]));
+    let after = sandbox.read("acme/types.json");
+    let (start, end) = before.split_at(before.rfind("\n  }").unwrap());
+    assert!(after.starts_with(start) && after.ends_with(end) && after.len() > before.len());
+
+    assert_eq!(infer_only(&sandbox, &["embed"]).exits(0).json(), report);
+    assert_eq!(sandbox.read("acme/types.json"), after);
+    let line = report["lines"][0]["line"].as_str().unwrap();
+    sandbox.edit("acme/package.toml", "\n[ai.embed]\n", &format!("\n[ai.embed]\n{line}\n"));
+    sandbox.edit("acme/package.toml", ".embedding\"", ".embeding\"");
+    sandbox.run(&["package", "check", "./acme"]).exits(1).says("did you mean `embedding`?");
+}
+
+#[test]
+fn an_operations_own_types_are_replaced_only_by_force_and_shared_ones_never() {
+    let (sandbox, before) = handwritten("openai");
+    infer_only(&sandbox, &["stream"]).exits(2).says("--force");
+    assert_eq!(sandbox.read("acme/types.json"), before);
+
+    let report = infer_only(&sandbox, &["stream", "--force"]).exits(0).json();
+    assert_eq!(report["kept"], json!(["ChatRequest"]));
+    let [before, after] = [before, sandbox.read("acme/types.json")]
+        .map(|text| serde_json::from_str::<Value>(&text).unwrap()["$defs"].as_object().unwrap().clone());
+    assert!(before.keys().eq(after.keys()));
+    assert_eq!(json!(Vec::from_iter(before.keys().filter(|name| before[*name] != after[*name]))), report["types"]);
+
+    // Its events hold its reply.
+    let (sandbox, before) = handwritten("openai-responses");
+    infer_only(&sandbox, &["generate", "--force"]).exits(2).says("other operations use");
+    infer_only(&sandbox, &["embed"]).exits(2).says("has no [ai.embed]");
+    assert_eq!(sandbox.read("acme/types.json"), before);
+}
+
+#[test]
+fn bad_input_costs_none_of_the_types_that_are_there() {
+    let (sandbox, types) = handwritten("openai");
+    let is_refused = |text: &str, said: &str| {
+        sandbox.write("acme/types.json", text);
+        infer_only(&sandbox, &["embed", "--force"]).exits(2).says(said);
+        assert_eq!(sandbox.read("acme/types.json"), text);
+    };
+    is_refused(&format!("{types},"), "isn't JSON");
+    is_refused("[]", "has no `$defs`");
+    is_refused(&types.replace("\"ChatRequest\"", "\"Renamed\""), "wasn't written");
+    for (path, bytes) in sandbox.files() {
+        if String::from_utf8_lossy(&bytes).contains("\"operation\": \"embed\"") {
+            std::fs::remove_file(path).unwrap();
+        }
+    }
+    is_refused(&types, "no successful recording of embed");
+}
+
+#[test]
+fn a_package_gets_its_types_one_operation_at_a_time() {
+    let sandbox = recorded();
+    map_replies(&sandbox);
+    for (operation, types) in
+        [("generate", ["GenerateReply", "GenerateRequest"]), ("stream", ["StreamRequest", "StreamEvent"])]
+    {
+        let report = infer(&sandbox, &["--operation", operation]);
+        assert_eq!(report["types"], json!(types));
+        add_lines(&sandbox, &report);
+        sandbox.run(&["package", "conform", "acme", "ai"]).exits(0);
+    }
+}
+
+#[test]
+fn a_package_with_only_embeddings_or_only_a_stream_gets_its_types() {
+    for (operation, types) in [("embed", ["EmbedRequest", "EmbedReply"]), ("stream", ["StreamRequest", "StreamEvent"])]
+    {
+        let (sandbox, _) = handwritten("ollama");
+        let mut manifest: toml::Table = sandbox.read("acme/package.toml").parse().unwrap();
+        manifest.remove("wire");
+        manifest["fills"] = vec!["ai"].into();
+        manifest["level"] = "standard".into();
+        let tables = manifest["ai"].as_table_mut().unwrap();
+        let generate = tables["generate"].clone();
+        tables.retain(|name, _| name == "models" || name == operation);
+        let table = tables[operation].as_table_mut().unwrap();
+        table.retain(|key, _| !["types", "calls", "keep"].contains(&key));
+        for key in ["path", "body", "schema"].into_iter().filter(|_| operation == "stream") {
+            table.entry(key).or_insert(generate[key].clone());
+        }
+        sandbox.write("acme/package.toml", manifest.to_string());
+        std::fs::remove_file(sandbox.path("acme/types.json")).unwrap();
+        std::fs::remove_file(sandbox.path("acme/requests.json")).unwrap();
+        for folder in ["tools", "media"] {
+            std::fs::remove_dir_all(sandbox.path(&format!("acme/recordings/{folder}"))).unwrap();
+        }
+        for (path, bytes) in sandbox.files().into_iter().filter(|(path, _)| path.extension().unwrap() == "json") {
+            if serde_json::from_slice::<Value>(&bytes).unwrap()["operation"] != operation {
+                std::fs::remove_file(path).unwrap();
+            }
+        }
+
+        let report = sandbox.run(&["package", "infer", "./acme", "--json"]).exits(0).json();
+        assert_eq!(report["types"], json!([types[0], types[1], "ErrorBody"]));
+        let (table, line) = (format!("\n[ai.{operation}]\n"), report["lines"][0]["line"].as_str().unwrap());
+        sandbox.edit("acme/package.toml", &table, &format!("{table}{line}\n"));
+        sandbox.run(&["package", "conform", "./acme", "ai"]).exits(0);
     }
 }

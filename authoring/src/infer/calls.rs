@@ -15,7 +15,10 @@ pub(super) fn is_callers_own(value: &Value) -> bool {
 /// state goes back in a second turn. A call that the mapping can't send is simply refused by it.
 pub(super) fn of(operation: Operation, said: &[Message]) -> Vec<Call> {
     let mut calls = match operation {
-        Operation::Embed => vec![StandardCall::Embedding.call(), Call::embed(["text"])],
+        // A wire that takes one text a request refuses the first.
+        Operation::Embed => {
+            vec![StandardCall::Embedding.call(), Call::embed(["text"]).dimensions(8), Call::embed(["text"])]
+        }
         _ => {
             let standard = Capability::KNOWN.iter().flat_map(|capability| StandardCall::of(*capability));
             let standard = standard.filter(|standard| standard.operation() != Operation::Embed);

@@ -1,8 +1,10 @@
-//! `package infer`: a first `types.json` from a package's recordings.
+//! `package infer`: `types.json`, or some operations' types in it, from a package's recordings.
 
 mod calls;
+mod existing;
 mod finish;
 mod manifest;
+mod others;
 mod parts;
 mod places;
 mod tree;
@@ -18,8 +20,10 @@ use wireproof_mapping::{
 use wireproof_plumbing::text_of;
 use wireproof_recordings::{Origin, Recording};
 
+use existing::Existing;
 pub use finish::FinishWords;
 use manifest::TypeNames;
+use others::Others;
 use places::{make_opaque, schema_places};
 use tree::{Style, Tree};
 
@@ -31,8 +35,10 @@ const TYPES: &str = "types.json";
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct InferOptions {
-    /// Whether to replace a `types.json` that is there already.
+    /// Whether to replace a `types.json` that is there already or, with `operations`, their types in it.
     pub force: bool,
+    /// The operations whose types to infer, leaving the rest of `types.json` as it is. Empty for the whole file.
+    pub operations: Vec<Operation>,
 }
 
 /// What was written, and what is left for the author.
@@ -41,6 +47,9 @@ pub struct InferOptions {
 pub struct Inferred {
     /// The names of the types.
     pub types: Vec<String>,
+    /// The types of the chosen operations that stay as they were, because others use them too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<String>,
     /// How many recordings they were taken from.
     pub recordings: usize,
     /// The `types` line that each operation's table in `package.toml` still needs.
@@ -70,44 +79,60 @@ pub fn infer(dir: &Path, options: &InferOptions) -> Result<Inferred> {
     let (package, mut files) = load(dir)?;
     crate::own::refuse_pinned(dir)?;
     let mapping = stored::mapping(&package, "infer")?;
-    if files.get(TYPES).is_some() && !options.force {
-        return Err(Error::new(codes::PACKAGE_EXISTS, format!("{} is there already", dir.join(TYPES).display()))
-            .remedy("pass --force to replace it, and with it all that was written by hand"));
-    }
-    let recordings = stored::recordings(&package).map(|(path, recording)| Ok((path, recording?)));
-    let mut recordings: Vec<(&str, Recording)> = recordings.collect::<Result<_>>()?;
-    recordings.retain(|(_, recording)| stored::is_success(recording.response.status));
-
-    let mut manifest = manifest::parse(&files)?;
-    let mut inference = Inference::default();
-    let examples = wireproof_suite::accepted_requests(&files);
-    let said = messages_in(mapping, &recordings);
-    for endpoint in mapping.endpoints() {
-        let names = TypeNames::of(&manifest, endpoint.operation);
-        let operation = Some(stored::recorded_operation(endpoint.operation));
-        let own: Vec<_> = recordings.iter().filter(|(_, recording)| recording.operation == operation).collect();
-        inference.request(mapping, endpoint, &names.request, &own, &examples, &said);
-        inference.reply(&package, endpoint, &names.reply, &own);
-        if let Some(line) = names.write(&mut manifest) {
-            inference.report.lines.push(TypesLine { operation: endpoint.operation, line });
+    let file = dir.join(TYPES);
+    let existing = match files.get(TYPES) {
+        Some(bytes) if !options.operations.is_empty() => Some(Existing::parse(&file.display().to_string(), bytes)?),
+        Some(_) if !options.force => {
+            return Err(Error::new(codes::PACKAGE_EXISTS, format!("{} is there already", file.display())).remedy(
+                "add one operation's types to it, as with `--operation embed`; or pass --force to replace it, and \
+                 with it all that was written by hand",
+            ));
         }
-    }
-    if inference.report.recordings == 0 {
-        return Err(Error::new(
-            codes::PACKAGE_INVALID,
-            format!("{} has no successful recording to infer from", package.label()),
-        )
-        .remedy("run `wireproof package record` or `wireproof package import` first"));
-    }
+        _ => None,
+    };
+    let operations = chosen_operations(&package, mapping, &options.operations)?;
+    let mut manifest = manifest::parse(&files)?;
+    let mut names = Vec::from_iter(operations.iter().map(|operation| TypeNames::of(&manifest, *operation)));
+    let others = Others::new(existing.as_ref(), &manifest, &operations);
+    names.iter_mut().flat_map(TypeNames::unwritten).for_each(|name| others.avoid_named(name));
+    let inference = Inference::of(&package, mapping, &files, &names, manifest::stream_borrows_request(&manifest))?;
+    inference.require_recordings(&package, &options.operations)?;
+    let (mut types, mut report) = inference.finish(&field_names(&files));
 
-    let (types, report) = inference.finish(&field_names(&files), manifest::error_type(&manifest));
+    for own in &mut names {
+        own.unwritten().for_each(|name| others.avoid_old_names(name, &mut types));
+        report.lines.extend(own.write(&mut manifest).map(|line| TypesLine { operation: own.operation, line }));
+    }
+    report.kept = others.keep_shared(&mut types, options.force)?;
+    let is_missing = |name: &&str| existing.as_ref().is_none_or(|existing| existing.get(name).is_none());
+    if let Some(name) = manifest::error_type(&manifest).filter(is_missing) {
+        types.entry(name).or_insert_with(|| anything("error bodies vary too much"));
+    }
+    report.types = types.keys().cloned().collect();
+    let types = match existing {
+        Some(existing) => existing.with(&types)?,
+        None => format!("{:#}\n", json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": types })),
+    };
+
     files.insert(TYPES, types.clone());
-    let stands = |error: Error| error.note("the recordings contradict the mapping here, so types.json wasn't written");
+    let cause = if options.operations.is_empty() { "the recordings" } else { "the recordings or the other types" };
+    let stands =
+        |error: Error| error.note(format!("{cause} contradict the mapping here, so types.json wasn't written"));
     package.with_files(files.clone()).map_err(stands)?;
     // Again, with the lines that the author is about to add.
     package.with_files(manifest::with(files, &manifest)?).map_err(|error| stands(in_rewritten(error)))?;
-    write_whole(&dir.join(TYPES), types.as_bytes())?;
+    write_whole(&file, types.as_bytes())?;
     Ok(report)
+}
+
+/// The operations that were asked for, or all that are mapped if none was.
+fn chosen_operations(package: &Package, mapping: &Mapping, asked: &[Operation]) -> Result<Vec<Operation>> {
+    if let Some(operation) = asked.iter().find(|operation| mapping.endpoint(**operation).is_none()) {
+        return Err(Error::new(codes::PACKAGE_INVALID, format!("{} has no [ai.{operation}]", package.label()))
+            .remedy("add that table to package.toml, and run `wireproof package record`"));
+    }
+    let mapped = mapping.endpoints().iter().map(|endpoint| endpoint.operation);
+    Ok(mapped.filter(|operation| asked.is_empty() || asked.contains(operation)).collect())
 }
 
 /// The messages that the recordings are read as when tools are on offer.
@@ -175,6 +200,47 @@ struct Inference {
 }
 
 impl Inference {
+    fn of(
+        package: &Package,
+        mapping: &Mapping,
+        files: &Files,
+        chosen: &[TypeNames],
+        stream_borrows: bool,
+    ) -> Result<Self> {
+        let recordings = stored::recordings(package).map(|(path, recording)| Ok((path, recording?)));
+        let mut recordings: Vec<(&str, Recording)> = recordings.collect::<Result<_>>()?;
+        recordings.retain(|(_, recording)| stored::is_success(recording.response.status));
+        let examples = wireproof_suite::accepted_requests(files);
+        let said = messages_in(mapping, &recordings);
+        let mut inference = Self::default();
+        let names_of = |operation| chosen.iter().find(|names| names.operation == operation);
+        for endpoint in mapping.endpoints() {
+            let operation = Some(stored::recorded_operation(endpoint.operation));
+            let own: Vec<_> = recordings.iter().filter(|(_, recording)| recording.operation == operation).collect();
+            let borrows = endpoint.operation == Operation::Stream && stream_borrows;
+            if let Some(names) = names_of(endpoint.operation) {
+                inference.request(mapping, endpoint, &names.request, &own, &examples, &said);
+                inference.reply(package, endpoint, &names.reply, &own);
+            } else if let Some(lender) = names_of(Operation::Generate).filter(|_| borrows) {
+                // The stream wasn't asked for, but its requests must fit the type that it will be held to.
+                inference.request(mapping, endpoint, &lender.request, &own, &examples, &said);
+            }
+        }
+        Ok(inference)
+    }
+
+    /// The whole file needs one recording, and an operation that was asked for needs one of its own.
+    fn require_recordings(&self, package: &Package, chosen: &[Operation]) -> Result<()> {
+        let of = match chosen.iter().find(|operation| self.report.unrecorded.contains(operation)) {
+            Some(operation) => format!(" of {operation}"),
+            None if self.report.recordings == 0 => String::new(),
+            None => return Ok(()),
+        };
+        let message = format!("{} has no successful recording{of} to infer from", package.label());
+        Err(Error::new(codes::PACKAGE_INVALID, message)
+            .remedy("run `wireproof package record` or `wireproof package import` first"))
+    }
+
     fn take(&mut self, name: &str, is_request: bool) -> Named {
         match self.types.iter().position(|named| named.name == name) {
             Some(index) => self.types.remove(index),
@@ -242,20 +308,18 @@ impl Inference {
         self.types.push(named);
     }
 
-    /// The text of `types.json`, and the report.
-    fn finish(mut self, fields: &HashMap<String, String>, error_type: Option<&str>) -> (String, Inferred) {
-        let anything = |what: &str| json!({ "description": format!("Not inferred: {what}.") });
+    /// The types by name, and the report so far.
+    fn finish(self, fields: &HashMap<String, String>) -> (Map<String, Value>, Inferred) {
         let mut types = Map::new();
         for Named { name, is_request, tree } in &self.types {
             let tree = if *is_request { Some(tree) } else { tree.items() };
             let schema = tree.map(|tree| tree.schema(Style { closed: *is_request, fields }));
             types.insert(name.clone(), schema.unwrap_or_else(|| anything("there is no recording of it")));
         }
-        if let Some(name) = error_type {
-            types.entry(name).or_insert_with(|| anything("error bodies vary too much"));
-        }
-        self.report.types = types.keys().cloned().collect();
-        let document = json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": types });
-        (format!("{document:#}\n"), self.report)
+        (types, self.report)
     }
+}
+
+fn anything(why: &str) -> Value {
+    json!({ "description": format!("Not inferred: {why}.") })
 }

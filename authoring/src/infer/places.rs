@@ -26,7 +26,7 @@ pub(super) fn make_opaque(place: &Place, tree: &mut Tree) {
 pub(super) fn graft(endpoint: &Endpoint, roots: &[Value], tree: &mut Tree) -> Vec<String> {
     let marks = [&endpoint.refused_when, &endpoint.cut_off_when, &endpoint.failed_when, &endpoint.done_when];
     let marks: Vec<&Mark> = marks.into_iter().flatten().collect();
-    let places = [&endpoint.text, &endpoint.thinking, &endpoint.echoes].into_iter().flatten();
+    let places = [&endpoint.text, &endpoint.thinking, &endpoint.echoes, &endpoint.typed_answer].into_iter().flatten();
     let places = places
         .chain(marks.iter().map(|mark| &mark.at))
         .chain(endpoint.finish.iter().map(|finish| &finish.at))
@@ -41,6 +41,7 @@ pub(super) fn graft(endpoint: &Endpoint, roots: &[Value], tree: &mut Tree) -> Ve
         let needed = tested_members(&place.to_string()).into_iter().chain((!seen).then(|| place.clone()));
         needed.filter_map(|place| skeleton(&place, Value::Null)).for_each(|made| tree.graft(&made, &mut |_| ()));
     }
+    endpoint.typed_answer.iter().for_each(|place| make_opaque(place, tree));
     for mark in marks {
         let Some(made) = skeleton(&mark.at, Value::Null) else { continue };
         let words = || mark.equals.iter().filter_map(Value::as_str);
@@ -49,7 +50,7 @@ pub(super) fn graft(endpoint: &Endpoint, roots: &[Value], tree: &mut Tree) -> Ve
     if let Some((usage, at)) = endpoint.usage.as_ref().and_then(|usage| Some((usage, usage.at.first()?))) {
         let holders: Vec<&Value> =
             roots.iter().flat_map(|root| usage.at.iter().flat_map(|at| at.select(root))).collect();
-        for member in usage.members().chain(&usage.total) {
+        for member in usage.members().chain(&usage.total).filter(|member| member.header().is_none()) {
             if holders.iter().all(|holder| member.select(holder).is_empty()) {
                 unseen.push(format!("{at}{}", member.to_string().trim_start_matches('@')));
             }
