@@ -1,4 +1,4 @@
-//! Refusing a JSONPath whose matches would outgrow the body that it is asked of.
+//! Refusing a JSONPath whose matches would outgrow the body that it is asked of, or would be wrong.
 
 /// Each choice of a union repeats all the work that follows it.
 const MOST_WAYS: usize = 64;
@@ -26,7 +26,23 @@ pub fn check_place_cost(place: &str) -> Result<(), String> {
     if searches_from_root(&place).any(|path| searches_from_root(&path).next().is_some()) {
         return Err("a filter's search from `$` holds no other search from `$`".to_owned());
     }
+    if filters_the_current_value(&place) {
+        return Err(
+            "within a filter, another filter follows a name or `[*]`, as in `@.parts[?…]`, and never `@` itself"
+                .to_owned(),
+        );
+    }
     Ok(())
+}
+
+/// `jsonpath-rust` tries the inner filter of `[?@[?…]]` on `@` itself, and not on its children. A place that starts
+/// with `@` is run from the root, which is sound.
+fn filters_the_current_value(place: &str) -> bool {
+    let place = place.replace(char::is_whitespace, "");
+    place.match_indices('@').filter(|(at, _)| *at > 0).any(|(at, _)| {
+        let step = place.split_at(at + 1).1.trim_start_matches("..");
+        step.strip_prefix('[').and_then(|step| step.split(']').next()).is_some_and(|choices| choices.contains('?'))
+    })
 }
 
 /// The paths within `place` that start at the root again, and may match more than one value.
@@ -58,6 +74,18 @@ fn without_strings(place: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_filter_directly_on_the_current_value_is_refused() {
+        for wrong in
+            ["$.e[?@[?@.t=='x']]", "$.e[?!@ [ ?@.t]]", "$[?count(@[0,?@.t])>1]", "$[?@..[?@.t]]", "@.e[?@[?@]]"]
+        {
+            assert!(check_place_cost(wrong).unwrap_err().contains("never `@` itself"), "{wrong}");
+        }
+        for sound in ["@[?@.t=='x']", "$.e[?@.a[?@.t]]", "$[?@[*][?@.t]]", "$[?@['a?'][?@.t]]", "$[?@.t=='@[?']"] {
+            assert_eq!(check_place_cost(sound), Ok(()), "{sound}");
+        }
+    }
 
     #[test]
     fn only_places_that_multiply_their_matches_are_refused() {

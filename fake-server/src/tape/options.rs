@@ -187,7 +187,7 @@ pub enum TapeError {
     #[error("`{0}` is not a place in a request")]
     Place(String),
     /// A place to ignore would match too much. The second text gives the limit.
-    #[error("`{0}` would take too long to find: {1}")]
+    #[error("`{0}` is beyond the limits of a place: {1}")]
     CostlyPlace(String, String),
     /// A pattern to ignore is no regular expression.
     #[error("a pattern to ignore can't be read: {0}")]
