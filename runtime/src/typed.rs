@@ -49,11 +49,13 @@ pub(crate) struct Expected {
 
 impl Expected {
     pub(crate) fn new(schema: &Value) -> Result<Self> {
-        let validator = jsonschema::options().offline().build(schema).map_err(|error| {
-            let place = pointer_as_place(error.instance_path().as_str());
-            Error::new(codes::AI_BAD_CALL, format!("the schema isn't valid at {place}: {error}"))
-                .remedy("give a JSON Schema that refers only to itself")
-        })?;
+        // Newer drafts take `format` as a mere note, but a caller who asks for a date will parse one.
+        let validator =
+            jsonschema::options().offline().should_validate_formats(true).build(schema).map_err(|error| {
+                let place = pointer_as_place(error.instance_path().as_str());
+                Error::new(codes::AI_BAD_CALL, format!("the schema isn't valid at {place}: {error}"))
+                    .remedy("give a JSON Schema that refers only to itself")
+            })?;
         Ok(Self { schema: schema.clone(), validator })
     }
 

@@ -65,6 +65,18 @@ fn a_typed_answer_is_held_to_the_callers_own_schema() {
 }
 
 #[test]
+fn a_typed_answer_is_held_to_its_formats() {
+    let (app, _server) =
+        connected("", ["2026-01-31", "next Tuesday"].map(|day| answer(&json!({ "day": day, "id": "x" }).to_string())));
+    let members =
+        json!({ "day": { "type": "string", "format": "date" }, "id": { "type": "string", "format": "our-own" } });
+    app.write("schema.json", json!({ "type": "object", "properties": members }).to_string());
+    let typed = || app.run(&["ai", "generate", "x", "--schema", "schema.json", "--json"]);
+    assert_eq!(typed().exits(0).json()["value"]["day"], "2026-01-31");
+    typed().exits(1).says("ai.schema_mismatch").says("at $.day");
+}
+
+#[test]
 fn a_bad_schema_sends_nothing() {
     let (app, server) = connected("", [answer("{}")]);
     let remote = json!({ "$ref": format!("{}/schema.json", server.origin()) }).to_string();
