@@ -196,6 +196,9 @@ fn schema_slot(schema: &manifest::Schema, request: &Scope<'_>, values: &[&str]) 
         _ if schema.mode == SchemaMode::Plain && (schema.keywords.is_some() || !schema.formats.is_empty()) => {
             Some(("schema", "the mode `plain` sends every keyword", "choose another `mode`, such as \"open\""))
         }
+        _ if schema.mode == SchemaMode::Plain && !schema.avoid.is_empty() => {
+            Some(("schema.avoid", "the mode `plain` sends every shape", "choose another `mode`, such as \"open\""))
+        }
         _ => None,
     };
     if let Some((key, message, remedy)) = fault {

@@ -17,7 +17,7 @@ pub use places::Places;
 pub use reads::{
     Calls, Choice, Media, Reads, Rejects, RequestRule, Results, RoleWords, SchemaPlace, SchemaRule, Tools,
 };
-pub use schema::{Schema, SchemaForm, SchemaMode};
+pub use schema::{Schema, SchemaForm, SchemaMode, SchemaShape};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use serve::{ErrorName, ErrorNames, Repeats, Route, Serve};

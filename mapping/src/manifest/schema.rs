@@ -22,6 +22,31 @@ pub struct Schema {
     pub keywords: Option<Vec<String>>,
     /// The `format` values that the provider accepts.
     pub formats: Vec<String>,
+    /// Format 2: the shapes that the provider rejects. Each is rewritten, or refused before sending.
+    pub avoid: Vec<SchemaShape>,
+}
+
+/// A shape of schema that some providers reject, though they accept its keywords.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SchemaShape {
+    /// A cycle of references. Refused.
+    Recursion,
+    /// A cycle with no optional member, and no list that may be empty. Refused.
+    RequiredRecursion,
+    /// A root that isn't an object. Refused.
+    NonObjectRoot,
+    /// An array without a schema for its items. Refused.
+    ArrayWithoutItems,
+    /// `type` or a constraint beside `anyOf`. It moves into each choice.
+    TypeBesideAnyOf,
+    /// An `enum` or `const` without a `type`. It gets that of its values.
+    UntypedValues,
+    /// An object that requires no member. Its members become required and nullable.
+    NothingRequired,
+    /// A `pattern` with a look-around, back-reference, word boundary or Unicode class. It moves into the description.
+    AdvancedPattern,
 }
 
 /// The form in which a schema is sent.

@@ -58,6 +58,7 @@ fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
         ("wire.call_streams", !wire.call_streams.is_empty()),
         ("wire.serve", wire.serve.is_some()),
         ("dimensions", manifest.ai.models.iter().any(|model| model.dimensions.is_some())),
+        ("schema.avoid", tables().flat_map(|table| &table.schema).any(|schema| !schema.avoid.is_empty())),
         ("levels", !manifest.levels.is_empty()),
         ("tools", tables().any(|table| table.tools.is_some())),
         ("turns", tables().any(|table| table.turns.is_some())),

@@ -1,4 +1,4 @@
-//! Undoes, in an answer, what the schema mode `strict` did to optional properties.
+//! Undoes, in an answer, what a rewrite did to optional properties when it made them required.
 
 use serde_json::Value;
 

@@ -89,3 +89,32 @@ fn what_cannot_be_rewritten_is_refused_by_its_keyword() {
         assert_eq!((error.code, &error.details["keyword"]), ("ai.unsupported", &json!(keyword)), "{error}");
     }
 }
+
+#[test]
+fn avoid_needs_format_2_and_a_mode_that_rewrites() {
+    let newer = ("format = 1", "format = 2");
+    let avoiding = ("\"plain\"", "\"open\", avoid = [\"recursion\"]");
+    assert!(load(&[newer, avoiding]).is_ok());
+    for (edits, said) in [
+        (vec![avoiding], "`schema.avoid` is a key of format 2"),
+        (vec![newer, avoiding, ("\"open\"", "\"plain\"")], "sends every shape"),
+        (vec![newer, avoiding, ("recursion", "loops")], "loops"),
+    ] {
+        let error = load(&edits).unwrap_err();
+        assert!(error.message.contains(said), "{error}");
+    }
+}
+
+#[test]
+fn a_reference_is_inlined_where_definitions_cannot_be_sent() {
+    let keywords = r#""open", keywords = ["type", "properties", "required", "enum", "anyOf", "$ref"]"#;
+    let package = load(&[("\"plain\"", keywords)]).unwrap();
+    let request = package.mapping().unwrap().request(&Call::generate("Hi").model("m").schema(voyage())).unwrap();
+    assert_eq!(request.body["format"]["schema"]["properties"]["ship"]["required"], json!(["rig"]));
+}
+
+#[test]
+fn a_place_with_a_filter_directly_on_the_current_value_is_refused() {
+    let error = load(&[("[?@.kind=='text']", "[?@[?@.kind=='text']]")]).unwrap_err();
+    assert!(error.message.contains("never `@` itself"), "{error}");
+}

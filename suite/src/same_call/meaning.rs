@@ -3,6 +3,8 @@
 //! Providers take subsets of JSON Schema, so the spelling may change: a reference may be inlined, an object closed, an
 //! optional member made nullable, a constraint told in the description. The values that fit must not.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 pub(super) const CONSTRAINTS: [&str; 8] =
@@ -81,13 +83,21 @@ fn kinds_of(node: &Value) -> Vec<String> {
     if !named.is_empty() {
         return named;
     }
-    let implied = match values_of(node).first() {
-        Some(Value::String(_)) => "string",
-        Some(Value::Number(_)) => "integer",
-        _ if node.get("properties").is_some() => "object",
-        _ => "anything",
-    };
-    vec![implied.to_owned()]
+    let listed = node.get("enum").and_then(Value::as_array).into_iter().flatten().chain(node.get("const"));
+    let has_fractions = listed.clone().any(Value::is_f64);
+    let implied = BTreeSet::from_iter(listed.map(|value| match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(_) if has_fractions => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }));
+    if implied.is_empty() {
+        return vec![if node.get("properties").is_some() { "object" } else { "anything" }.to_owned()];
+    }
+    implied.into_iter().map(str::to_owned).collect()
 }
 
 /// The values of its `enum` or `const`, null aside.
@@ -249,6 +259,11 @@ mod tests {
                 member(json!({ "type": "STRING", "nullable": true }), true),
             ),
             (member(json!({ "const": "x" }), true), member(json!({ "type": "string", "enum": ["x"] }), true)),
+            (member(json!({ "const": true }), true), member(json!({ "type": "boolean", "enum": [true] }), true)),
+            (
+                member(json!({ "enum": [1, 0.5, null] }), true),
+                member(json!({ "type": ["number", "null"], "enum": [1, 0.5, null] }), true),
+            ),
             (
                 member(json!({ "type": "integer", "minimum": 0 }), true),
                 member(json!({ "type": "integer", "description": "minimum: 0" }), true),
