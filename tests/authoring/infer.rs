@@ -253,7 +253,7 @@ fn a_package_with_only_embeddings_or_only_a_stream_gets_its_types() {
         tables.retain(|name, _| name == "models" || name == operation);
         let table = tables[operation].as_table_mut().unwrap();
         table.retain(|key, _| !["types", "calls", "keep"].contains(&key));
-        for key in ["path", "body", "schema"].into_iter().filter(|_| operation == "stream") {
+        for key in ["path", "body", "schema", "no_refusal"].into_iter().filter(|_| operation == "stream") {
             table.entry(key).or_insert(generate[key].clone());
         }
         sandbox.write("acme/package.toml", manifest.to_string());
