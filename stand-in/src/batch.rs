@@ -18,6 +18,8 @@ pub(crate) struct Batch {
     pub texts: Vec<String>,
     /// Whether the wire says how they are read, and they are text.
     is_read: bool,
+    /// Whether it has none where they are read, as another kind of request to the same path has.
+    has_no_text: bool,
     /// The size that it asks for.
     size: Option<u64>,
 }
@@ -28,9 +30,12 @@ impl Batch {
             Some(reads) => reading::texts_in(reads, body),
             None => texts_of_a_part(wire, endpoint, body),
         };
+        let has_no_text =
+            wire.reads().is_some_and(|reads| !reads.texts.is_empty()) && read.as_ref().is_some_and(Vec::is_empty);
         let read = read.filter(|texts| !texts.is_empty());
         let read_size = wire.reads().and_then(|reads| reading::dimensions_in(reads, body));
         Self {
+            has_no_text,
             is_read: read.is_some(),
             texts: read.unwrap_or_else(|| unread_texts(endpoint, body)),
             size: read_size.or_else(|| unread_size(wire, body)),
@@ -59,6 +64,11 @@ impl Batch {
 
     /// A vector of length 1 for each text, as models give. `usual_size` is that of a request that asks for none.
     pub fn unit_vectors(&self, usual_size: u64) -> Result<Vec<Vec<f32>>, Unstaged> {
+        if self.has_no_text {
+            return Err(Unstaged::not_here(
+                "the package maps this path for embeddings, and the request has no text to embed",
+            ));
+        }
         let size = self.size_or(usual_size)?;
         Ok(self.texts.iter().map(|text| of_length_one(vector_of(text, size))).collect())
     }

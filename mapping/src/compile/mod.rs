@@ -17,6 +17,9 @@ use crate::manifest::{self, Manifest, SchemaForm, SchemaMode};
 use crate::request::{PathTemplate, Rules, Template};
 use crate::{DONE, Endpoint, Files, Lack, Mapping, Operation, Result, SchemaSlot, TomlSource, Types};
 
+/// Numbers, or their base64.
+const VECTOR: &[Kind] = &[Kind::Array, Kind::String];
+
 pub(crate) fn mapping(manifest: &Manifest, source: &TomlSource, files: &Files, label: &str) -> Result<Option<Mapping>> {
     if manifest.ai.tables().next().is_none() {
         return Ok(None);
@@ -110,7 +113,11 @@ fn endpoint(
         framing: table.framing,
         text: reply.places(text_key, text, &[Kind::String])?,
         thinking: reply.places("thinking", &table.thinking, &[Kind::String])?,
-        echoes: reply.places("echoes", &table.echoes, &[Kind::String])?,
+        echoes: reply.places(
+            "echoes",
+            &table.echoes,
+            if operation == Operation::Embed { VECTOR } else { &[Kind::String] },
+        )?,
         refused_when: reply.marks("refused_when", &table.refused_when)?,
         no_refusal: table.no_refusal.clone().or(fallback.no_refusal.clone()).filter(|reason| !reason.trim().is_empty()),
         cut_off_when: reply.marks("cut_off_when", &table.cut_off_when)?,
@@ -118,7 +125,7 @@ fn endpoint(
         done_when: reply.marks("done_when", &table.done_when)?,
         finish,
         usage: table.usage.as_ref().map(|usage| reply.usage(usage)).transpose()?,
-        vector: reply.places("vector", table.vector.as_slice(), &[Kind::Array, Kind::String])?.pop(),
+        vector: reply.places("vector", table.vector.as_slice(), VECTOR)?.pop(),
         index: reply.places("index", table.index.as_slice(), &[Kind::Number])?.pop(),
     };
     endpoint.lacks = lacks::lacks(&endpoint, table, fallback, &scope)?;
@@ -128,7 +135,7 @@ fn endpoint(
 fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope: &Scope<'_>) -> Result<()> {
     use Operation::{Embed, Generate, Stream};
     let text: &[Operation] = &[Generate, Stream];
-    let keys: [(&str, bool, &[Operation]); 24] = [
+    let keys: [(&str, bool, &[Operation]); 23] = [
         ("answer", !table.answer.is_empty(), &[Generate]),
         ("pieces", !table.pieces.is_empty(), &[Stream]),
         ("framing", table.framing.is_some(), &[Stream]),
@@ -140,7 +147,6 @@ fn refuse_misplaced_keys(operation: Operation, table: &manifest::Endpoint, scope
         ("default_max_output", table.default_max_output.is_some(), text),
         ("schema", table.schema.is_some(), text),
         ("thinking", !table.thinking.is_empty(), text),
-        ("echoes", !table.echoes.is_empty(), text),
         ("refused_when", !table.refused_when.is_empty(), text),
         ("typed_answer", !table.typed_answer.is_empty(), text),
         ("end_line", table.end_line.is_some(), &[Stream]),

@@ -64,7 +64,7 @@ pub struct Endpoint {
     pub body: Option<Map<String, Value>>,
     /// Members merged into the body.
     pub with: Option<Map<String, Value>>,
-    /// Format 2: fixed headers of this operation, over those of `[provider]`.
+    /// Format 2: fixed headers of this operation, over those of `[provider]`. A value may hold `{model}`.
     pub headers: Option<BTreeMap<String, String>>,
     /// The wire's names for the roles.
     pub roles: Option<Roles>,
@@ -84,7 +84,7 @@ pub struct Endpoint {
     pub typed_answer: Places,
     /// Reasoning text, which must stay out of the answer.
     pub thinking: Places,
-    /// Members that repeat the whole answer.
+    /// Members that repeat the whole answer, or in format 2 each vector.
     pub echoes: Places,
     /// Marks of a refusal.
     pub refused_when: Vec<Mark>,

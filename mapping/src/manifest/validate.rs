@@ -69,6 +69,7 @@ fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
         ("most_texts", tables().any(|table| table.most_texts.is_some())),
         ("typed_answer", tables().any(|table| !table.typed_answer.is_empty())),
         ("end_line", tables().any(|table| table.end_line.is_some())),
+        ("ai.embed.echoes", manifest.ai.embed.iter().any(|table| !table.echoes.is_empty())),
         ("{+model}", tables().flat_map(|table| &table.path).any(|path| path.contains("{+model}"))),
         (HEADER, counts.any(|place| place.starts_with(HEADER))),
         ("model_prefixes", !provider.model_prefixes.is_empty()),

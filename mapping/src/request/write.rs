@@ -39,15 +39,20 @@ impl Mapping {
             let message = format!("{} texts are over the limit of {most} in one request", call.texts.len());
             return Err(Error::new(codes::AI_BAD_CALL, message).remedy("split the batch, as `Ai::embed` does"));
         }
-        let path = endpoint.path.render(self.bare_model(model))?;
-        Ok(Request { path, headers: self.headers_of(call.op), body: self.body(endpoint, call)? })
+        let model = self.bare_model(model);
+        Ok(Request {
+            path: endpoint.path.render(model)?,
+            headers: self.headers_of(call.op, model),
+            body: self.body(endpoint, call)?,
+        })
     }
 
     /// The fixed headers of an operation, by lower-case name.
     #[doc(hidden)]
-    pub fn headers_of(&self, operation: Operation) -> BTreeMap<String, String> {
+    pub fn headers_of(&self, operation: Operation, model: &str) -> BTreeMap<String, String> {
         let shared = self.provider.headers.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.clone()));
-        shared.chain(self.endpoint(operation).into_iter().flat_map(|endpoint| endpoint.headers.clone())).collect()
+        let own = self.endpoint(operation).into_iter().flat_map(|endpoint| &endpoint.headers);
+        shared.chain(own.map(|(name, value)| (name.clone(), value.replace("{model}", model)))).collect()
     }
 
     /// A model's name as a request has it.

@@ -24,7 +24,7 @@ pub(super) fn renumber(value: &mut Value, number: Number) {
             for (name, member) in members {
                 match member {
                     Value::String(id) if is_id(name) && !id.is_empty() && id != MODEL_PLACEHOLDER => {
-                        *id = format!("{id}_{own}");
+                        *id = numbered(id, own);
                     }
                     _ => renumber(member, number),
                 }
@@ -32,6 +32,10 @@ pub(super) fn renumber(value: &mut Value, number: Number) {
         }
         _ => {}
     }
+}
+
+pub(super) fn numbered(id: &str, number: u64) -> String {
+    format!("{id}_{number}")
 }
 
 fn is_id(name: &str) -> bool {

@@ -111,6 +111,16 @@ fn place_vectors(
         let note = (slots.len() == 1).then(|| "if the wire takes one text a request, add `most_texts = 1`".to_owned());
         return Err(Unstaged::Missing { message, key: Some(place.key().to_owned()), note });
     }
+    for echo in &endpoint.echoes {
+        let mut vectors = order.iter().map(|(_, vector)| vector);
+        for pointer in self::slots(frame, echo) {
+            let in_base64 = frame.root.pointer(&pointer).is_some_and(Value::is_string);
+            match vectors.next() {
+                Some(vector) => frame.set(&pointer, encoded(vector, in_base64)),
+                None => frame.unset(&pointer),
+            }
+        }
+    }
     let indexes = frame.find(endpoint.index.as_slice(), |_| true);
     for (position, (slot, (index, vector))) in slots.iter().zip(order).enumerate() {
         frame.set(slot, PLACEHOLDER);

@@ -61,7 +61,7 @@ fn header_difference(
     if recorded.headers.is_empty() {
         return None;
     }
-    let (provider, fixed) = (&mapping.provider, mapping.headers_of(operation));
+    let (provider, fixed) = (&mapping.provider, mapping.headers_of(operation, ""));
     let mut names: Vec<String> = recorded.headers.keys().chain(fixed.keys()).cloned().collect();
     if !provider.credential.optional {
         names.extend(provider.credential.header_for("").map(|(name, _)| name));

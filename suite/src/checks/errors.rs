@@ -134,7 +134,12 @@ async fn inside(target: &Target, operation: Operation, what: &str) -> Verdict {
 /// Whether a mark, a recording or the reply's type shows a failure inside a 200 on this wire.
 fn is_known_to_fail_inside(wire: &RecordedWire, endpoint: &Endpoint) -> bool {
     let shows_one = |(file, decoded): (&RecordingFile, &DecodedReply)| {
-        let is_error = file.expected_outcome() == Some(ExpectedOutcome::Error);
+        // An answer that only ends with a word for a failure has no message to keep.
+        let is_word_alone = endpoint
+            .finish
+            .iter()
+            .any(|finish| decoded.select(&finish.at).any(|word| finish.failed.iter().any(|failed| word == failed)));
+        let is_error = file.expected_outcome() == Some(ExpectedOutcome::Error) && !is_word_alone;
         file.has_success_status() && (is_error || decoded.frames.iter().any(|frame| frame.failure))
     };
     let types = wire.mapping.types.as_ref().zip(endpoint.reply_type.as_ref());

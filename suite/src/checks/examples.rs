@@ -20,13 +20,14 @@ use crate::target::Target;
 
 const FILE: &str = "requests.json";
 const FORMAT: u64 = 1;
-const CALL_MEMBERS: [&str; 13] = [
+const CALL_MEMBERS: [&str; 14] = [
     "op",
     "model",
     "instructions",
     "messages",
     "schema",
     "max_output",
+    "stop",
     "texts",
     "dimensions",
     "tools",
@@ -36,7 +37,7 @@ const CALL_MEMBERS: [&str; 13] = [
     "refers_to_stored",
 ];
 /// These are compared only where an example gives them.
-const OPTIONAL_MEMBERS: [&str; 3] = ["one_call", "state", "refers_to_stored"];
+const OPTIONAL_MEMBERS: [&str; 4] = ["stop", "one_call", "state", "refers_to_stored"];
 
 pub(super) const CHECKS: &[Check] = &[Check::new("ai.request.examples", Minimum)
     .because("Each request in requests.json is read as the call that it gives, or rejected as it says. They vouch for the spellings that the mapping itself never sends.")
@@ -157,7 +158,7 @@ fn is_read_as_it_says(wire: &RecordedWire, endpoint: &Endpoint, example: &Exampl
     let call = wire.read_call(endpoint, &example.path, body);
     let rejection = wire.rejection(
         endpoint,
-        &request_of(example, wire.mapping.headers_of(endpoint.operation)),
+        &request_of(example, wire.mapping.headers_of(endpoint.operation, "model")),
         body,
         call.as_ref(),
     );

@@ -9,6 +9,7 @@ use wireproof_recordings::{End, ExpectedOutcome};
 
 use super::staged::{Placed, Staged};
 use super::{Number, ids, marks, text, usage};
+use crate::json::replace_strings;
 use crate::recorded_call::{RecordedCall, item_around, tagged};
 use crate::{DecodedReply, Fault, RecordedWire, RecordingFile, Script, Unstaged};
 
@@ -52,6 +53,13 @@ pub(super) fn stage(
     let Base { file, decoded, call } = pick(wire, endpoint, script, number)?;
     let counters = stream::counters(decoded);
     let mut decoded = ids::copy(decoded, number);
+    // A call's id gets a tag of its own instead, which keeps its length.
+    if let Some((id, number)) = call.id.as_ref().zip(number) {
+        decoded
+            .frames
+            .iter_mut()
+            .for_each(|frame| replace_strings(&mut frame.root, &ids::numbered(id, number), &id.as_str().into()));
+    }
     text::place_thought(&mut decoded, endpoint, script);
     let mut placed = Placed {
         text: script.pieces.as_ref().map(|pieces| pieces.concat()),
@@ -64,7 +72,7 @@ pub(super) fn stage(
         Some(pieces) => text::place(&mut decoded, endpoint, pieces),
         None => placed.text = decoded.with_text(&endpoint.text).is_empty().then(String::new),
     }
-    // The text may have moved the call's events, and its id may have a number now.
+    // The text may have moved the call's events.
     let moved = RecordedCall::find(&call.places, &decoded);
     let call = moved.as_ref().unwrap_or(call);
     placed.ids = script.calls.iter().filter_map(|scripted| Some(tagged(call.id.as_ref()?, scripted))).collect();
