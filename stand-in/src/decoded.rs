@@ -40,6 +40,12 @@ impl Frame {
         }
     }
 
+    /// Takes away a value that `place` matches, in the way that the package's types allow.
+    pub fn clear(&mut self, place: &Place, pointer: &str) {
+        let is_flag = self.root.pointer(pointer).is_some_and(Value::is_boolean);
+        if place.is_null_when_unset() && !is_flag { self.set(pointer, Value::Null) } else { self.unset(pointer) }
+    }
+
     /// Pointers to what any of `places` match and `keep` accepts, in document order.
     pub fn find(&self, places: &[Place], keep: impl Fn(&Value) -> bool) -> Vec<String> {
         let found: Vec<&Value> = places.iter().flat_map(|place| place.select(&self.root)).filter(|v| keep(v)).collect();

@@ -40,6 +40,8 @@ pub(crate) struct Typed {
     pub siblings: Option<(String, Vec<String>)>,
     /// Whether the object that holds it may have no second member.
     pub in_union: bool,
+    /// Whether the object that holds it must have it.
+    pub required: bool,
 }
 
 impl PartialEq for Place {
@@ -124,6 +126,12 @@ impl Place {
     #[doc(hidden)]
     pub fn is_nullable(&self) -> bool {
         self.typed.kinds.is_some_and(|kinds| kinds.has(Kind::Null))
+    }
+
+    /// Whether the package's types say that it is always there, as null when it has no value.
+    #[doc(hidden)]
+    pub fn is_null_when_unset(&self) -> bool {
+        self.typed.required && self.is_nullable()
     }
 
     /// Whether the package's types make it the one member of a tagged union.

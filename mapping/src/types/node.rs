@@ -158,6 +158,12 @@ impl<'a> Node<'a> {
         self.variants.iter().any(|variant| variant.get("maxProperties").is_some_and(|most| *most == 1))
     }
 
+    /// Whether some alternative demands the member with this wire spelling.
+    pub fn requires(&self, name: &str) -> bool {
+        let lists = self.variants.iter().filter_map(|variant| variant.get("required")?.as_array());
+        lists.flatten().any(|required| required == name)
+    }
+
     /// Whether null may be here.
     pub fn admits_null(&self) -> bool {
         let admits = |variant: &&'a Value| {

@@ -23,13 +23,14 @@ type Resolved<'a> = Result<Option<Node<'a>>, Mismatch>;
 /// Resolves `place` from `root`, which for a stream is one event. `None` where the types stop describing it.
 pub(crate) fn resolve<'a>(place: &mut Place, root: &Node<'a>, in_events: bool) -> Resolved<'a> {
     let mut node = root.clone();
-    let (mut siblings, mut in_union) = (None, false);
+    let (mut siblings, mut in_union, mut required) = (None, false, false);
     for (position, segment) in place.query.segments.iter_mut().enumerate() {
         siblings = match segment {
             Segment::Selector(Selector::Name(name)) => Some((name.clone(), other_names(&node, name))),
             _ => None,
         };
         in_union = node.is_union();
+        required = siblings.as_ref().and_then(|(name, _)| node.spelling(name)).is_some_and(|wire| node.requires(wire));
         let next = match segment {
             Segment::Selector(selector) if in_events && position == 0 => among(selector, node)?,
             segment => step(segment, &node)?,
@@ -37,7 +38,7 @@ pub(crate) fn resolve<'a>(place: &mut Place, root: &Node<'a>, in_events: bool) -
         let Some(next) = next else { return Ok(None) };
         node = next;
     }
-    place.typed = Typed { kinds: node.kinds(), words: node.words(), closed: node.is_closed(), siblings, in_union };
+    place.typed = Typed { kinds: node.kinds(), words: node.words(), closed: node.is_closed(), siblings, in_union, required };
     Ok(Some(node))
 }
 

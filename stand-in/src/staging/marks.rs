@@ -76,7 +76,7 @@ pub(super) fn clear(
             for pointer in frame.marked(mark) {
                 match &word {
                     Some(word) => frame.set(&pointer, word.clone()),
-                    None => frame.unset(&pointer),
+                    None => frame.clear(&mark.at, &pointer),
                 }
             }
         }

@@ -29,7 +29,7 @@ fn optional_places(endpoint: &Endpoint) -> impl Iterator<Item = &Place> {
 }
 
 fn leave_out_null(frame: &mut Frame, place: &Place) {
-    frame.find(std::slice::from_ref(place), Value::is_null).iter().for_each(|pointer| frame.unset(pointer));
+    frame.find(std::slice::from_ref(place), Value::is_null).iter().for_each(|pointer| frame.clear(place, pointer));
 }
 
 fn add_null(frame: &mut Frame, place: &Place) {

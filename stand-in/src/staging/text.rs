@@ -171,11 +171,12 @@ fn piece_events(recorded: &[&Frame], endpoint: &Endpoint, pieces: &[String]) -> 
 /// A piece's event without end marks and usage, which stay on the last one only.
 pub(super) fn without_ending(frame: &Frame, endpoint: &Endpoint) -> Frame {
     let mut frame = frame.clone();
-    let finish: &[Place] = endpoint.finish.as_ref().map_or(&[], |finish| std::slice::from_ref(&finish.at));
     let marks = endpoint.done_when.iter().chain(&endpoint.cut_off_when).chain(&endpoint.refused_when);
-    let mut pointers: Vec<String> = marks.flat_map(|mark| frame.marked(mark)).collect();
-    pointers.extend(frame.find(finish, is_text));
-    pointers.iter().for_each(|pointer| frame.unset(pointer));
+    let mut endings: Vec<_> = marks.map(|mark| (&mark.at, frame.marked(mark))).collect();
+    endings.extend(endpoint.finish.iter().map(|end| (&end.at, frame.find(std::slice::from_ref(&end.at), is_text))));
+    for (place, pointers) in endings {
+        pointers.iter().for_each(|pointer| frame.clear(place, pointer));
+    }
     usage::remove(&mut frame, endpoint);
     frame
 }

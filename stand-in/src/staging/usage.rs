@@ -117,7 +117,9 @@ fn member_pointers(frame: &Frame, places: &UsagePlaces) -> Vec<String> {
 /// Takes the counts out of an event: their object, unless that is the event itself.
 pub(super) fn remove(frame: &mut Frame, endpoint: &Endpoint) {
     let Some(places) = &endpoint.usage else { return };
-    let own_object = holder(frame, places).filter(|pointer| pointer.matches('/').count() > 1);
-    let pointers = own_object.map_or_else(|| member_pointers(frame, places), |pointer| vec![pointer]);
-    pointers.iter().for_each(|pointer| frame.unset(pointer));
+    match holder(frame, places).filter(|pointer| pointer.matches('/').count() > 1) {
+        Some(own_object) if places.at.iter().any(Place::is_null_when_unset) => frame.set(&own_object, Value::Null),
+        Some(own_object) => frame.unset(&own_object),
+        None => member_pointers(frame, places).iter().for_each(|pointer| frame.unset(pointer)),
+    }
 }

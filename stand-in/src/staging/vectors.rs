@@ -30,20 +30,30 @@ fn slots(frame: &Frame, place: &Place) -> Vec<String> {
     frame.find(std::slice::from_ref(place), |value| value.is_string() || value.get(0).is_some_and(Value::is_number))
 }
 
-/// A pointer to the list that has one item a text: the nearest list around a vector.
-fn batch(frame: &Frame, place: &Place) -> Option<String> {
+/// A pointer to the list that has one item a text: the nearest one around a vector that, given one more item, holds
+/// one more vector and one more index. A list of rows inside an item, as llama-server's, is not it.
+fn batch(frame: &Frame, endpoint: &Endpoint) -> Option<String> {
+    let place = endpoint.vector.as_ref()?;
+    let counts = |frame: &Frame| (slots(frame, place).len(), frame.find(endpoint.index.as_slice(), |_| true).len());
+    let (vectors, indexes) = counts(frame);
     let mut pointer = slots(frame, place).into_iter().next()?;
     loop {
+        let item = frame.root.pointer(&pointer)?;
         pointer.truncate(pointer.rfind('/')?);
         if frame.root.pointer(&pointer)?.is_array() {
-            return Some(pointer);
+            let mut longer = frame.clone();
+            longer.root.pointer_mut(&pointer)?.as_array_mut()?.push(item.clone());
+            let (more_vectors, more_indexes) = counts(&longer);
+            if more_vectors > vectors && (indexes == 0 || more_indexes > indexes) {
+                return Some(pointer);
+            }
         }
     }
 }
 
 /// The items of a reply's batch.
-pub fn batch_items<'a>(decoded: &'a DecodedReply, place: &Place) -> &'a [Value] {
-    let items = decoded.frames.first().and_then(|frame| frame.root.pointer(&batch(frame, place)?)?.as_array());
+pub fn batch_items<'a>(decoded: &'a DecodedReply, endpoint: &Endpoint) -> &'a [Value] {
+    let items = decoded.frames.first().and_then(|frame| frame.root.pointer(&batch(frame, endpoint)?)?.as_array());
     items.map_or(&[], Vec::as_slice)
 }
 
@@ -97,7 +107,7 @@ fn place_vectors(
     let first = slots(frame, place).into_iter().next().unwrap_or_default();
     staged.in_base64 = frame.root.pointer(&first).is_some_and(Value::is_string);
     frame.set(&first, PLACEHOLDER);
-    if let Some(Value::Array(items)) = batch(frame, place).and_then(|pointer| frame.root.pointer_mut(&pointer)) {
+    if let Some(Value::Array(items)) = batch(frame, endpoint).and_then(|pointer| frame.root.pointer_mut(&pointer)) {
         *items = vec![items.first().cloned().unwrap_or_default(); order.len()];
     } else if order.is_empty() {
         frame.unset(&first);

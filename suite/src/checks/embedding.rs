@@ -257,8 +257,8 @@ async fn shuffled(target: &Target) -> Verdict {
         return skip("the wire takes one text a request");
     }
     let endpoint = target.endpoint(Embed)?;
-    if let Some(place) = endpoint.vector.as_ref().filter(|_| endpoint.index.is_none()) {
-        let items = target.wire(Embed).sound_replies(endpoint).flat_map(|(_, decoded)| batch_items(decoded, place));
+    if endpoint.index.is_none() {
+        let items = target.wire(Embed).sound_replies(endpoint).flat_map(|(_, decoded)| batch_items(decoded, endpoint));
         let mut members = items.filter_map(|item| item.as_object()).flatten();
         if let Some((name, _)) = members.find(|(name, value)| WORDS.index.has(name) && value.is_u64()) {
             let detail = format!("the recordings number their vectors with `{name}`, but `index` isn't mapped");

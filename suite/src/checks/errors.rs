@@ -103,7 +103,7 @@ async fn status(target: &Target) -> Verdict {
         for status in statuses {
             let failure = Failure::new(*status, format!("The provider says no to {}", nonce(&mut target.random())));
             let observed = target.ask(&plain(operation), &Script::error(failure.clone())).await?;
-            let what = format!("HTTP {status} to a {operation} call");
+            let what = format!("HTTP {status} to a call of {operation}");
             keeps_message(&observed, &failure, &what)?;
             keeps_status(&observed, *status, &what)?;
         }

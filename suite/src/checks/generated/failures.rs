@@ -116,7 +116,7 @@ async fn judge_failure(target: &Target, round: &Round) -> Verdict<()> {
     let Some(failure) = &round.script.error else {
         return observed.fails(&format!("a {operation} reply that stops before its end")).map(drop);
     };
-    let what = format!("HTTP {} to a {operation} call", failure.status);
+    let what = format!("HTTP {} to a call of {operation}", failure.status);
     keeps_status(&observed, failure.status, &what)?;
     // A library may round a wait up to a second.
     if let Some(seconds) = observed.fails(&what)?.retry_after().filter(|seconds| *seconds > 1.0) {
