@@ -36,6 +36,21 @@ impl Context {
         })
     }
 
+    /// For a package at a path, refuses to run the command of an app that was merely found. A registry's folder or a
+    /// stranger's repository may have brought that app along, so the user must name it.
+    pub fn check_command_is_meant(&self, app: Option<&App>, spelling: &str) -> Result<()> {
+        let Some(app) = app.filter(|_| self.app_dir.is_none() && is_path(spelling)) else { return Ok(()) };
+        let connection = app.ai_connection().ok().and_then(|name| app.config().connections.get(name));
+        let credential = connection.and_then(|connection| connection.credential.as_ref());
+        if credential.is_none_or(|credential| credential.command.is_none()) {
+            return Ok(());
+        }
+        let message = "the wireproof.toml that was found names a command, and may have come with the package";
+        Err(Error::new(codes::CONFORM_REFUSED, message)
+            .note(format!("it is in {}; nothing was run", app.dir().display()))
+            .remedy("if that app is your own, name it with --app DIR"))
+    }
+
     /// The package that `<package>` means: a path, else the app's, else a bundled one.
     pub fn package(&self, spelling: &str) -> Result<Package> {
         self.package_with_any_secrets(spelling).and_then(without_secrets)

@@ -39,6 +39,7 @@ codes! {
     CONFORM_UNREACHABLE = "conform.unreachable": "The provider or the endpoint couldn't be used, so there is no verdict",
     IMPORT_UNREADABLE = "import.unreadable": "No file given is a cassette that can be read",
     IO_FAILED = "io.failed": "A file can't be read or written",
+    KEY_COMMAND = "key.command": "A credential's command failed, took too long, or printed no credential",
     KEY_INVALID = "key.invalid": "The key is empty, or a header can't carry it",
     KEY_KEYCHAIN = "key.keychain": "The OS keychain failed",
     KEY_NO_KEYCHAIN = "key.no_keychain": "There is no OS keychain",

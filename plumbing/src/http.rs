@@ -15,6 +15,7 @@ pub fn client(url: &Url, authorities: Vec<Certificate>) -> ClientBuilder {
     let _ = rustls::crypto::ring::default_provider().install_default();
     // A redirect would carry the key's header to another origin.
     let builder = Client::builder().redirect(redirect::Policy::none()).referer(false).retry(retry::never());
+    // Cargo turns a feature on for every client in a build, so each that wants to decode says so.
     let builder = builder.no_gzip().no_deflate().no_brotli().no_zstd();
     let builder = if is_loopback(url) { builder.no_proxy() } else { builder };
     // Reading the system's roots is slow, and fails where there are none.

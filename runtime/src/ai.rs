@@ -1,7 +1,7 @@
 //! The layer above all drivers: default models, limits, schema validation, the ledger and redaction.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -15,6 +15,7 @@ use crate::config::Models;
 use crate::driver::adapter::AdapterDriver;
 use crate::driver::batches::InBatches;
 use crate::driver::http::MappingDriver;
+use crate::driver::signed_in::SignedIn;
 use crate::entry::Entry;
 use crate::lock::Lock;
 use crate::meter::Meter;
@@ -101,13 +102,16 @@ impl Ai {
             None => app.package_of(name)?,
         };
         let connection = connection.map_or_else(|| app.connection_for(name, &package), Ok)?;
-        let driver = driver.unwrap_or_else(|| match package.manifest().adapter {
-            Some(_) => Arc::new(AdapterDriver::new(package.clone(), offline)),
-            None => Arc::new(InBatches {
-                inner: MappingDriver::new(package.clone(), keep_reading, notify.clone()),
+        let signed_in = |inner: Arc<dyn Driver>| SignedIn { inner, offline, notify: notify.clone() };
+        let driver: Arc<dyn Driver> = match (driver, &package.manifest().adapter) {
+            (Some(own), _) => Arc::new(signed_in(own)),
+            (None, Some(_)) => Arc::new(signed_in(Arc::new(AdapterDriver::new(package.clone(), offline)))),
+            // In this order, a token that expires during a batch repeats only one part of it.
+            (None, None) => Arc::new(InBatches {
+                inner: signed_in(Arc::new(MappingDriver::new(package.clone(), keep_reading, notify.clone()))),
                 most_texts: package.mapping().and_then(|mapping| mapping.endpoint(Operation::Embed)?.most_texts),
             }),
-        });
+        };
         let ai = app.config().ai.as_ref();
         let shared = Shared {
             name: name.to_owned(),
@@ -224,7 +228,9 @@ impl Ai {
 
     /// Makes any call.
     pub async fn call(&self, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
-        let stream = redact::Stream::new(&self.keys, on_piece);
+        let keys = OnceLock::new();
+        let keys_at_first_piece = || &**keys.get_or_init(|| self.keys());
+        let stream = redact::Stream::new(&keys_at_first_piece, on_piece);
         let mut take = |piece: &str| stream.push(piece);
         let observed = tokio::select! {
             biased;
@@ -259,7 +265,7 @@ impl Ai {
         }
         let result = match result {
             Ok(reply) => {
-                let (reply, held_a_key) = redact::reply(&self.keys, reply);
+                let (reply, held_a_key) = redact::reply(&self.keys(), reply);
                 if held_a_key {
                     self.tell(
                         Notice::Warning,
@@ -271,6 +277,11 @@ impl Ai {
             Err(error) => Err(self.redact_error(error)),
         };
         Observed { driven, result }
+    }
+
+    /// The keys that no answer may show. A credential's command adds to them, even during a call.
+    fn keys(&self) -> Arc<Keys> {
+        if self.connection.issuer.is_some() { Arc::new(self.connection.hidden_in_answers()) } else { self.keys.clone() }
     }
 
     fn tell(&self, kind: Notice, text: &str) {

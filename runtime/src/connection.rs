@@ -1,6 +1,7 @@
 //! A connection with its host and key looked up.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -10,6 +11,8 @@ use wireproof_plumbing::http::is_loopback;
 use wireproof_secrets::{Keys, Secret, Sweep, is_ordinary, is_random, names};
 
 use crate::config::validate::host_url;
+use crate::sign_in::issuer::{Issued, Issuer};
+use crate::sign_in::sigv4::Signer;
 
 /// All that is needed to reach a provider.
 #[derive(Clone, Debug)]
@@ -17,11 +20,11 @@ use crate::config::validate::host_url;
 pub struct Connection {
     /// The base URL.
     pub host: String,
-    /// The key.
+    /// The key. One that a command prints is here only in the connection that a driver is given.
     pub key: Option<Secret>,
     /// The header that carries the key, in place of the package's scheme.
     pub key_header: Option<String>,
-    /// How often to try again after a 429, a 5xx, or a connection that closes before any reply.
+    /// How often to try again after a passing fault, such as a 429, a 5xx, or a connection that closes before any reply.
     pub retries: u32,
     /// Members added to each URL's query.
     pub query: Vec<(String, String)>,
@@ -39,6 +42,10 @@ pub struct Connection {
     pub dialect: Option<String>,
     /// Headers and query members taken from the environment, which are guarded like the key.
     pub(crate) private: Vec<(String, String, Secret)>,
+    /// Signs each request that has no key.
+    pub(crate) signer: Option<Signer>,
+    /// The command that gives it a key or a signer.
+    pub(crate) issuer: Option<Arc<Issuer>>,
 }
 
 /// A call's deadlines.
@@ -53,12 +60,14 @@ pub struct Timeouts {
     pub total: Duration,
     /// For an adapter to say that it is ready.
     pub start: Duration,
+    /// For the credential's command to end.
+    pub credential: Duration,
 }
 
 impl Default for Timeouts {
     fn default() -> Self {
-        let [connect, idle, total, start] = [10, 300, 600, 120].map(Duration::from_secs);
-        Self { connect, idle, total, start }
+        let [connect, idle, total, start, credential] = [10, 300, 600, 120, 30].map(Duration::from_secs);
+        Self { connect, idle, total, start, credential }
     }
 }
 
@@ -78,6 +87,8 @@ impl Connection {
             allow_http: false,
             dialect: None,
             private: vec![],
+            signer: None,
+            issuer: None,
         }
     }
 
@@ -98,9 +109,46 @@ impl Connection {
         self
     }
 
-    /// The key, and every header and query value that came from the environment.
+    /// Runs the credential's command now, if it has one, rather than at the first call.
+    #[doc(hidden)]
+    pub async fn sign_in(&self) -> Result<()> {
+        let Some(issuer) = self.issuer() else { return Ok(()) };
+        let issued = issuer.get(None, self.timeouts.credential).await;
+        issued.map(drop).map_err(|error| self.with_notes_redacted(error))
+    }
+
+    /// Only its notes hold what the command wrote.
+    fn with_notes_redacted(&self, mut error: Error) -> Error {
+        error.notes = error.notes.iter().map(|note| self.redact(note)).collect();
+        error
+    }
+
+    /// Its command, unless it has been given a key in that one's place.
+    pub(crate) fn issuer(&self) -> Option<&Issuer> {
+        self.issuer.as_deref().filter(|_| self.key.is_none())
+    }
+
+    /// The same connection, with what its command printed.
+    pub(crate) fn with_issued(&self, issued: &Issued) -> Self {
+        match issued {
+            Issued::Token(token) => Self { key: Some(token.clone()), ..self.clone() },
+            Issued::AccessKey { signer, .. } => Self { signer: Some(signer.clone()), ..self.clone() },
+        }
+    }
+
+    /// The key, the parts of an access key, and what its command has printed so far.
+    fn credentials(&self) -> Vec<Secret> {
+        let fixed = self.key.iter().chain(self.signer.iter().flat_map(|signer| signer.key.secrets()));
+        fixed.cloned().chain(self.issuer.iter().flat_map(|issuer| issuer.secrets())).collect()
+    }
+
+    /// What it has signed in with so far, and every header and query value that came from the environment.
     pub fn secrets(&self) -> Vec<Secret> {
-        self.key.iter().chain(self.private.iter().map(|(_, _, secret)| secret)).flat_map(with_bare_token).collect()
+        self.credentials()
+            .iter()
+            .chain(self.private.iter().map(|(_, _, secret)| secret))
+            .flat_map(with_bare_token)
+            .collect()
     }
 
     /// Those of its secrets that sign in. The others, such as a project's name, may well be words of an answer.
@@ -110,7 +158,8 @@ impl Connection {
             names::is_credential(name) || names::is_cookie(name) || value.split(' ').any(is_random)
         };
         let private = self.private.iter().filter(|(_, name, value)| signs_in(name, value.expose()));
-        let keys = self.key.iter().chain(private.map(|(_, _, secret)| secret)).flat_map(with_bare_token);
+        let credentials = self.credentials();
+        let keys = credentials.iter().chain(private.map(|(_, _, secret)| secret)).flat_map(with_bare_token);
         keys.chain(self.keys_in_extra_body()).collect()
     }
 
@@ -141,14 +190,15 @@ impl Connection {
     pub fn url(&self) -> Result<Url> {
         let url = host_url(&self.host)
             .map_err(|(fault, remedy)| Error::new(codes::APP_INVALID, format!("the host {fault}")).remedy(remedy))?;
-        if self.key.as_ref().is_some_and(|key| !key.is_sendable()) {
+        if !self.credentials().iter().all(Secret::is_sendable) {
             return Err(Error::new(
                 codes::KEY_INVALID,
                 "the key is empty, or has a line break or a character outside ASCII",
             )
             .remedy("copy it again, alone and on one line"));
         }
-        let has_secret = self.key.is_some() || !self.private.is_empty();
+        let has_secret =
+            self.key.is_some() || self.signer.is_some() || self.issuer.is_some() || !self.private.is_empty();
         if url.scheme() == "http" && has_secret && !self.allow_http && !is_loopback(&url) {
             let origin = url.origin().ascii_serialization();
             return Err(Error::new(codes::APP_PLAIN_HTTP, format!("the key would go unencrypted to {origin}"))

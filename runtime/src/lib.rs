@@ -23,6 +23,7 @@ mod pin;
 mod redact;
 mod resolver;
 mod scratch;
+mod sign_in;
 mod state;
 mod tools;
 mod typed;

@@ -14,15 +14,19 @@ use crate::OnPiece;
 /// How long a piece that merely ends like the start of a key waits for the next.
 const PATIENCE: Duration = Duration::from_millis(500);
 
+/// Gives the keys once a piece has come, since a call may sign in before that.
+type LateKeys<'a> = &'a (dyn Fn() -> &'a Keys + Sync);
+
 /// Stands between a driver's pieces and the caller.
 pub(crate) struct Stream<'a> {
-    ends: Mutex<(Pieces<'a>, OnPiece<'a>)>,
+    keys: LateKeys<'a>,
+    ends: Mutex<(Option<Pieces<'a>>, OnPiece<'a>)>,
     held: Notify,
 }
 
 impl<'a> Stream<'a> {
-    pub(crate) fn new(keys: &'a Keys, on_piece: OnPiece<'a>) -> Self {
-        Self { ends: Mutex::new((Pieces::new(keys), on_piece)), held: Notify::new() }
+    pub(crate) fn new(keys: LateKeys<'a>, on_piece: OnPiece<'a>) -> Self {
+        Self { keys, ends: Mutex::new((None, on_piece)), held: Notify::new() }
     }
 
     pub(crate) fn push(&self, piece: &str) {
@@ -46,6 +50,7 @@ impl<'a> Stream<'a> {
     /// Passes on what `step` gives, and says whether more waits.
     fn pass(&self, step: impl FnOnce(&mut Pieces<'a>) -> Vec<String>) -> bool {
         let (pieces, on_piece) = &mut *self.ends.lock().unwrap_or_else(PoisonError::into_inner);
+        let pieces = pieces.get_or_insert_with(|| Pieces::new((self.keys)()));
         step(pieces).iter().for_each(|piece| on_piece(piece));
         pieces.is_holding()
     }

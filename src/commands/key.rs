@@ -108,11 +108,11 @@ async fn set(account: String, out: Output) -> Result<Exit> {
 
 fn status(context: &Context) -> Result<Exit> {
     let (out, app) = (context.out, context.find_app()?);
-    let connections = app.iter().flat_map(|app| &app.config().connections);
+    let connections = app.iter().flat_map(|app| app.config().connections.iter().map(move |named| (app, named)));
     let states: Vec<_> = connections
-        .filter_map(|(name, connection)| {
+        .filter_map(|(app, (name, connection))| {
             let credential = connection.credential.as_ref()?;
-            Some((name, credential.to_string(), credential.key().map(|key| key.is_some())))
+            Some((name, credential, credential.is_there(app.dir())))
         })
         .collect();
     let is_set = |state: &Result<bool>| matches!(state, Ok(true));
@@ -120,15 +120,20 @@ fn status(context: &Context) -> Result<Exit> {
     if out.json {
         let entries = states.iter().map(|(name, source, state)| {
             let error = state.as_ref().err().map(|error| &error.message);
-            json!({ "connection": name, "source": source, "set": is_set(state), "error": error })
+            json!({ "connection": name, "source": source.to_string(), "set": is_set(state), "error": error })
         });
         out.json_line(&json!({ "ok": true, "keychain": keychain.is_ok(), "keys": entries.collect::<Vec<_>>() }));
     } else {
         if !states.is_empty() {
             let rows = states.iter().map(|(name, source, state)| {
-                let state =
-                    state.as_ref().map_or_else(|error| &*error.message, |&set| if set { "set" } else { "not set" });
-                [(*name).clone(), source.clone(), state.to_owned()]
+                let state = match (state, source.command.is_some()) {
+                    (Err(error), _) => &*error.message,
+                    (Ok(true), true) => "found, not run",
+                    (Ok(false), true) => "not found",
+                    (Ok(true), false) => "set",
+                    (Ok(false), false) => "not set",
+                };
+                [(*name).clone(), source.to_string(), state.to_owned()]
             });
             out.table(["Connection", "Kept in", "Key"], rows);
             out.line("");

@@ -36,6 +36,7 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     (options.only, options.hide_host, options.notify) = (args.only, args.hide_host, Some(context.out.notify()));
     options.capability = args.capability;
     let app = context.find_app()?;
+    context.check_command_is_meant(app.as_ref(), &args.package)?;
     let record = record(&package, app.as_ref(), &options).await?;
 
     let is_any = !record.recorded.is_empty();

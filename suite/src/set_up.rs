@@ -38,6 +38,7 @@ pub(crate) async fn live(package: &Package, options: &Options) -> Result<(Target
     }
     let subject = Subject::load(package, options.capability, &options.shelf, options.dialect.as_deref().or(dialect))
         .map_err(not_loaded)?;
+    connection.sign_in().await.map_err(|error| error.with_code(codes::CONFORM_REFUSED))?;
     let app = ScratchApp::lay_out(&subject, &models, &connection.keys(), options)?;
     let ai = app.ai(connection, options, Against::Live, false).await?;
     let shown = report::Models {

@@ -160,10 +160,16 @@ fn a_reply_past_the_limit_is_refused_by_name_even_when_compressed() {
     };
     let compressed = |bytes: Vec<u8>| HttpReply::new(200).header("content-encoding", "gzip").send(bytes);
     let small = gzip(completion(json!({ "content": "Paris" }), "stop").to_string().as_bytes());
+    // After a flush, the blocks of one more mebibyte of spaces can be repeated as they are.
+    let mut encoder = flate2::write::GzEncoder::new(vec![], flate2::Compression::fast());
+    let [start, mebibyte] = [(); 2].map(|()| {
+        encoder.write_all(&[b' '; 1 << 20]).and_then(|()| encoder.flush()).unwrap();
+        std::mem::take(encoder.get_mut())
+    });
     let deep = HttpReply::new(200).send("[".repeat(200));
     let replies = [
         compressed(small),
-        compressed(gzip(&[b' '; 1 << 20]).repeat(65)),
+        compressed([start, mebibyte.repeat(64)].concat()),
         HttpReply::new(200).send(vec![b' '; 65 << 20]),
         deep,
     ];

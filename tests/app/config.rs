@@ -32,8 +32,8 @@ fn a_misspelt_key_shows_its_line_and_the_nearest_name() {
 #[test]
 fn each_mistake_names_its_line_and_cause() {
     for (from, to, line, said) in [
-        ("format = 1", "format = 2", 1, "upgrade wireproof"),
-        ("format = 1", "", 1, "add `format = 1`"),
+        ("format = 1", "format = 3", 1, "upgrade wireproof"),
+        ("format = 1", "", 1, "add `format = 2`"),
         ("[connections.", "[conections.", 3, "did you mean `connections`?"),
         ("\"openai\"", "\"opnai\"", 4, "did you mean `openai`?"),
         ("\"openai\"", "\"gemini\"", 4, "wireproof package add gemini"),
@@ -42,7 +42,7 @@ fn each_mistake_names_its_line_and_cause() {
         ("/v1\"", "/v1?api-version=1\"", 5, "move the query"),
         ("{ env =", "{ evn =", 6, "did you mean `env`?"),
         ("\"TEST_KEY\"", "\"$TEST_KEY\"", 6, "no `$`"),
-        ("\"TEST_KEY\"", "\"TEST_KEY\", keyring = \"work\"", 6, "one of `env` and `keyring`"),
+        ("\"TEST_KEY\"", "\"TEST_KEY\", keyring = \"work\"", 6, "one of `env`, `keyring`"),
         ("credential = { env = \"TEST_KEY\" }", "", 3, "has no credential"),
         ("retries = 0", "retries = \"two\"", 7, "a whole number"),
         ("retries = 0", "retries =\u{a0}0", 7, "U+00A0"),

@@ -1,5 +1,7 @@
 //! A connection's options, retries and deadlines.
 
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 use serde_json::json;
@@ -91,7 +93,7 @@ fn keep_alive_comments_meet_the_total_deadline() {
 
 #[test]
 fn a_server_that_hangs_up_is_a_network_failure() {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let app = Sandbox::app("openai", &format!("http://{}", listener.local_addr().unwrap()), "");
     std::thread::spawn(move || drop(listener.accept()));
     app.run(&GENERATE).exits(1).says("ai.network").says("127.0.0.1");
@@ -103,6 +105,27 @@ fn loopback_never_goes_through_a_proxy() {
     let (app, _server) = connected("", [answer("direct")]);
     let app = app.env("HTTP_PROXY", proxy.origin()).env("ALL_PROXY", proxy.origin());
     assert_eq!(app.run(&GENERATE).exits(0).json()["text"], "direct");
+}
+
+#[test]
+fn a_socks_proxy_is_used() {
+    let (server, listener) = (scripted([answer("Paris")]), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (address, proxy) = (server.address(), format!("socks5h://{}", listener.local_addr().unwrap()));
+    // It needs no password, and connects to the server whatever name it is given.
+    std::thread::spawn(move || {
+        let (mut client, _) = listener.accept().unwrap();
+        for reply in [&[5, 0][..], &[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]] {
+            assert!(client.read(&mut [0; 300]).unwrap() > 0);
+            client.write_all(reply).unwrap();
+        }
+        let mut server = TcpStream::connect(address).unwrap();
+        let (mut from, mut to) = (client.try_clone().unwrap(), server.try_clone().unwrap());
+        std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+        std::io::copy(&mut server, &mut client)
+    });
+    let app = Sandbox::app("openai", "http://provider.test/v1", "allow_http = true").env("ALL_PROXY", proxy);
+    assert_eq!(app.run(&GENERATE).exits(0).json()["text"], "Paris");
+    assert_eq!(only_request(&server).header("host"), Some("provider.test"));
 }
 
 #[test]

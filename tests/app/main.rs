@@ -5,6 +5,9 @@
 #[cfg(unix)]
 mod adapter;
 mod calls;
+#[cfg(unix)]
+mod commands;
+mod compression;
 mod config;
 mod connections;
 mod frame;
@@ -16,7 +19,9 @@ mod library;
 mod media;
 mod packages;
 mod provider;
+mod retries;
 mod secrets;
+mod signatures;
 mod strays;
 #[path = "../support/mod.rs"]
 mod support;

@@ -44,6 +44,19 @@ pub fn connected(options: &str, replies: impl IntoIterator<Item = HttpReply>) ->
     (Sandbox::app("openai", &format!("{}/v1", server.origin()), options), server)
 }
 
+/// Gives the app's connection this credential, in place of its variable.
+pub fn sign_in_with(app: &Sandbox, credential: &str) {
+    app.edit("wireproof.toml", "format = 1", "format = 2");
+    app.edit("wireproof.toml", r#"{ env = "TEST_KEY" }"#, credential);
+}
+
+#[track_caller]
+pub fn assert_in_no_file(app: &Sandbox, secret: &str) {
+    for (path, bytes) in app.files() {
+        assert!(!String::from_utf8_lossy(&bytes).contains(secret), "{secret} in {}", path.display());
+    }
+}
+
 #[track_caller]
 pub fn only_request(server: &FakeServer) -> Received {
     let mut journal = server.take_journal();

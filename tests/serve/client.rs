@@ -18,6 +18,8 @@ pub fn http() -> reqwest::Client {
     let _ = tls_provider().install_default();
     reqwest::Client::builder()
         .no_proxy()
+        .no_gzip()
+        .no_deflate()
         .tls_certs_only([])
         .redirect(reqwest::redirect::Policy::none())
         .build()

@@ -9,7 +9,7 @@ use crate::place::HEADER;
 use crate::{Capability, Error, Lack, Operation, Result, TomlSource, codes};
 
 pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
-    let manifest: Manifest = source.parse_edited(drop_other_capabilities)?;
+    let manifest: Manifest = source.parse_edited(drop_other_capabilities).map_err(|error| no_command(error, source))?;
     let is_name = |name: &str| {
         name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
     };
@@ -41,6 +41,17 @@ pub(crate) fn read(source: &TomlSource) -> Result<Manifest> {
     Ok(manifest)
 }
 
+/// A package's `credential` has no `command`, and its author is told that this is on purpose.
+fn no_command(mut error: Error, source: &TomlSource) -> Error {
+    let line = source.locate("provider.credential.command").line;
+    if error.message != "unknown key `command`" || error.location.as_ref().is_none_or(|at| at.line != line) {
+        return error;
+    }
+    error.message = "only an app may name a credential's command, never a package".to_owned();
+    error
+        .remedy("remove it, and tell users in the README to write `credential = { command = [...] }` in wireproof.toml")
+}
+
 /// An older wireproof refuses a newer format in clear words, where it would only stumble on a key.
 fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
     let wire = &manifest.wire;
@@ -54,6 +65,7 @@ fn newer_keys(manifest: &Manifest, source: &TomlSource) -> Result<()> {
         ("wire.reads", wire.reads.is_some()),
         ("wire.rejects", wire.rejects.is_some()),
         ("wire.key_signature", wire.key_signature.is_some()),
+        ("wire.signing_name", wire.signing_name.is_some()),
         ("wire.list_unless_query", wire.list_unless_query.is_some()),
         ("wire.call_streams", !wire.call_streams.is_empty()),
         ("wire.serve", wire.serve.is_some()),

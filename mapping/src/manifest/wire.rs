@@ -37,6 +37,8 @@ pub struct Wire {
     pub forced_tool: Option<ForcedTool>,
     /// Format 2: a signature that the provider takes in the key's place.
     pub key_signature: Option<Signature>,
+    /// Format 2: the service's name in that signature.
+    pub signing_name: Option<String>,
     /// Format 2: a part of the query, without which a stream is sent as one JSON list.
     pub list_unless_query: Option<String>,
     /// Format 2: how the provider reads a request.

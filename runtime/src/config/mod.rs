@@ -1,5 +1,6 @@
 //! `wireproof.toml` as it is written.
 
+mod credential;
 mod mask;
 mod setting;
 pub(crate) mod validate;
@@ -7,10 +8,13 @@ pub(crate) mod validate;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub(crate) use credential::ACCESS_KEY;
+pub use credential::{Credential, Sigv4};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-pub use setting::{Credential, Setting};
+pub use setting::Setting;
+pub(crate) use setting::variable;
 pub use wireproof_secrets::looks_like_key;
 
 /// The name of an app's file.
@@ -39,9 +43,9 @@ pub struct Connection {
     pub package: String,
     /// The base URL. A package with fixed hosts needs none.
     pub host: Option<Setting>,
-    /// Where the key is kept.
+    /// How it signs in.
     pub credential: Option<Credential>,
-    /// How often to try again after a 429 or 5xx. The default is 2.
+    /// How often to try again after a passing fault, such as a 429 or 5xx. The default is 2.
     pub retries: Option<u32>,
     /// Members added to each URL's query.
     #[serde(default)]
@@ -77,6 +81,8 @@ pub struct Timeouts {
     pub total: Option<f64>,
     /// For an adapter to say that it is ready. The default is 120.
     pub start: Option<f64>,
+    /// Format 2: for the credential's command to end. The default is 30.
+    pub credential: Option<f64>,
 }
 
 /// What the `ai` capability uses.

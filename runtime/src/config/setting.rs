@@ -7,10 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use wireproof_mapping::Result;
 use wireproof_secrets::Secret;
-
-use crate::keychain;
 
 pub(super) const LITERAL_KEY: &str = "a key can't be written in wireproof.toml";
 
@@ -43,7 +40,8 @@ impl fmt::Display for Setting {
     }
 }
 
-fn variable(name: &str) -> Option<Secret> {
+/// A variable's value, unless it is unset or empty.
+pub(crate) fn variable(name: &str) -> Option<Secret> {
     let value = Secret::new(std::env::var_os(name)?.into_string().unwrap_or_else(|odd| odd.display().to_string()));
     (!value.expose().is_empty()).then_some(value)
 }
@@ -96,38 +94,5 @@ impl JsonSchema for Setting {
                 }
             ]
         })
-    }
-}
-
-/// Where a key is kept: in `env` or in `keyring`, never in this file.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "where the key is kept")]
-#[non_exhaustive]
-pub struct Credential {
-    /// The environment variable that holds it.
-    pub env: Option<String>,
-    /// The account that holds it in the OS keychain.
-    pub keyring: Option<String>,
-    /// The header that carries it, in place of the package's scheme.
-    pub header: Option<String>,
-}
-
-impl Credential {
-    /// The key, unless its source is unset or empty. Asking the keychain blocks.
-    pub fn key(&self) -> Result<Option<Secret>> {
-        match (&self.env, &self.keyring) {
-            (Some(name), _) => Ok(variable(name)),
-            (None, Some(account)) => Ok(keychain::get(account)?.filter(|key| !key.expose().is_empty())),
-            (None, None) => Ok(None),
-        }
-    }
-}
-
-impl fmt::Display for Credential {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.env, &self.keyring) {
-            (Some(name), _) => write!(f, "the variable {name}"),
-            (None, account) => write!(f, "the keychain account `{}`", account.as_deref().unwrap_or_default()),
-        }
     }
 }

@@ -5,14 +5,15 @@ use std::time::Duration;
 use reqwest::header::{HeaderName, HeaderValue};
 use url::Url;
 use wireproof_mapping::{Error, Result, TomlSource, codes, nearest};
-use wireproof_secrets::looks_like_key;
+use wireproof_secrets::{find_secrets, looks_like_key};
 
 use super::mask::{mask, names_a_key};
 use super::setting::LITERAL_KEY;
-use super::{Config, Connection, Credential, Setting};
+use super::{Config, Connection, Credential, Setting, Sigv4};
 
 const KEY_REMEDY: &str = "say where the key is kept: credential = { env = \"NAME\" }, or { keyring = \"ACCOUNT\" } \
                           after `wireproof key set ACCOUNT`. If this file was shared, replace the key";
+const COMMAND_REMEDY: &str = "write it like command = [\"acme\", \"print-token\"]; no shell reads it";
 /// The member under which the TOML parser hands over a bare date, which JSON has no type for.
 const DATE: &str = "$__toml_private_datetime";
 const DATE_FAULT: &str = "this is a date, where text is expected";
@@ -26,9 +27,10 @@ pub(crate) struct Source(TomlSource);
 
 impl Source {
     pub(crate) fn read(label: &str, bytes: &[u8]) -> Result<(Self, Config)> {
-        let source = Self(TomlSource::new(label, bytes, codes::APP_INVALID)?);
+        let source = Self(TomlSource::new(label, bytes, codes::APP_INVALID)?.up_to_format(2));
         let config: Config = source.0.parse().map_err(|error| source.parse_error(error))?;
         for (name, connection) in &config.connections {
+            source.check_format(config.format, connection)?;
             Check { source: &source, name }.connection(connection)?;
         }
         source.check_ai(&config)?;
@@ -51,10 +53,30 @@ impl Source {
         } else if error.message.contains(DATE) {
             error.message = DATE_FAULT.to_owned();
             error.remedy = Some("put it in quotes".to_owned());
+        } else if error.message.ends_with("expected a list") {
+            // Only a command is a list, and the parser's wording repeats it, with any private argument.
+            error.message = "a command is a list: the program, then each argument".to_owned();
+            error.remedy = Some(COMMAND_REMEDY.to_owned());
         } else if let Some(head) = error.message.strip_suffix("expected f64") {
             error.message = format!("{head}expected a number of seconds");
         }
         mask(error, self.0.text())
+    }
+
+    /// An older wireproof refuses a newer format in clear words, where it would only stumble on a key.
+    fn check_format(&self, format: u32, connection: &Connection) -> Result<()> {
+        let credential = connection.credential.as_ref();
+        let keys = [
+            ("credential.command", credential.is_some_and(|credential| credential.command.is_some())),
+            ("credential.sigv4", credential.is_some_and(|credential| credential.sigv4.is_some())),
+            ("timeouts.credential", connection.timeouts.credential.is_some()),
+        ];
+        match keys.into_iter().find(|(_, is_used)| *is_used && format < 2) {
+            Some((key, _)) => Err(self
+                .error(codes::APP_INVALID, &["format"], format!("`{key}` is a key of format 2"))
+                .remedy("write `format = 2`")),
+            None => Ok(()),
+        }
     }
 
     fn check_ai(&self, config: &Config) -> Result<()> {
@@ -105,6 +127,12 @@ pub(crate) fn is_variable_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') && !looks_like_key(name)
 }
 
+/// Whether it can be a signature's region or service.
+pub(crate) fn is_scope_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+    !name.is_empty() && name.bytes().all(is_allowed) && !looks_like_key(name)
+}
+
 struct Check<'a> {
     source: &'a Source,
     name: &'a str,
@@ -143,7 +171,13 @@ impl Check<'_> {
             return self.fail(&["retries"], "these are too many retries", &format!("give at most {MOST_RETRIES}"));
         }
         let given = &connection.timeouts;
-        let all = [("connect", given.connect), ("idle", given.idle), ("total", given.total), ("start", given.start)];
+        let all = [
+            ("connect", given.connect),
+            ("idle", given.idle),
+            ("total", given.total),
+            ("start", given.start),
+            ("credential", given.credential),
+        ];
         for (key, seconds) in all {
             if seconds.is_some_and(|seconds| !(0.001..=LONGEST_TIMEOUT.as_secs_f64()).contains(&seconds)) {
                 return self.fail(&["timeouts", key], "this timeout is out of range", "give seconds: 0.001 to a week");
@@ -153,15 +187,50 @@ impl Check<'_> {
     }
 
     fn credential(&self, credential: &Credential) -> Result<()> {
-        match (&credential.env, &credential.keyring) {
-            (Some(name), None) => self.variable(&["credential", "env"], name)?,
-            (None, Some(account)) if looks_like_key(account) => {
+        match (&credential.env, &credential.keyring, &credential.command) {
+            (Some(name), None, None) => self.variable(&["credential", "env"], name)?,
+            (None, Some(account), None) if looks_like_key(account) => {
                 return self.fail(&["credential", "keyring"], "this looks like a key, not an account", KEY_REMEDY);
             }
-            (None, Some(account)) if !account.trim().is_empty() => {}
-            _ => return self.fail(&["credential"], "a credential needs one of `env` and `keyring`", KEY_REMEDY),
+            (None, Some(account), None) if !account.trim().is_empty() => {}
+            (None, None, Some(words)) => self.command(words)?,
+            (None, None, None) if credential.sigv4.is_some() => {}
+            _ => {
+                let message = "a credential needs one of `env`, `keyring`, `command` and `sigv4`";
+                return self.fail(&["credential"], message, KEY_REMEDY);
+            }
         }
+        credential.sigv4.iter().try_for_each(|sigv4| self.sigv4(credential, sigv4))?;
         credential.header.iter().try_for_each(|name| self.header_name(&["credential", "header"], name))
+    }
+
+    fn command(&self, words: &[String]) -> Result<()> {
+        let Some(program) = words.first().filter(|program| !program.trim().is_empty()) else {
+            return self.fail(&["credential", "command"], "the command names no program", COMMAND_REMEDY);
+        };
+        // Paths and arguments may well hold long ids, so among those only a key of a known shape is refused.
+        let is_a_key = !program.contains(std::path::is_separator) && looks_like_key(program);
+        match words.iter().position(|word| !find_secrets(word).is_empty()).or(is_a_key.then_some(0)) {
+            Some(index) => self.fail(&["credential", "command", &index.to_string()], LITERAL_KEY, KEY_REMEDY),
+            None => Ok(()),
+        }
+    }
+
+    fn sigv4(&self, credential: &Credential, sigv4: &Sigv4) -> Result<()> {
+        for (key, value) in [("env", &credential.env), ("keyring", &credential.keyring), ("header", &credential.header)]
+        {
+            if value.is_some() {
+                let remedy = "leave it out: the access key comes from AWS's own variables, or from a `command`";
+                return self.fail(&["credential", key], &format!("`{key}` doesn't go with `sigv4`"), remedy);
+            }
+        }
+        for (key, value) in [("region", &sigv4.region), ("service", &sigv4.service)] {
+            if value.as_deref().is_some_and(|name| !is_scope_name(name)) {
+                let message = format!("this isn't the name of a {key}");
+                return self.fail(&["credential", "sigv4", key], &message, "use letters, digits and `-`");
+            }
+        }
+        Ok(())
     }
 
     fn variable(&self, keys: &[&str], name: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 pub(crate) mod adapter;
 pub(crate) mod batches;
 pub(crate) mod http;
+pub(crate) mod signed_in;
 
 use std::pin::Pin;
 use std::time::Duration;

@@ -72,6 +72,9 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     };
     let package = find_package(spelling, options.app.as_ref(), &options.shelf).map_err(not_loaded)?;
     require_capability(&package, capability)?;
+    if args.live {
+        context.check_command_is_meant(options.app.as_ref(), spelling)?;
+    }
     options.capability = Capability::named(capability).unwrap_or_default();
     let folder = args.save.then(|| save::folder(&package, args.live)).transpose()?;
     options.live = args.live;

@@ -1,4 +1,4 @@
-//! What the doctor looks at. Nothing here sends a request or writes to the app.
+//! What the doctor looks at. Nothing here sends a request, runs a credential's command or writes to the app.
 
 use std::path::Path;
 
@@ -78,7 +78,10 @@ fn connection(app: &App, name: &str, findings: &mut Findings) {
                 Ok(()) => findings.add(State::Passed, "connection", name, detail),
                 Err(error) => findings.fail("connection", name, error),
             }
-            match written.credential.as_ref().filter(|_| connection.key.is_some()) {
+            match written.credential.as_ref() {
+                Some(source) if source.command.is_some() => {
+                    findings.add(State::Passed, "key", name, format!("{source} exists, and wasn't run"));
+                }
                 Some(source) => findings.add(State::Passed, "key", name, format!("{source} is set")),
                 None => findings.add(State::Skipped, "key", name, "none is sent"),
             }

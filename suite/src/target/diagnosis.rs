@@ -34,6 +34,7 @@ pub(super) fn unreachable(error: &Error, model: &str, model_worked: bool, agains
     let (cause, diagnosis, remedy) = match (error.code, status) {
         (codes::AI_NETWORK, _) | (_, 407) => ("network", format!("{host} can't be reached"), None),
         (codes::AI_TIMEOUT, _) | (_, 408) => ("timeout", format!("{host} didn't answer in time"), None),
+        (codes::KEY_COMMAND, _) => ("key", "the credential can't be renewed".to_owned(), None),
         (codes::AI_PROVIDER, 401 | 403) => ("key", format!("{host} doesn't accept the key"), None),
         (codes::AI_PROVIDER, 400) if says(&["api key", "api_key", "api-key", "apikey"]) => {
             ("key", format!("{host} doesn't accept the key"), Some("check the connection's key"))

@@ -93,7 +93,8 @@ impl Target {
     ) -> Verdict<()> {
         let model_worked = self.history().working_models.contains(model);
         // To hang on a wrong request, or to drop its connection, is no way to turn it down.
-        let is_its_reply = error.code != codes::AI_NETWORK || diagnosis::was_closed(error);
+        let is_its_reply =
+            ![codes::AI_NETWORK, codes::KEY_COMMAND].contains(&error.code) || diagnosis::was_closed(error);
         if expecting == Expecting::Error && is_its_reply && error.status() != Some(429) {
             return Ok(());
         }

@@ -1,10 +1,9 @@
-//! Takes in a reply's body: within the deadlines and the size limit, decompressed, and kept as it came.
+//! Takes in a reply's body: within the deadlines and the size limit, which counts decompressed bytes, and kept as it came.
 
-use std::io::Write;
+use std::io;
 use std::time::Instant;
 
 use bytes::Bytes;
-use flate2::write::{MultiGzDecoder, ZlibDecoder};
 use reqwest::Response;
 use wireproof_mapping::{Call, Error, Mapping, Operation, REPLY_LIMIT, Reply, Result, codes};
 use wireproof_plumbing::http::causes;
@@ -29,9 +28,7 @@ impl Reading<'_> {
         exchange: &mut Exchange,
         on_piece: OnPiece<'_>,
     ) -> Result<Reply> {
-        let mut inflater = Inflater::of(&response);
-        let decoded = |name: &str| inflater.is_some() && matches!(name, "content-encoding" | "content-length");
-        let headers = response.headers().iter().filter(|(name, _)| !decoded(name.as_str()));
+        let headers = response.headers().iter();
         exchange.headers =
             headers.map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into())).collect();
         if response.content_length().is_some_and(|length| length > REPLY_LIMIT as u64) {
@@ -51,12 +48,9 @@ impl Reading<'_> {
             let bytes = match next {
                 Ok(Ok(Some(bytes))) => bytes,
                 Ok(Ok(None)) => break None,
+                Ok(Err(error)) if is_damaged(&error) => return Err(damaged(&error)),
                 Ok(Err(error)) => break Some((Ending::Aborted, broken(&error))),
                 Err(deadline) => break Some((Ending::Abandoned, deadline)),
-            };
-            let bytes = match &mut inflater {
-                Some(inflater) => inflater.push(&bytes, REPLY_LIMIT.saturating_sub(kept.bytes))?,
-                None => bytes,
             };
             kept.push(&bytes)?;
             if misread.is_none() {
@@ -114,39 +108,18 @@ impl Drop for Kept<'_> {
     }
 }
 
-/// No compression is asked for, but some gateways apply it regardless.
-enum Inflater {
-    Gzip(MultiGzDecoder<Vec<u8>>),
-    Deflate(ZlibDecoder<Vec<u8>>),
+/// Whether it is the decoder's complaint, and not the connection's: about the data, or about bytes after its end.
+fn is_damaged(error: &reqwest::Error) -> bool {
+    let Some(cause) = std::error::Error::source(error) else { return false };
+    match cause.downcast_ref::<io::Error>() {
+        Some(complaint) => complaint.kind() != io::ErrorKind::UnexpectedEof,
+        None => cause.to_string().contains("decompressed"),
+    }
 }
 
-impl Inflater {
-    fn of(response: &Response) -> Option<Self> {
-        match response.headers().get("content-encoding")?.to_str().ok()?.trim().to_ascii_lowercase().as_str() {
-            "gzip" | "x-gzip" => Some(Self::Gzip(MultiGzDecoder::new(vec![]))),
-            "deflate" => Some(Self::Deflate(ZlibDecoder::new(vec![]))),
-            _ => None,
-        }
-    }
-
-    fn push(&mut self, bytes: &[u8], room: usize) -> Result<Bytes> {
-        let mut out = vec![];
-        // In small steps, since each byte may become a thousand.
-        for step in bytes.chunks(4096) {
-            let (written, inflated) = match self {
-                Self::Gzip(decoder) => (decoder.write_all(step).and_then(|()| decoder.flush()), decoder.get_mut()),
-                Self::Deflate(decoder) => (decoder.write_all(step).and_then(|()| decoder.flush()), decoder.get_mut()),
-            };
-            written.map_err(|error| {
-                Error::new(codes::AI_BAD_REPLY, format!("the reply can't be decompressed: {error}"))
-            })?;
-            out.append(inflated);
-            if out.len() > room {
-                return Err(too_large());
-            }
-        }
-        Ok(out.into())
-    }
+fn damaged(error: &reqwest::Error) -> Error {
+    Error::new(codes::AI_BAD_REPLY, format!("the reply can't be decompressed: {}", causes(error)))
+        .remedy("try again; or ask for none, with `headers = { accept-encoding = \"identity\" }` on the connection")
 }
 
 fn too_large() -> Error {

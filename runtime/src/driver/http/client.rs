@@ -53,6 +53,8 @@ impl Clients {
 fn build(url: &Url, connection: &Connection) -> Result<Client> {
     let authorities = if url.scheme() == "https" { connection.authorities()? } else { vec![] };
     let builder = client(url, authorities)
+        .gzip(true)
+        .deflate(true)
         .user_agent(concat!("wireproof/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(connection.timeouts.connect)
         .pool_idle_timeout(Duration::from_secs(30));

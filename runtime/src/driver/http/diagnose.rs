@@ -13,7 +13,7 @@ use crate::{Connection, Exchange};
 pub(super) fn unreachable(error: reqwest::Error, url: &Url, connection: &Connection) -> Error {
     let cause = causes(&error);
     let says = |words: &[&str]| words.iter().any(|word| cause.contains(word));
-    let (kind, what, remedy) = if says(&["tunnel"]) {
+    let (kind, what, remedy) = if says(&["tunnel", "socks", "SOCKS"]) {
         ("proxy", "the proxy didn't connect to", "check HTTPS_PROXY and its password, or list the host in NO_PROXY")
     } else if says(&["certificate"]) {
         ("tls", "TLS doesn't trust", "check the host's name; for a private CA, set `ca_file` on the connection")
@@ -48,9 +48,9 @@ pub(super) fn explained(mut error: Error, exchange: &Exchange, asked: Option<Dur
         _ => Value::from(wait.as_secs_f64()),
     };
     error.details.entry("status").or_insert(exchange.status.into());
-    error = error.detail("retry_after", asked.map(seconds));
+    error.details.entry("retry_after").or_insert(Value::Null);
     if let Some(wait) = asked {
-        error = error.note(format!("the provider asks for a wait of {wait:?}"));
+        error = error.detail("retry_after", seconds(wait)).note(format!("the provider asks for a wait of {wait:?}"));
     }
     let header = |name: &str| exchange.headers.iter().find(|(own, _)| own == name).map(|(_, value)| value);
     if let Some(location) = header("location").filter(|_| (300..400).contains(&exchange.status)) {

@@ -46,19 +46,24 @@ impl MappingDriver {
             self.tell(connection, Notice::Detail, || format!("POST {}", outgoing.shown_url()));
             self.tell(connection, Notice::Trace, || format!("> {}", String::from_utf8_lossy(&outgoing.body)));
             let client = self.clients.get(&outgoing.url, connection)?;
-            let response = match deadlines.wait(outgoing.send(&client)).await? {
+            let response = match deadlines.wait(outgoing.request(&client)?.send()).await? {
                 Ok(response) => response,
-                // A server may close a kept connection just as the next request is sent on it.
                 Err(error) if retry::was_closed(&error) && attempt < connection.retries => {
+                    let wait = retry::wait_after_close(attempt);
+                    if wait >= deadlines.left() {
+                        return Err(diagnose::unreachable(error, &outgoing.url, connection));
+                    }
                     attempt += 1;
                     let retry = || format!("the connection closed: retry {attempt} of {}", connection.retries);
                     self.tell(connection, Notice::Detail, retry);
+                    tokio::time::sleep(wait).await;
                     self.clients.forget_connections();
                     continue;
                 }
                 Err(error) => return Err(diagnose::unreachable(error, &outgoing.url, connection)),
             };
             let (status, asked) = (response.status(), retry::asked_wait(response.headers()));
+            let is_passing = retry::is_passing(status, response.headers());
             self.tell(connection, Notice::Detail, || format!("HTTP {status}"));
 
             let mut exchange = Exchange {
@@ -71,8 +76,9 @@ impl MappingDriver {
             let reading = body::Reading { mapping, call, deadlines: &deadlines, keep_reading: self.keep_reading };
             let result = reading.read(response, &mut exchange, &mut *on_piece).await;
             self.tell(connection, Notice::Trace, || trace(&exchange));
-            // Only an error status is retried, and that never delivered a piece.
-            let wait = retry::wait(status, asked, attempt).filter(|wait| *wait < deadlines.left());
+            // Where the head and the body each ask for a wait, the longer obeys both.
+            let asked = asked.max(result.as_ref().err().and_then(retry::asked_in_body));
+            let wait = retry::wait(asked, attempt).filter(|wait| is_passing && *wait < deadlines.left());
             match wait.filter(|_| attempt < connection.retries) {
                 Some(wait) => {
                     (attempt, rendered) = (attempt + 1, exchange.request);

@@ -1,10 +1,11 @@
 //! A rendered request, with the connection's host, key and options put on it.
 
 use std::borrow::Cow;
+use std::time::SystemTime;
 
 use bytes::Bytes;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Client, Response};
+use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use url::Url;
 use wireproof_mapping::{Error, Mapping, Operation, Request, Result, codes, merge};
@@ -12,11 +13,13 @@ use zeroize::Zeroizing;
 
 use crate::Connection;
 use crate::json_text::json_text;
+use crate::sign_in::sigv4::Signer;
 
 pub(super) struct Outgoing {
     pub url: Url,
     headers: HeaderMap,
     pub body: Bytes,
+    signer: Option<Signer>,
 }
 
 impl Outgoing {
@@ -36,11 +39,24 @@ impl Outgoing {
         if !connection.extra_body.is_empty() {
             merge(body.to_mut(), Value::Object(connection.extra_body.clone()));
         }
-        Ok(Self { url: url(connection, &rendered.path)?, headers, body: json_text(&body).into() })
+        let mut url = url(connection, &rendered.path)?;
+        let signer = connection.signer.clone().filter(|_| connection.key.is_none());
+        if signer.is_some() {
+            // The signature reads `+` as a space, and a server need not.
+            url.set_query(url.query().map(|query| query.replace('+', "%20")).as_deref());
+        }
+        Ok(Self { url, headers, body: json_text(&body).into(), signer })
     }
 
-    pub(super) async fn send(&self, client: &Client) -> reqwest::Result<Response> {
-        client.post(self.url.clone()).headers(self.headers.clone()).body(self.body.clone()).send().await
+    /// The request for one try. Each is signed afresh, since a signature holds its time.
+    pub(super) fn request(&self, client: &Client) -> Result<RequestBuilder> {
+        let mut headers = self.headers.clone();
+        if let Some(signer) = &self.signer {
+            for (name, value) in signer.headers(&self.url, &self.headers, &self.body, SystemTime::now())? {
+                insert(&mut headers, &name, value.expose())?;
+            }
+        }
+        Ok(client.post(self.url.clone()).headers(headers).body(self.body.clone()))
     }
 
     /// Without the query, which may hold a secret.

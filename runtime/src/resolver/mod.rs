@@ -1,17 +1,20 @@
 //! From a connection as `wireproof.toml` writes it to one with its host and key.
 
+mod credential;
+
 use std::time::Duration;
 
 use url::Url;
-use wireproof_mapping::manifest::Scheme;
 use wireproof_mapping::{Error, Package, Result, codes, dialect_name};
 use wireproof_secrets::Secret;
 
+use self::credential::Lookup;
 use crate::config::{self, Setting};
 use crate::{App, Connection};
 
 impl App {
-    /// A connection, with its host and key read from the environment or the keychain. Nothing is sent.
+    /// A connection, with its host and key read from the environment or the keychain. Nothing is sent, and
+    /// a credential's command isn't run until a call needs it.
     pub fn connection(&self, name: &str) -> Result<Connection> {
         self.connection_for(name, &self.package_of(name)?)
     }
@@ -34,8 +37,8 @@ impl Resolver<'_> {
         let written = self.written;
         self.check_driver()?;
         let mut connection = Connection::new(self.host()?);
-        connection.key = self.key()?;
-        connection.key_header = written.credential.as_ref().and_then(|credential| credential.header.clone());
+        let lookup = Lookup { app: self.app, name: self.name, package: self.package };
+        lookup.put_on(&mut connection, written.credential.as_ref())?;
         connection.retries = written.retries.unwrap_or(connection.retries);
         for (table, settings, plain) in
             [("query", &written.query, &mut connection.query), ("headers", &written.headers, &mut connection.headers)]
@@ -58,6 +61,7 @@ impl Resolver<'_> {
             (given.idle, &mut timeouts.idle),
             (given.total, &mut timeouts.total),
             (given.start, &mut timeouts.start),
+            (given.credential, &mut timeouts.credential),
         ] {
             *timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(*timeout);
         }
@@ -101,25 +105,6 @@ impl Resolver<'_> {
             .remedy(format!("leave `host` out, or use {}", provider.hosts.join(" or "))))
     }
 
-    fn key(&self) -> Result<Option<Secret>> {
-        let Some(credential) = &self.written.credential else {
-            let wanted = &self.package.manifest().provider.credential;
-            if wanted.scheme == Scheme::None || wanted.optional {
-                return Ok(None);
-            }
-            let message = format!("the connection `{}` has no credential, and its provider needs a key", self.name);
-            return Err(self.error(codes::APP_UNSET, &[], &message).remedy("add `credential = { env = \"NAME\" }`"));
-        };
-        credential.key()?.map(Some).ok_or_else(|| {
-            let remedy = match (&credential.env, &credential.keyring) {
-                (Some(name), _) => format!("set {name} to your key"),
-                (None, account) => format!("run `wireproof key set {}`", account.as_deref().unwrap_or_default()),
-            };
-            self.error(codes::APP_UNSET, &["credential"], &format!("there is no key: {credential} is unset or empty"))
-                .remedy(remedy)
-        })
-    }
-
     /// An option that the driver would drop is refused, since the app would send something else than it says.
     fn check_driver(&self) -> Result<()> {
         let (written, manifest) = (self.written, self.package.manifest());
@@ -143,6 +128,7 @@ impl Resolver<'_> {
             ("headers", !written.headers.is_empty()),
             ("extra_body", !written.extra_body.is_empty()),
             ("credential.header", written.credential.as_ref().is_some_and(|credential| credential.header.is_some())),
+            ("credential.sigv4", written.credential.as_ref().is_some_and(|credential| credential.sigv4.is_some())),
         ];
         match options.into_iter().find(|(_, set)| *set && manifest.adapter.is_some()) {
             Some((key, _)) => Err(self
