@@ -119,7 +119,8 @@ def embeddings(odd: str, path: str, request: Json) -> Json:
     packed = request.get("encoding_format") == "base64" and odd != "numbers"
     vectors = [base64.b64encode(struct.pack("<f", index)).decode() if packed else [float(index)] for index in order]
     data = [{"object": "embedding", "index": i, "embedding": v} for i, v in zip(order, vectors, strict=True)]
-    return {"object": "list", "model": request["model"], "data": data, "usage": {"prompt_tokens": 3, "total_tokens": 3}}
+    usage = {"prompt_tokens": 3, "total_tokens": 3}
+    return {"id": "e", "object": "list", "model": request["model"], "data": data, "usage": usage}
 
 
 def error(path: str, message: str) -> Json:

@@ -32,6 +32,8 @@ def chat_calls(odd: str, streamed: bool) -> list[Json]:
     deltas: list[Json] = [{"role": "assistant"}]
     for index, (call_id, pieces) in enumerate(calls(odd).items()):
         fragments: list[Json] = [chat_call(call_id, ""), *({"function": {"arguments": text}} for text in pieces)]
+        if odd.endswith("whole-calls"):  # As Mistral streams them.
+            fragments = [chat_call(call_id, "".join(pieces))]
         deltas += [{"tool_calls": [{"index": 0 if odd == "shared-index" else index, **each}]} for each in fragments]
     choices: list[Json] = [
         *({"delta": delta, "finish_reason": None} for delta in deltas),

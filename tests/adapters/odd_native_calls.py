@@ -52,7 +52,7 @@ def before(events: list[Json], marks: list[str]) -> list[Json]:
 
 def with_odd_end(odd: str, path: str, events: list[Json]) -> list[Json]:
     """`events` are what the server would stream otherwise."""
-    if odd == "stop-after-call":
+    if odd in ("stop-after-call", "stop-after-whole-calls"):
         return before(next((call() for part, call in NATIVE.items() if part in path), events), FINISHES)
     if odd == "stop-inside-call":
         return before(events, ["Oslo"])

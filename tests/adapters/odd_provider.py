@@ -49,6 +49,8 @@ def listen(elsewhere: str) -> Iterator[str]:
                 self.answer(505, {"content-type": "application/json"}, json.dumps({"detail": MESSAGE}).encode())
             elif odd == "exact-path" and "//" in self.path:
                 self.refuse(404, {}, f"no such path: {self.path}")
+            elif odd == "empty-error":
+                self.answer(400, {"content-type": "text/plain"}, b"")
             elif odd == "latin-1":
                 self.answer(400, {"content-type": "text/html; charset=iso-8859-1"}, "<p>Refusé</p>".encode("latin-1"))
             else:

@@ -57,6 +57,15 @@ class SdkTypes(unittest.TestCase):
             embed="google.genai.types:EmbedContentResponse",
         )
 
+    def test_mistral(self) -> None:
+        self.fits(
+            "mistral",
+            "mistral-python",
+            generate="mistralai.client.models:ChatCompletionResponse",
+            stream="mistralai.client.models:CompletionChunk",
+            embed="mistralai.client.models:EmbeddingResponse",
+        )
+
 
 class SdkNeeds(unittest.TestCase):
     def test_each_sdk_file_needs_only_what_its_sdk_requires(self) -> None:
@@ -71,6 +80,7 @@ class SdkNeeds(unittest.TestCase):
             ("anthropic", "anthropic-python", ["anthropic.types"]),
             ("bedrock", "boto3", ["botocore.session"]),
             ("cohere", "cohere-python", ["cohere"]),
+            ("mistral", "mistral-python", ["mistralai.client.models"]),
             ("ollama", "ollama-python", ["ollama"]),
         ]:
             with self.subTest(package):
