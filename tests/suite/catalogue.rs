@@ -34,6 +34,8 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             openai()
                 .unread()
                 .set("ai.generate.schema.mode", "\"plain\"")
+                .set("ai.generate.schema.keywords", "")
+                .set("ai.generate.schema.formats", "")
                 .set("wire.closed_when", r#"{ holds = "$.response_format" }"#),
         ),
         (
