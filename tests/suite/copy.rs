@@ -79,8 +79,15 @@ impl Copy {
 
     /// In format 1, which doesn't say how a request is read.
     pub fn unread(self) -> Self {
-        let keys = ["generate.tools", "generate.turns", "generate.calls", "stream.calls", "generate.schema.avoid"]
-            .map(|key| format!("ai.{key}"));
+        let keys = [
+            "generate.tools",
+            "generate.turns",
+            "generate.calls",
+            "stream.calls",
+            "generate.schema.avoid",
+            "embed.most_texts",
+        ]
+        .map(|key| format!("ai.{key}"));
         let copy =
             keys.iter().fold(self, |copy, key| copy.set(key, "")).set("fills", "[\"ai\"]").set("wire.call_streams", "");
         let mut copy = copy.set("wire.reads", "").set("wire.rejects", "").set("wire.serve", "");
