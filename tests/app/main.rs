@@ -4,6 +4,7 @@
 
 #[cfg(unix)]
 mod adapter;
+mod batches;
 mod calls;
 #[cfg(unix)]
 mod commands;

@@ -5,8 +5,19 @@ use std::path::{Path, PathBuf};
 use wireproof_mapping::Package;
 use wireproof_recordings::Recording;
 
-pub const NAMES: [&str; 8] =
-    ["anthropic", "bedrock", "cohere", "gemini", "ollama", "openai", "openai-compatible", "openai-responses"];
+pub const NAMES: [&str; 11] = [
+    "anthropic",
+    "bedrock",
+    "cohere",
+    "gemini",
+    "mistral",
+    "ollama",
+    "openai",
+    "openai-compatible",
+    "openai-responses",
+    "vertex",
+    "voyage",
+];
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -39,7 +50,7 @@ fn a_context_table_starts_with_a_chat_model_and_has_an_embedding_model_where_one
             std::fs::read_to_string(folder(name).join("package.toml")).unwrap().parse().unwrap();
         let embeds: Vec<_> =
             manifest["ai"]["models"].as_array().unwrap().iter().map(|row| row.get("embedding").is_some()).collect();
-        assert!(!embeds[0], "{name}");
+        assert_eq!(embeds[0], manifest["ai"].get("generate").is_none(), "{name}");
         assert_eq!(embeds.contains(&true), manifest["ai"].get("embed").is_some(), "{name}");
     }
 }

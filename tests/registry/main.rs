@@ -6,6 +6,7 @@
 mod support;
 
 mod capabilities;
+mod dialects;
 mod doctor;
 mod evidence;
 mod junit;

@@ -74,6 +74,12 @@ fn broken_packages() -> Vec<(&'static str, &'static str, Copy)> {
             openai().edit("$.data[*].embedding", "$.data[0].embedding"),
         ),
         ("ai.embedding.shuffled", "`index` isn't mapped", openai().set("ai.embed.index", "")),
+        ("ai.embedding.split", "2049", openai().set("ai.embed.most_texts", "")),
+        (
+            "ai.package.lacks",
+            "says that the wire has no usage",
+            openai().set("ai.embed.usage", "").set("ai.embed.no_usage", "\"None.\""),
+        ),
         ("ai.usage.counts", "maps no `usage`", openai().set("ai.generate.usage", "")),
         (
             "ai.usage.cut_off",

@@ -13,8 +13,9 @@ impl Copy {
         Self::with_dialect(bundled).edit(&format!("dialect = \"{bundled}\"\n"), "")
     }
 
-    pub fn with_dialect(bundled: &str) -> Self {
-        let mut files = shelf().find(bundled).unwrap().unwrap().files().clone();
+    /// A bundled package or a made-up wire, as it is.
+    pub fn with_dialect(name: &str) -> Self {
+        let mut files = crate::support::known_package(name).files().clone();
         files.insert("README.md", "A copy.");
         Self(files)
     }

@@ -8,6 +8,7 @@ mod catalogue;
 mod check;
 mod command;
 mod copy;
+mod dialects;
 mod evidence;
 mod levels;
 mod live;
@@ -21,3 +22,4 @@ mod scratch;
 mod screens;
 #[path = "../support/mod.rs"]
 mod support;
+mod wires;

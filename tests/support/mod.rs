@@ -12,6 +12,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
+use wireproof::Package;
 use wireproof_fake_server::{FakeServer, HttpReply, Received};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_wireproof");
@@ -85,10 +86,10 @@ impl Sandbox {
         self.write(file, text.replace(from, to));
     }
 
-    /// Copies a bundled package to `dir`, and makes these edits to its `package.toml`.
+    /// Copies a bundled package or a made-up wire to `dir`, and makes these edits to its `package.toml`.
     #[track_caller]
-    pub fn copy_package(&self, bundled: &str, dir: &str, edits: &[(&str, &str)]) {
-        wireproof::shelf().find(bundled).unwrap().unwrap().files().write_to(&self.path(dir)).unwrap();
+    pub fn copy_package(&self, name: &str, dir: &str, edits: &[(&str, &str)]) {
+        known_package(name).files().write_to(&self.path(dir)).unwrap();
         for (from, to) in edits {
             self.edit(&format!("{dir}/package.toml"), from, to);
         }
@@ -117,6 +118,12 @@ impl Sandbox {
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
     }
+}
+
+/// A bundled package, or one of the made-up wires in `tests/wires`.
+pub fn known_package(name: &str) -> Package {
+    let made_up = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/wires").join(name);
+    wireproof::shelf().find(name).unwrap().unwrap_or_else(|| Package::open(made_up).unwrap())
 }
 
 /// Every file below a folder, by path.

@@ -38,7 +38,8 @@ pub(crate) fn resolve<'a>(place: &mut Place, root: &Node<'a>, in_events: bool) -
         let Some(next) = next else { return Ok(None) };
         node = next;
     }
-    place.typed = Typed { kinds: node.kinds(), words: node.words(), closed: node.is_closed(), siblings, in_union, required };
+    place.typed =
+        Typed { kinds: node.kinds(), words: node.words(), closed: node.is_closed(), siblings, in_union, required };
     Ok(Some(node))
 }
 

@@ -6,6 +6,7 @@ mod loading;
 mod reading;
 mod schemas;
 mod tools;
+mod unlike_wires;
 mod writing;
 
 use serde_json::json;

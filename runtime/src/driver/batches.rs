@@ -1,6 +1,6 @@
 //! Splits a batch that is over its provider's limit into several calls, and joins their replies.
 
-use wireproof_mapping::{Call, Reply, Usage};
+use wireproof_mapping::{Call, Error, Reply, Usage, codes};
 
 use super::{BoxFuture, Driven, Driver, OnPiece};
 use crate::Connection;
@@ -35,7 +35,13 @@ impl<D: Driver> Driver for InBatches<D> {
                     }
                 }
             }
-            if let Ok(reply) = &mut last.result {
+            let size = vectors.first().map_or(0, Vec::len);
+            if let Some(odd) = vectors.iter().find(|vector| vector.len() != size) {
+                let message = format!("the vectors have different sizes: {size} and {}", odd.len());
+                let remedy = "ask for a size, or check that the host sends every request to the same model";
+                (last.result, last.spent_before) =
+                    (Err(Error::new(codes::AI_BAD_REPLY, message).remedy(remedy)), usage);
+            } else if let Ok(reply) = &mut last.result {
                 (reply.vectors, reply.usage) = (Some(vectors), usage);
             }
             last
