@@ -45,6 +45,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     context.out.done(&document, &format!("Wrote wireproof.toml, with {name} pinned in packages/{host}"));
     let variable = connection.credential.as_ref().and_then(|credential| credential.env.as_ref());
     let key = variable.map(|name| format!("set {name}, then ")).unwrap_or_default();
-    context.out.progress(&format!("Next: {key}`wireproof ai generate \"Hello\"`"));
+    let operation = options.package.as_ref().map_or("generate", |package| package.first_operation().name());
+    context.out.progress(&format!("Next: {key}`wireproof ai {operation} \"Hello\"`"));
     Ok(Exit::DONE)
 }

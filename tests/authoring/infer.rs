@@ -132,12 +132,13 @@ fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
         examples["requests"].as_array_mut().unwrap().retain(|example| example.get("rejected").is_none());
         sandbox.write("acme/requests.json", examples.to_string());
         sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
-        for capability in Capability::KNOWN {
+        let filled = Vec::from_iter(crate::support::known_package(name).manifest().capabilities());
+        for capability in &filled {
             sandbox.run(&["package", "conform", "./acme", capability.name()]).exits(0);
         }
 
         // With only the standard recordings of `ai`, most marks and every call are in none, and must still be admitted.
-        for capability in ["tools", "media"] {
+        for capability in filled.iter().filter(|own| **own != Capability::Ai) {
             std::fs::remove_dir_all(sandbox.path(&format!("acme/recordings/{capability}"))).unwrap();
         }
         for (path, _) in sandbox.files().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("recordings"))

@@ -44,7 +44,7 @@ fn chat_call(arguments: &str, finish: &str) -> HttpReply {
 
 #[test]
 fn a_copy_of_each_bundled_package_records_and_proposes_what_its_authors_expect() {
-    for name in wireproof::shelf().names() {
+    for name in crate::support::chat_packages() {
         let source = wireproof::shelf().find(name).unwrap().unwrap();
         for capability in [Capability::Tools, Capability::Media] {
             let stored = |call: &StandardCall| {

@@ -45,7 +45,7 @@ fn har_entry(exchange: &Value) -> Value {
 fn the_expect_proposed_for_each_graded_exchange_is_the_right_one() {
     let all = exchanges();
     let mut faults = Vec::new();
-    for name in wireproof::shelf().names() {
+    for name in BTreeSet::from_iter(all.iter().filter_map(|(_, exchange)| exchange["package"].as_str())) {
         let own: Vec<_> = all.iter().filter(|(_, exchange)| exchange["package"] == name).collect();
         let sandbox = Sandbox::new();
         sandbox.copy_package(name, "copy", &[]);

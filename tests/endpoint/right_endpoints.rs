@@ -3,17 +3,12 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use wireproof::shelf;
 use wireproof_suite::{Against, catalogue};
 
 use crate::relay::pass_through;
 use crate::runs::{CAPABILITIES, base_url, conform, failed, free_port, through};
-use crate::support::BINARY;
+use crate::support::{BINARY, chat_packages, packages_and_capabilities};
 use crate::translator::{BEYOND_IT, translator};
-
-fn dialects() -> Vec<String> {
-    shelf().names().map(str::to_owned).collect()
-}
 
 fn passed(report: &Value) -> impl Iterator<Item = String> {
     let passed = report["checks"].as_array().unwrap().iter().filter(|check| check["state"] == "passed");
@@ -22,9 +17,9 @@ fn passed(report: &Value) -> impl Iterator<Item = String> {
 
 #[test]
 fn serve_verifies_strict_as_a_server_on_every_wire() {
-    for (dialect, capability) in dialects().iter().flat_map(|dialect| CAPABILITIES.map(|own| (dialect, own))) {
+    for (dialect, capability) in &packages_and_capabilities() {
         let port = free_port().to_string();
-        let words = [dialect, capability, "--embedding-model", "embedder", "--json", "--"];
+        let words = [dialect.as_str(), capability, "--embedding-model", "embedder", "--json", "--"];
         let serve = [BINARY, "serve", dialect, "--validate", "--port", &port];
         let run = conform(&format!("http://127.0.0.1:{port}"), &[&words[..], &serve].concat()).exits(0);
         let report = run.json();
@@ -53,8 +48,8 @@ fn a_plain_pass_through_verifies_strict() {
 fn a_pass_through_fails_nothing_on_any_wire_and_each_check_passes_on_one() {
     let (port, mut all) = (free_port(), BTreeSet::new());
     let origin = pass_through(port);
-    for (dialect, capability) in dialects().iter().flat_map(|dialect| CAPABILITIES.map(|own| (dialect, own))) {
-        let words = [dialect, capability, "--embedding-model", "embedder", "--rounds", "3", "--json"];
+    for (dialect, capability) in &packages_and_capabilities() {
+        let words = [dialect.as_str(), capability, "--embedding-model", "embedder", "--rounds", "3", "--json"];
         let report = through(&origin, dialect, port, &words).json();
         assert_eq!(failed(&report), [""; 0], "{dialect}");
         all.extend(passed(&report));
@@ -84,16 +79,16 @@ fn assert_no_accusation(front: &str, behind: &str, rounds: &str) {
 
 #[test]
 fn a_right_translator_is_accused_of_nothing_with_each_wire_in_front_and_behind() {
-    let all = dialects();
+    let all = chat_packages();
     for (front, behind) in all.iter().zip(all.iter().cycle().skip(3)) {
         assert_no_accusation(front, behind, "3");
     }
 }
 
 #[test]
-#[ignore = "all 56 pairs take minutes: .ci/full gateways"]
+#[ignore = "all 90 pairs take minutes: .ci/full gateways"]
 fn a_right_translator_is_accused_of_nothing_between_any_two_wires() {
-    let all = dialects();
+    let all = chat_packages();
     let pairs = all.iter().flat_map(|front| all.iter().map(move |behind| (front, behind)));
     pairs
         .filter(|(front, behind)| front != behind)

@@ -22,7 +22,7 @@ pub fn free_port() -> u16 {
 }
 
 pub fn base_url(origin: &str, dialect: &str) -> String {
-    format!("{origin}{}", if dialect.starts_with("openai") { "/v1" } else { "" })
+    format!("{origin}{}", if dialect.starts_with("openai") || dialect == "voyage" { "/v1" } else { "" })
 }
 
 /// `words` are the dialect, then the capability or flags.

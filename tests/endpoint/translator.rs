@@ -75,13 +75,27 @@ fn call_of(read: &ReadCall) -> Call {
 }
 
 fn forward(call: &Call, behind: &RecordedWire, port: u16) -> Result<Value, Error> {
+    let most = behind.endpoint(call.op).and_then(|endpoint| endpoint.most_texts).unwrap_or(usize::MAX);
+    let mut parts = call.texts.chunks(most).map(|texts| {
+        let mut part = call.clone();
+        part.texts = texts.to_vec();
+        ask(&part, behind, port)
+    });
+    let mut reply = parts.next().unwrap_or_else(|| ask(call, behind, port))?;
+    for part in parts {
+        let part = part?;
+        reply.vectors.as_mut().unwrap().extend(part.vectors.unwrap());
+        reply.usage.iter_mut().zip(part.usage).for_each(|(sum, own)| sum.input += own.input);
+    }
+    Ok(scripted(reply, call))
+}
+
+fn ask(call: &Call, behind: &RecordedWire, port: u16) -> Result<Reply, Error> {
     let request = behind.mapping.request(call).map_err(|error| error.detail("status", 400))?;
     let fetched = fetch(port, &format!("{}{}", behind.base_path(), request.path), &request.body.to_string());
     let wait =
         fetched.headers.iter().find(|(name, _)| name == "retry-after").and_then(|(_, wait)| wait.parse::<u64>().ok());
-    let reply =
-        behind.mapping.read(call, fetched.status, &fetched.body).map_err(|error| error.detail("retry_after", wait))?;
-    Ok(scripted(reply, call))
+    behind.mapping.read(call, fetched.status, &fetched.body).map_err(|error| error.detail("retry_after", wait))
 }
 
 fn scripted(reply: Reply, call: &Call) -> Value {

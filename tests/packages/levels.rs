@@ -34,8 +34,9 @@ fn every_package_verifies_strict_and_skips_only_what_its_wire_lacks() {
         let cases = report["cases"].as_array().unwrap().iter();
         let skipped: Vec<_> = cases.filter(|case| case["state"] == "skipped").map(|case| &case["case"]).collect();
         let lacking: &[&str] = match name {
-            "anthropic" | "bedrock" | "openai-responses" => &["embedding"],
-            "cohere" | "ollama" => &["refusal"],
+            "anthropic" | "openai-responses" => &["embedding"],
+            "cohere" | "mistral" | "ollama" => &["refusal"],
+            "voyage" => &["typed_answer", "refusal", "cut_off", "stream", "usage"],
             _ => &[],
         };
         assert_eq!(json!(skipped), json!(lacking), "{name}");
@@ -45,7 +46,9 @@ fn every_package_verifies_strict_and_skips_only_what_its_wire_lacks() {
 #[test]
 fn every_package_verifies_strict_in_tools_and_media_and_takes_nothing_on_trust() {
     let sandbox = Sandbox::new();
-    for (name, capability) in NAMES.into_iter().flat_map(|name| [(name, "tools"), (name, "media")]) {
+    for (name, capability) in
+        crate::support::chat_packages().into_iter().flat_map(|name| [(name, "tools"), (name, "media")])
+    {
         let report = assert_strict_in(&sandbox, name, capability);
         let lacks_files = capability == "media" && ["cohere", "ollama"].contains(&name);
         assert_eq!(

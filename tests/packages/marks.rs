@@ -7,7 +7,7 @@ use wireproof_mapping::{Call, Outcome};
 use crate::bundled::{package, recording};
 
 /// A package, the word in its cut-off recordings, its cut-off words and its refusal words.
-const WORDS: [(&str, &str, &[&str], &[&str]); 8] = [
+const WORDS: [(&str, &str, &[&str], &[&str]); 10] = [
     ("openai", "length", &["length"], &["content_filter"]),
     (
         "openai-compatible",
@@ -34,6 +34,13 @@ const WORDS: [(&str, &str, &[&str], &[&str]); 8] = [
             "IMAGE_RECITATION",
         ],
     ),
+    (
+        "vertex",
+        "MAX_TOKENS",
+        &["MAX_TOKENS", "CONTINUATION"],
+        &["SAFETY", "MODEL_ARMOR", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"],
+    ),
+    ("mistral", "length", &["length", "model_length"], &[]),
     ("cohere", "MAX_TOKENS", &["MAX_TOKENS"], &[]),
     ("ollama", "length", &["length"], &[]),
     (

@@ -15,6 +15,8 @@ const HARMLESS: &[Survivors] = &[
     ("bedrock", "ai.stream.blocks.0.at", 1),
     ("bedrock", "provider.error.message.2", 1),
     ("cohere", "ai.stream.calls.key", 1),
+    ("mistral", "ai.embed.usage.input", 1),
+    ("mistral", "ai.stream.calls.key", 1),
     ("openai", "ai.embed.usage.input", 1),
     ("openai", "ai.generate.calls.at", 1),
     ("openai-compatible", "ai.embed.usage.input", 1),
@@ -23,7 +25,7 @@ const HARMLESS: &[Survivors] = &[
 ];
 
 #[test]
-#[ignore = "runs the suite on some 4,500 mutants"]
+#[ignore = "runs the suite on some 6,000 mutants"]
 fn only_the_listed_mutants_survive() {
     let sandbox = Sandbox::new();
     for name in NAMES {
@@ -35,7 +37,7 @@ fn only_the_listed_mutants_survive() {
         }
         let listed = HARMLESS.iter().filter(|(own, ..)| *own == name);
         assert_eq!(survivors, BTreeMap::from_iter(listed.map(|(_, key, count)| (*key, *count))), "{name}");
-        for capability in ["ai", "tools", "media"] {
+        for capability in crate::bundled::package(name).manifest().capabilities().map(|own| own.name()) {
             let is_killed =
                 |mutant: &serde_json::Value| mutant["fate"] == "killed" && mutant["capability"] == capability;
             assert!(mutants.iter().any(is_killed), "{name} {capability}");

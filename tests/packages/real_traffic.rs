@@ -40,7 +40,7 @@ fn import(sandbox: &Sandbox, name: &str, capture: &Capture) {
 #[ignore = "needs the captured traffic"]
 fn every_package_stays_strict_with_its_graded_captures_imported() {
     let captures = captures::all();
-    for name in NAMES {
+    for name in NAMES.into_iter().filter(|name| captures.iter().any(|capture| capture.package() == Some(name))) {
         let sandbox = Sandbox::new();
         sandbox.copy_package(name, name, &[]);
         captures.iter().filter(|capture| capture.package() == Some(name)).for_each(|one| import(&sandbox, name, one));

@@ -37,7 +37,12 @@ fn every_authored_recording_is_written_and_read_as_it_says() {
                 assert_eq!(Some(request.body), recording.request.body, "{name}/{path}");
             }
             let body = recording.response.body("some-model").unwrap();
-            let mut read = match mapping.read(&call, recording.response.status, &body) {
+            let mut read = match mapping.read_with_headers(
+                &call,
+                recording.response.status,
+                &recording.response.headers,
+                &body,
+            ) {
                 Ok(reply) => json!({
                     "outcome": reply.outcome.name(),
                     "text": reply.text,

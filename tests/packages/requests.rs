@@ -88,6 +88,35 @@ fn gemini_renames_the_assistant_and_names_the_model_in_the_path() {
 }
 
 #[test]
+fn vertex_sends_geminis_body_to_its_own_paths_and_embeds_by_predict() {
+    let models = "/publishers/google/models/m%3A1";
+    let streaming = format!("{models}:streamGenerateContent?alt=sse");
+    let (_, body) = sent("gemini", &conversation(Operation::Generate));
+    assert_chat("vertex", &format!("{models}:generateContent"), body, (&streaming, json!({})));
+    let body =
+        json!({ "instances": [{ "content": "a" }, { "content": "b" }], "parameters": { "outputDimensionality": 32 } });
+    assert_embed("vertex", &format!("{models}:predict"), body);
+}
+
+#[test]
+fn a_model_may_be_named_as_googles_lists_name_it() {
+    for name in ["gemini", "vertex"] {
+        for call in [Call::generate("one"), Call::embed(["a"])] {
+            assert_eq!(sent(name, &call.clone().model("models/m")), sent(name, &call.model("m")), "{name}");
+        }
+    }
+}
+
+#[test]
+fn mistral_and_voyage_have_their_own_name_for_a_size() {
+    let body = json!({ "model": "m:1", "messages": turns_after_system(), "max_tokens": 50 });
+    assert_chat("mistral", "/v1/chat/completions", body, ("/v1/chat/completions", json!({ "stream": true })));
+    for (name, path) in [("mistral", "/v1/embeddings"), ("voyage", "/embeddings")] {
+        assert_embed(name, path, json!({ "model": "m:1", "input": ["a", "b"], "output_dimension": 32 }));
+    }
+}
+
+#[test]
 fn cohere_asks_for_float_vectors_of_documents() {
     let body = json!({ "model": "m:1", "messages": turns_after_system(), "max_tokens": 50 });
     assert_chat("cohere", "/v2/chat", body, ("/v2/chat", json!({ "stream": true })));
@@ -110,6 +139,8 @@ fn bedrock_sends_blocks_and_keeps_an_arn_in_one_path_segment() {
         "inferenceConfig": { "maxTokens": 50 },
     });
     assert_chat("bedrock", "/model/m%3A1/converse", body, ("/model/m%3A1/converse-stream", json!({})));
+    let titan = sent("bedrock", &Call::embed(["a"]).model("m:1").dimensions(256));
+    assert_eq!(titan, ("/model/m%3A1/invoke".to_owned(), json!({ "inputText": "a", "dimensions": 256 })));
     let (path, _) = sent("bedrock", &Call::generate("one").model("arn:aws:bedrock:r:1:inference-profile/m"));
     assert_eq!(path, "/model/arn%3Aaws%3Abedrock%3Ar%3A1%3Ainference-profile%2Fm/converse");
 }

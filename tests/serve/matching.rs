@@ -8,7 +8,7 @@ use crate::client::{answer, answered, http, post, serving, with_tools};
 
 #[tokio::test]
 async fn each_call_gets_its_own_reply_on_every_wire_whatever_the_order() {
-    for name in wireproof::shelf().names() {
+    for name in crate::support::chat_packages() {
         let server = Server::package(name).unwrap();
         let [call, _] = with_tools("Weather in Oslo?");
         server

@@ -164,15 +164,13 @@ async fn a_tests_name_is_the_same_in_a_header_and_a_path_in_any_encoding() {
 
 #[test]
 fn a_live_run_against_serve_conforms() {
-    for name in wireproof::shelf().names() {
-        let server = Server::package(name).unwrap();
-        let sandbox = Sandbox::app(name, server.host(), "");
-        for capability in ["ai", "tools"] {
-            sandbox
-                .run(&["package", "conform", name, capability, "--live"])
-                .exits(0)
-                .says(&format!("{capability} conforms"));
-        }
+    for (name, capability) in crate::support::packages_and_capabilities().into_iter().filter(|(_, own)| *own != "media")
+    {
+        let server = Server::package(&name).unwrap();
+        Sandbox::app(&name, server.host(), "")
+            .run(&["package", "conform", &name, capability, "--live"])
+            .exits(0)
+            .says(&format!("{capability} conforms"));
     }
 }
 

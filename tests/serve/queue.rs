@@ -9,7 +9,7 @@ use crate::client::{ask, get, post};
 #[tokio::test]
 async fn queued_replies_come_in_order_on_every_wire() {
     let text = "a \"quoted\" {model} line\n\ndata: € 😀";
-    for name in wireproof::shelf().names() {
+    for name in crate::support::chat_packages() {
         let server = Server::package(name).unwrap();
         for call in [Call::generate("Hi"), Call::stream("Hi")] {
             let replies = json!([

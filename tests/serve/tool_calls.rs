@@ -17,9 +17,9 @@ async fn calls_come_alone_in_parallel_beside_text_and_after_thinking_and_their_n
     let first = json!({ "name": "time", "arguments": { "zone": "Europe/Zürich \"😀\"", "id": "msg_1" } });
     let second = json!({ "name": "weather", "arguments": {} });
     let (text, thinking) = ("Let me look.", "Two tools would help.");
-    for name in wireproof::shelf().names() {
+    for name in crate::support::chat_packages() {
         let server = serving(&[name]).validate().start().unwrap();
-        let mut ids = BTreeSet::new();
+        let (mut ids, is_gemini) = (BTreeSet::new(), ["gemini", "vertex"].contains(&name));
         for (call, calls) in with_tools("Hi")
             .into_iter()
             .flat_map(|call| [(call.clone(), json!([first])), (call, json!([first, second, first]))])
@@ -28,7 +28,7 @@ async fn calls_come_alone_in_parallel_beside_text_and_after_thinking_and_their_n
                 [(None, None), (Some(text), None), (None, Some(thinking)), (Some(text), Some(thinking))]
             {
                 let about = format!("{name} {} {text:?} {thinking:?}", call.op);
-                let call = call.clone().model(if name == "gemini" { "gemini-3.5-flash" } else { "m" });
+                let call = call.clone().model(if is_gemini { "gemini-3.5-flash" } else { "m" });
                 server.queue(json!({ "tool_calls": calls, "text": text, "thinking": thinking })).unwrap();
                 let reply = answer(name, server.host(), call.clone()).await;
                 assert_eq!((reply.outcome, calls_of(&reply)), (Outcome::ToolCalls, calls.clone()), "{about}");
@@ -37,11 +37,13 @@ async fn calls_come_alone_in_parallel_beside_text_and_after_thinking_and_their_n
                 let message = json!(reply.message).to_string();
                 assert_eq!(message.contains("Let me look."), text.is_some(), "{about}: {message}");
                 assert!(name == "cohere" || reply.text == text.unwrap_or_default(), "{about}");
-                if ["anthropic", "bedrock", "openai-responses", "ollama", "openai-compatible"].contains(&name) {
+                if ["anthropic", "bedrock", "mistral", "openai-responses", "ollama", "openai-compatible"]
+                    .contains(&name)
+                {
                     assert_eq!(message.contains("Two tools would help."), thinking.is_some(), "{about}: {message}");
                 }
                 // Gemini's calls have no ids but those that its client makes.
-                assert!(name == "gemini" || reply.tool_calls.iter().all(|call| ids.insert(call.id.clone())), "{about}");
+                assert!(is_gemini || reply.tool_calls.iter().all(|call| ids.insert(call.id.clone())), "{about}");
                 let next = ask(name, server.host(), answered(call, &reply, "Done")).await.0;
                 assert_eq!(next.map(|reply| reply.outcome), Ok(Outcome::Answered), "{about}");
             }
@@ -51,7 +53,7 @@ async fn calls_come_alone_in_parallel_beside_text_and_after_thinking_and_their_n
 
 #[tokio::test]
 async fn a_call_may_have_its_own_id_and_leave_its_arguments_to_the_schema() {
-    for name in wireproof::shelf().names() {
+    for name in crate::support::chat_packages() {
         let server = Server::package(name).unwrap();
         for call in with_tools("Hi") {
             server.queue(json!({ "tool_calls": [{ "name": "time", "id": "mine" }] })).unwrap();
@@ -64,7 +66,7 @@ async fn a_call_may_have_its_own_id_and_leave_its_arguments_to_the_schema() {
 #[tokio::test]
 async fn faults_apply_to_calls() {
     let calls = json!([{ "name": "weather", "arguments": { "city": "Zürich" } }]);
-    for name in wireproof::shelf().names() {
+    for name in crate::support::chat_packages() {
         let server = Server::package(name).unwrap();
         let [whole, streamed] = with_tools("Hi");
         let with = async |fault: &str, call: &Call| {

@@ -50,7 +50,7 @@ async fn what_the_provider_rejects_gets_its_own_error_and_uses_up_no_reply() {
 
 #[tokio::test]
 async fn every_wire_rejects_in_its_own_shape_and_only_when_asked_to() {
-    for name in shelf().names() {
+    for name in crate::support::chat_packages() {
         let package = shelf().find(name).unwrap().unwrap();
         let (mapping, call) = (package.mapping().unwrap(), Call::generate("Hi").model("m"));
         let (request, server) = (mapping.request(&call).unwrap(), validating(name));
@@ -65,7 +65,7 @@ async fn every_wire_rejects_in_its_own_shape_and_only_when_asked_to() {
 
 #[tokio::test]
 async fn the_journal_shows_the_same_call_on_every_wire() {
-    for name in shelf().names() {
+    for name in crate::support::chat_packages() {
         let server = Server::package(name).unwrap();
         ask(name, server.host(), Call::stream("Hi").instructions("Be brief.").max_output(20)).await.0.unwrap();
         let messages = json!([{ "role": "user", "content": "Hi" }]);

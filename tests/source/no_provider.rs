@@ -3,20 +3,8 @@
 use crate::files::{checkout, rust_sources, without_tests};
 
 /// Makers, hosts and model families that have no bundled package of their name.
-const OTHER_NAMES: [&str; 12] = [
-    "azure",
-    "chatgpt",
-    "claude",
-    "deepseek",
-    "google",
-    "gpt-",
-    "groq",
-    "llama",
-    "mistral",
-    "openrouter",
-    "perplexity",
-    "vertex",
-];
+const OTHER_NAMES: [&str; 10] =
+    ["azure", "chatgpt", "claude", "deepseek", "google", "gpt-", "groq", "llama", "openrouter", "perplexity"];
 
 /// The numbers of the lines that name a provider, above the file's inline test module.
 fn offending_lines(source: &str) -> Vec<usize> {

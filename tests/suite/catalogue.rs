@@ -333,10 +333,11 @@ async fn no_check_fires_on_a_copy_of_a_right_package_and_each_passes_on_one() {
     let mut passed = BTreeSet::new();
     let asks_for_base64 = openai().without_types().set("ai.embed.body.encoding_format", "\"base64\"");
     let encoding = asks_for_base64.run_with(|options| options.only = vec!["ai.embedding.encoding".to_owned()]).await;
-    let mut reports = vec![encoding];
+    let mut reports = vec![encoding, Copy::with_dialect("drip").run_only("ai.package.lacks", None).await];
     for name in wireproof::shelf().names() {
-        for capability in Capability::KNOWN {
-            reports.push(Copy::with_dialect(name).run_with(|options| options.capability = *capability).await);
+        let copy = Copy::with_dialect(name);
+        for capability in copy.package().manifest().capabilities() {
+            reports.push(copy.run_with(|options| options.capability = capability).await);
         }
     }
     for report in reports {

@@ -12,7 +12,7 @@ fn seeded(cases: u32) -> Config {
 
 fn wires() -> &'static [(Package, Stage)] {
     static WIRES: std::sync::LazyLock<Vec<(Package, Stage)>> = std::sync::LazyLock::new(|| {
-        let packages = shelf().names().map(|name| shelf().find(name).unwrap().unwrap()).collect::<Vec<_>>();
+        let packages = Vec::from_iter(crate::support::chat_packages().into_iter().map(crate::support::known_package));
         packages.into_iter().map(|package| (package.clone(), Stage::new(&package, &shelf()).unwrap())).collect()
     });
     &WIRES

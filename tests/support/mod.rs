@@ -9,11 +9,12 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
-use wireproof::Package;
 use wireproof_fake_server::{FakeServer, HttpReply, Received};
+use wireproof_mapping::{Operation, Package, Shelf};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_wireproof");
 
@@ -124,6 +125,20 @@ impl Sandbox {
 pub fn known_package(name: &str) -> Package {
     let made_up = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/wires").join(name);
     wireproof::shelf().find(name).unwrap().unwrap_or_else(|| Package::open(made_up).unwrap())
+}
+
+/// The names of the bundled packages that do more than embed. Each fills every capability.
+pub fn chat_packages() -> Vec<&'static str> {
+    static SHELF: LazyLock<Shelf> = LazyLock::new(wireproof::shelf);
+    SHELF.names().filter(|name| known_package(name).offers(Operation::Generate)).collect()
+}
+
+/// Each bundled package's name with each capability that it fills.
+pub fn packages_and_capabilities() -> Vec<(String, &'static str)> {
+    let filled = |name: &str| {
+        Vec::from_iter(known_package(name).manifest().capabilities().map(|own| (name.to_owned(), own.name())))
+    };
+    wireproof::shelf().names().flat_map(filled).collect()
 }
 
 /// Every file below a folder, by path.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wireproof_mapping::{Capability, Error, Level, Package, Result, codes};
+use wireproof_mapping::{Capability, Error, Lack, Level, Operation, Package, Result, Shelf, codes};
 use wireproof_registry::{Standing, saved_reports};
 use wireproof_runtime::{App, Held};
 use wireproof_suite::{Against, Report};
@@ -48,7 +48,7 @@ pub async fn all(context: &Context, run_adapters: bool) -> Result<Findings> {
         Err(error) => findings.fail("app", APP_FILE, error),
     }
     for (spelling, package) in &packages {
-        suite(spelling, package, run_adapters, &mut findings).await;
+        suite(spelling, package, &context.shelf(), run_adapters, &mut findings).await;
         reports(spelling, package, &mut findings);
     }
     Ok(findings)
@@ -91,17 +91,28 @@ fn connection(app: &App, name: &str, findings: &mut Findings) {
 }
 
 fn capability(app: &App, findings: &mut Findings) {
-    let model = app.config().ai.as_ref().and_then(|ai| ai.models.default.as_ref());
-    match (app.ai_connection(), model) {
-        (Err(error), _) => findings.add(State::Warning, "ai", APP_FILE, error.message.clone()),
-        (Ok(name), Some(model)) => findings.add(State::Passed, "ai", name, format!("the default model is {model}")),
-        (Ok(name), None) => {
-            findings.add(State::Warning, "ai", name, "there is no default model; set [ai] models.default")
+    let name = match app.ai_connection() {
+        Ok(name) => name,
+        Err(error) => return findings.add(State::Warning, "ai", APP_FILE, error.message),
+    };
+    let package = app.package_of(name).ok();
+    let operation = package.as_ref().map_or(Operation::Generate, |package| package.first_operation());
+    let endpoint = package.as_ref().and_then(|package| package.mapping()?.endpoint(operation));
+    let models = app.config().ai.as_ref().map(|ai| &ai.models);
+    let (key, model) = match operation {
+        Operation::Embed => ("embedding", models.and_then(|models| models.embedding.as_ref())),
+        _ => ("default", models.and_then(|models| models.default.as_ref())),
+    };
+    match model {
+        Some(model) => findings.add(State::Passed, "ai", name, format!("the {key} model is {model}")),
+        None if endpoint.is_some_and(|endpoint| endpoint.lacks(Lack::Model).is_some()) => {
+            findings.add(State::Passed, "ai", name, "its wire takes no model");
         }
+        None => findings.add(State::Warning, "ai", name, format!("there is no {key} model; set [ai] models.{key}")),
     }
 }
 
-async fn suite(spelling: &str, package: &Package, run_adapters: bool, findings: &mut Findings) {
+async fn suite(spelling: &str, package: &Package, shelf: &Shelf, run_adapters: bool, findings: &mut Findings) {
     let name = package.plain_name();
     if !package.manifest().is_filling(Capability::Ai) {
         return findings.add(State::Skipped, "suite", name, "it doesn't fill `ai`");
@@ -109,7 +120,7 @@ async fn suite(spelling: &str, package: &Package, run_adapters: bool, findings: 
     if package.manifest().adapter.is_some() && !run_adapters {
         return findings.add(State::Skipped, "suite", name, "an adapter is started only with --run-adapters");
     }
-    let mut options = wireproof_suite::Options::new(wireproof::shelf(), wireproof::scratch_app_template());
+    let mut options = wireproof_suite::Options::new(shelf.clone(), wireproof::scratch_app_template());
     options.level = Some(Level::Minimum);
     for capability in package.manifest().capabilities() {
         options.capability = capability;

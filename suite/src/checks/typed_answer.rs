@@ -181,18 +181,18 @@ async fn recorded(target: &Target) -> Verdict {
     Ok(format!("{} decodes as it is", file.path))
 }
 
-fn voyage() -> Value {
+fn cruise() -> Value {
     let object = |properties: Value, required: &[&str]| json!({ "type": "object", "properties": properties, "required": required });
     let stop = object(json!({ "harbour": { "type": "string" }, "nights": { "type": "integer" } }), &["harbour"]);
     let ship = object(json!({ "rigging": { "type": "string", "enum": ["sloop", "ketch"] } }), &["rigging"]);
     let mut schema = object(json!({ "ship": ship, "stops": { "type": "array", "items": stop } }), &["ship", "stops"]);
-    wireproof_mapping::merge(&mut schema, json!({ "title": "Voyage" }));
+    wireproof_mapping::merge(&mut schema, json!({ "title": "Cruise" }));
     schema
 }
 
 async fn nested_schema_obeyed(target: &Target) -> Verdict {
     // The prompt says nothing of the shape, so only the schema can give it.
-    let call = Call::stream("Plan a voyage with one stop.").schema(voyage()).max_output(PROBE_LIMIT);
+    let call = Call::stream("Plan a cruise with one stop.").schema(cruise()).max_output(PROBE_LIMIT);
     let observed = target.call("nested schema", &call).await?;
     require_accepted(&observed)?;
     require_whole_json(&observed)?;
@@ -224,13 +224,13 @@ fn ignores_schema(observed: &Observation, how: &str, expected: &str) -> Stop {
 }
 
 async fn nested_schema(target: &Target) -> Verdict {
-    let schema = voyage();
+    let schema = cruise();
     let answer = json!({ "ship": { "rigging": "ketch" }, "stops": [{ "harbour": "Cork", "nights": 2 }] });
     let mut parts = Parts::default();
     let answering = [target.answering()];
     // An adapter's protocol leaves typed streams to the library.
     for operation in target.offered(if target.is_adapter() { &answering } else { TEXT_OPERATIONS }) {
-        let mut call = Call::generate("Plan a voyage.").schema(schema.clone());
+        let mut call = Call::generate("Plan a cruise.").schema(schema.clone());
         call.op = operation;
         let observed = target.ask(&call, &Script::text(answer.to_string())).await?;
         let sent = sent_schema(target, &observed, &["ship", "rigging", "stops", "harbour", "nights"])?;

@@ -78,9 +78,9 @@ async fn nested(target: &Target) -> Verdict {
     let nights = json!({ "type": "integer", "minimum": 1, "description": "How long to stay." });
     let stop = object(json!({ "harbour": { "type": "string" }, "nights": nights }), &["harbour"]);
     let ship = object(json!({ "rigging": { "type": "string", "enum": ["sloop", "ketch"] } }), &["rigging"]);
-    let voyage = object(json!({ "ship": ship, "stops": { "type": "array", "items": stop } }), &["ship", "stops"]);
+    let cruise = object(json!({ "ship": ship, "stops": { "type": "array", "items": stop } }), &["ship", "stops"]);
     let description = String::from_iter((1..=150).map(|step| format!("Step {step} of planning. "))) + "The end.";
-    offer(target, vec![Tool::new("plan_voyage", description, voyage)]).await?;
+    offer(target, vec![Tool::new("plan_cruise", description, cruise)]).await?;
     Ok("a nested schema reaches the wire whole".to_owned())
 }
 
