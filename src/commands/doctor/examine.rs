@@ -93,7 +93,7 @@ fn connection(app: &App, name: &str, findings: &mut Findings) {
 fn capability(app: &App, findings: &mut Findings) {
     let name = match app.ai_connection() {
         Ok(name) => name,
-        Err(error) => return findings.add(State::Warning, "ai", APP_FILE, error.message),
+        Err(error) => return findings.add(State::Warning, "ai", APP_FILE, error.message.clone()),
     };
     let package = app.package_of(name).ok();
     let operation = package.as_ref().map_or(Operation::Generate, |package| package.first_operation());
