@@ -36,6 +36,9 @@ fn every_authored_recording_is_written_and_read_as_it_says() {
                 assert_eq!(request.path, recording.request.path, "{name}/{path}");
                 assert_eq!(Some(request.body), recording.request.body, "{name}/{path}");
             }
+            if let Some(vectors) = recording.expect.as_ref().and_then(|expect| expect.vectors.as_ref()) {
+                call.texts.resize(vectors.len(), String::new());
+            }
             let body = recording.response.body("some-model").unwrap();
             let mut read = match mapping.read_with_headers(
                 &call,

@@ -39,7 +39,7 @@ fn a_copy_of_any_bundled_package_is_called_one_whatever_it_claims() {
         assert!(listed["evidence"]["copied_from"].as_array().unwrap().contains(&json!(name)), "{listed}");
         let unmet = ["", "tools: ", "media: "]
             .map(|lead| format!("{lead}authored evidence is required, and its own is copied"));
-        assert_eq!(listed["unmet"], json!(unmet));
+        assert_eq!(listed["unmet"], json!(unmet[..listed["capabilities"].as_array().unwrap().len()]));
         let badge = sandbox.read(&format!("site/badges/my-{name}.svg"));
         assert!(badge.contains("copied from ") && !badge.contains("#1a7f37"), "{badge}");
     }

@@ -9,15 +9,15 @@ use crate::client::{ask, http, post};
 
 const HELLO: &str = "Hello from wireproof.";
 
-fn servers() -> Vec<(String, wireproof::Package, Server)> {
+fn servers(offering: Operation) -> Vec<(String, wireproof::Package, Server)> {
     let shelf = wireproof::shelf();
     let serve = |name: &str| (name.to_owned(), shelf.find(name).unwrap().unwrap(), Server::package(name).unwrap());
-    shelf.names().map(serve).collect()
+    shelf.names().map(serve).filter(|(_, package, _)| package.offers(offering)).collect()
 }
 
 #[tokio::test]
 async fn every_wire_serves_the_cases_whole_and_streamed() {
-    for (name, package, server) in servers() {
+    for (name, package, server) in servers(Operation::Generate) {
         for call in [Call::generate("Hi"), Call::stream("Hi")] {
             let about = format!("{name} {}", call.op);
             let case = async |case: &str| ask(&name, &format!("{}/_case/{case}", server.host()), call.clone()).await.0;
@@ -50,7 +50,7 @@ async fn every_wire_serves_the_cases_whole_and_streamed() {
 
 #[tokio::test]
 async fn every_wire_streams_pieces_and_their_faults() {
-    for (name, _, server) in servers() {
+    for (name, _, server) in servers(Operation::Generate) {
         let case = async |case: &str, call| ask(&name, &format!("{}/_case/{case}", server.host()), call).await;
         for whole in ["stream", "split", "stream+unknown_members"] {
             let (result, pieces) = case(whole, Call::stream("Hi")).await;
@@ -69,9 +69,14 @@ async fn every_wire_streams_pieces_and_their_faults() {
 
 #[tokio::test]
 async fn vectors_have_the_count_and_size_that_were_asked_for() {
-    for (name, _, server) in servers().into_iter().filter(|(_, package, _)| package.offers(Operation::Embed)) {
-        let vectors =
-            ask(&name, server.host(), Call::embed(["a", "b", "c"]).dimensions(32)).await.0.unwrap().vectors.unwrap();
+    for (name, package, server) in servers(Operation::Embed) {
+        let most = package.mapping().unwrap().endpoint(Operation::Embed).unwrap().most_texts.unwrap_or(3);
+        let mut vectors = vec![];
+        for texts in ["a", "b", "c"].chunks(most) {
+            vectors.extend(
+                ask(&name, server.host(), Call::embed(texts.to_vec()).dimensions(32)).await.0.unwrap().vectors.unwrap(),
+            );
+        }
         assert_eq!(Vec::from_iter(vectors.iter().map(Vec::len)), [32; 3], "{name}");
         assert_ne!(vectors[0], vectors[1], "{name}");
     }
@@ -81,7 +86,7 @@ async fn vectors_have_the_count_and_size_that_were_asked_for() {
 async fn the_default_answer_fits_the_requests_schema() {
     let schema = json!({ "type": "object", "required": ["tags"], "properties": {
         "tags": { "type": "array", "items": { "type": "string", "enum": ["new", "old"] } } } });
-    for (name, _, server) in servers() {
+    for (name, _, server) in servers(Operation::Generate) {
         let reply = ask(&name, server.host(), Call::generate("Hi").schema(schema.clone())).await.0.unwrap();
         assert_eq!(reply.text, r#"{"tags":["new"]}"#, "{name}");
     }

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox, known_package};
 
-/// `quill`, and beside it `mine`: the same mapping without recordings, which names `dialect`.
+/// `quill`, and beside it `mine`: the same mapping, which names `dialect`.
 fn with_dialect(dialect: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy_package("quill", "quill", &[]);
     sandbox.copy_package("quill", "mine", &[("[provider]", &format!("dialect = \"{dialect}\"\n[provider]"))]);
-    std::fs::remove_dir_all(sandbox.path("mine/recordings")).unwrap();
+
     sandbox
 }
 
@@ -19,6 +19,8 @@ fn conform(sandbox: &Sandbox, flags: &[&str]) -> Run {
 
 fn pinned(sandbox: &Sandbox, flags: &[&str]) -> (Value, Value) {
     let mut report = conform(sandbox, &[flags, &["--json"]].concat()).exits(0).json();
+    let is_read = |check: &Value| check["id"] == "ai.dialect.cases" && check["state"] == "passed";
+    assert!(report["checks"].as_array().unwrap().iter().any(is_read), "{report:#}");
     (report["dialect"].take(), report["dialect_digest"].take())
 }
 
@@ -32,14 +34,16 @@ fn a_path_starts_from_the_package_and_the_report_pins_what_was_there() {
 
     sandbox.copy_package("quill", "elsewhere/other", &[]);
     assert_eq!(pinned(&sandbox, &["--dialect", "elsewhere/other"]), (json!("other"), before.1));
-    sandbox.edit("mine/package.toml", "$.truncated", "$.fault");
-    conform(&sandbox, &[]).exits(1);
+    for file in ["package.toml", "types.json", "recordings/cut_off.json", "recordings/typed_answer.json"] {
+        sandbox.edit(&format!("quill/{file}"), "truncated", "clipped");
+    }
+    conform(&sandbox, &[]).exits(1).says("from the dialect quill");
 }
 
 #[test]
 fn a_name_is_found_in_the_app_unless_it_is_a_bundled_one() {
     let sandbox = with_dialect("quill");
-    conform(&sandbox, &[]).exits(2).says("there is no dialect `quill`").says("`../quill`").says("package.toml:");
+    conform(&sandbox, &[]).exits(1).says("there is no dialect `quill`").says("`../quill`").says("package.toml:");
     sandbox.write("wireproof.toml", "format = 1\n");
     sandbox.run(&["package", "add", "./quill"]).exits(0);
     assert_eq!(pinned(&sandbox, &[]).1, known_package("quill").digest());
@@ -56,9 +60,9 @@ fn an_adapter_gets_no_verdict_from_a_dialect_that_is_missing_wrong_or_no_mapping
     let head = "format = 1\nname = \"Code\"\nversion = \"1.0.0\"\nfills = [\"ai\"]\ndialect = \"../quill\"\n";
     let adapter = format!("{head}[adapter]\ncommand = [\"no-such-program\"]\noperations = [\"generate\"]\n");
     sandbox.write("mine/package.toml", &adapter);
-    conform(&sandbox, &[]).exits(2).says("there is no dialect at");
+    conform(&sandbox, &[]).exits(1).says("there is no dialect at");
     sandbox.write("quill/package.toml", adapter);
-    conform(&sandbox, &[]).exits(2).says("is no mapping");
+    conform(&sandbox, &[]).exits(1).says("is no mapping");
     sandbox.copy_package("quill", "quill", &[("{ holds = \"$.truncated\" }", "{ holds = \"$.spent\" }")]);
     conform(&sandbox, &[]).exits(2).says("the dialect quill fails").says("no verdict");
 }

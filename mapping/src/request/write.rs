@@ -154,7 +154,10 @@ impl Mapping {
             .text("text", call.texts.first())
             .text("instructions", instructions)
             .json("max_output", call.max_output.or(endpoint.default_max_output))
-            .text("prompt", endpoint.sends("prompt").then(|| Vec::from_iter(texts()).join("\n\n")))
+            .text(
+                "prompt",
+                endpoint.sends("prompt").then(|| Vec::from_iter(texts().filter(|text| !text.is_empty())).join("\n\n")),
+            )
             .with("messages", Some(Given::List(messages)))
             .json("texts", Some(call.texts.clone()))
             .json("dimensions", call.dimensions))

@@ -24,7 +24,7 @@ fn a_mistake_names_its_cause_and_format_1_has_none_of_the_keys() {
         ("no_dimensions = \"One size.\"", "has no choice of dimensions, and maps it too"),
         ("no_usage = \" \"", "needs a reason"),
         ("no_cut_off = \"None.\"", "takes no `no_cut_off`"),
-        ("most_texts = 0", "nonzero"),
+        ("most_texts = 0", "above 0"),
         ("with = { one = \"{text}\" }", "no value `text`"),
         ("headers = { Host = \"elsewhere.test\" }", "header `Host`"),
         ("headers = { x-a = \"1\\r\\nx-b: 2\" }", "header `x-a`"),

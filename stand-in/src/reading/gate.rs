@@ -76,7 +76,7 @@ impl RecordedWire {
         self.mapping.wire.request_rules.iter().find(is_broken).map(|rule| rule.because.clone())
     }
 
-    fn wrong_member(&self, endpoint: &Endpoint, body: &Value) -> Option<String> {
+    pub fn wrong_member(&self, endpoint: &Endpoint, body: &Value) -> Option<String> {
         if !body.is_object() {
             return Some("the body isn't a JSON object".to_owned());
         }

@@ -88,7 +88,13 @@ fn pick<'a>(
             .or_else(|| first(&has_room));
         return found.ok_or_else(no_text);
     };
-    let found = first(&|decoded| wanted.is_held_in(decoded))
+    let ends_with_text = |decoded: &DecodedReply| {
+        script.has(Fault::TextInLastEvent)
+            && decoded.is_set(wanted.mark)
+            && text::piece_frames(decoded, endpoint).last().copied() == text::ending_frame(decoded, endpoint)
+    };
+    let found = first(&ends_with_text)
+        .or_else(|| first(&|decoded| wanted.is_held_in(decoded)))
         .or_else(|| first(&|decoded| wanted.has_member(decoded) && has_room(decoded) && has_usage(decoded)))
         .or_else(|| first(&|decoded| wanted.has_member(decoded)))
         .or_else(|| first(&|decoded| wanted.has_empty_member(decoded)));

@@ -31,7 +31,7 @@ fn slots(frame: &Frame, place: &Place) -> Vec<String> {
 }
 
 /// A pointer to the list that has one item a text: the nearest one around a vector that, given one more item, holds
-/// one more vector and one more index. A list of rows inside an item, as llama-server's, is not it.
+/// one more vector and one more index. A list of rows inside an item is not it.
 fn batch(frame: &Frame, endpoint: &Endpoint) -> Option<String> {
     let place = endpoint.vector.as_ref()?;
     let counts = |frame: &Frame| (slots(frame, place).len(), frame.find(endpoint.index.as_slice(), |_| true).len());

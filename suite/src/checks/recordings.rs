@@ -34,7 +34,7 @@ pub(super) async fn expectations(target: &Target) -> Verdict {
         count += 1;
     }
     if count == 0 {
-        skip("no recording has an `expect`")
+        skip("none of the package's own recordings has an `expect`")
     } else {
         Ok(format!("{} read as expected", several(count, "recording")))
     }

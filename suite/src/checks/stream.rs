@@ -6,9 +6,9 @@ use std::time::Duration;
 use wireproof_fake_server::{End, Gate};
 use wireproof_mapping::Level::{Minimum, Standard, Strict};
 use wireproof_mapping::Operation::Stream;
-use wireproof_mapping::{Outcome, StandardCall, Usage, codes};
+use wireproof_mapping::{Endpoint, Outcome, Place, StandardCall, Usage, codes};
 use wireproof_runtime::Ending;
-use wireproof_stand_in::{Fault, Script};
+use wireproof_stand_in::{Fault, RecordingFile, Script};
 
 use super::calls::{PIECES, nonce, ordinary, plain, replay_standard};
 use crate::check::{Check, Need};
@@ -67,7 +67,7 @@ pub(super) const CHECKS: &[Check] = &[
         .because("Text in the event that finishes the answer is part of the answer.")
         .mend("take an event's text before looking at its finish word")
         .needs(&[Need::Upstream, Need::Offers(Stream)])
-        .runs(|target| Box::pin(with_fault(target, Fault::TextInLastEvent, "a stream with text in its last event"))),
+        .runs(|target| Box::pin(last_event(target))),
     Check::new("ai.stream.incremental", Standard)
         .because("A piece reaches the caller while the fake still holds the rest back, with either line ending.")
         .mend("deliver each piece as its event arrives, without buffering the body")
@@ -160,7 +160,29 @@ async fn recorded(target: &Target) -> Verdict {
         let stop = observed.finding(detail, "the answer's text", quoted(&reply.text)).at("ai.stream.pieces");
         return Err(stop.note(format!("if it is, say so with `expect.text` in {}", file.path)));
     }
+    if let Some(echo) = other_echo(target.endpoint(Stream)?, file, &reply.text).filter(|_| !vouched) {
+        let detail = format!("the pieces of the recorded stream aren't the answer that it repeats at {}", echo.place);
+        let stop = observed.finding(detail, quoted(&echo.text), quoted(&reply.text)).at("ai.stream.pieces");
+        return Err(stop.note(format!("if they are right, say so with `expect.text` in {}", file.path)));
+    }
     Ok(format!("{} reads as an answer as it is", file.path))
+}
+
+/// The whole answer, as a stream repeats it.
+struct Echo<'a> {
+    place: &'a Place,
+    text: String,
+}
+
+/// A recording's first echo, unless one of its echoes is `text`.
+fn other_echo<'a>(endpoint: &'a Endpoint, file: &RecordingFile, text: &str) -> Option<Echo<'a>> {
+    let decoded = file.decoded(endpoint)?;
+    let texts = |place| Vec::from_iter(decoded.select(place).filter_map(|value| value.as_str()));
+    let is_text = |echo: &str| echo.trim() == text.trim();
+    if endpoint.echoes.iter().map(texts).any(|own| is_text(&own.concat()) || own.iter().any(|echo| is_text(echo))) {
+        return None;
+    }
+    endpoint.echoes.iter().map(|place| Echo { place, text: texts(place).concat() }).find(|echo| !echo.text.is_empty())
 }
 
 /// A gateway that garbles every stream isn't accused of each oddity too.
@@ -175,6 +197,21 @@ async fn require_plain_stream(target: &Target) -> Verdict<()> {
 async fn with_fault(target: &Target, fault: Fault, what: &str) -> Verdict {
     require_plain_stream(target).await?;
     target.ask(&plain(Stream), &ordinary(Stream).fault(fault)).await?.reads_text(Outcome::Answered, what)?;
+    Ok(format!("{what} reads the same"))
+}
+
+async fn last_event(target: &Target) -> Verdict {
+    let (fault, what) = (Fault::TextInLastEvent, "a stream with text in its last event");
+    // Where an answer ends with a token that isn't text, only a cut-off has text there.
+    let cut_off = ordinary(Stream).outcome(Outcome::OverBudget).fault(fault);
+    if target.rehearse(Stream, &ordinary(Stream).fault(fault)).is_ok() || target.rehearse(Stream, &cut_off).is_err() {
+        return with_fault(target, fault, what).await;
+    }
+    require_plain_stream(target).await?;
+    let observed = target.ask(&plain(Stream), &cut_off).await?;
+    // Whether it reads as a cut-off is for `ai.cut_off.streamed`.
+    let Ok(reply) = &observed.result else { return skip("only a cut-off has text there, and that isn't read") };
+    observed.reads_text(reply.outcome, what)?;
     Ok(format!("{what} reads the same"))
 }
 

@@ -46,8 +46,12 @@ pub(super) fn difference(reads: &Reads, call: &Call, read: &ReadCall) -> Option<
         return Some("a turn has a tool call, a result or a file that the call hasn't".to_owned());
     }
     let (made, sent) = (made_runs(reads, call), read_runs(read));
-    let is_same =
-        |made: &Run<'_>, sent: &Run<'_>| made.speaker == sent.speaker && says_the_same(&made.texts, &sent.texts);
+    let is_same = |made: &Run<'_>, sent: &Run<'_>| {
+        let is_prompt = reads.turns.is_empty() && made.speaker == Speaker::User;
+        made.speaker == sent.speaker
+            && (says_the_same(&made.texts, &sent.texts)
+                || (is_prompt && is_template_of(&made.texts, &sent.texts.concat())))
+    };
     let same = made.iter().zip(&sent).take_while(|(made, sent)| is_same(made, sent)).count();
     let told = |run: &Run<'_>| quoted(&run.texts.join("\n"));
     Some(match (made.get(same), sent.get(same)) {
@@ -118,9 +122,43 @@ pub(super) fn says_the_same(made: &[&str], sent: &[&str]) -> bool {
     ends.contains(&whole.len())
 }
 
+/// What a chat template may add around each turn, in bytes.
+const MOST_ADDED: usize = 160;
+/// A shorter text may be found in a template's own words.
+const TELLING_LENGTH: usize = 12;
+
+/// Whether a prompt is the texts of `made` in order, each once, with no more around them than a chat template adds. A
+/// wire without turns has no other way to say who spoke.
+fn is_template_of(made: &[&str], prompt: &str) -> bool {
+    let (mut rest, mut added) = (prompt, vec![]);
+    for (position, text) in made.iter().enumerate() {
+        let apart = if position == 0 { 0 } else { rest.chars().next().map_or(0, char::len_utf8) };
+        let Some(start) = rest.get(apart..).and_then(|later| later.find(text)) else { return false };
+        let (before, found) = rest.split_at(apart + start);
+        added.push(before);
+        rest = found.strip_prefix(text).unwrap_or_default();
+    }
+    added.push(rest);
+    let is_repeated = |text: &&str| text.len() >= TELLING_LENGTH && added.iter().any(|own| own.contains(text));
+    added.concat().len() <= MOST_ADDED * added.len() && !made.iter().any(is_repeated)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_prompt_may_have_a_template_but_loses_repeats_and_reorders_nothing() {
+        let made = ["Name a city, please.", "Oslo"];
+        assert!(is_template_of(&made, "<|user|>Name a city, please.<|end|><|bot|>Oslo<|end|>"));
+        let padded = format!("Name a city, please. Oslo{}", ".".repeat(500));
+        let twice = "Name a city, please. Oslo Name a city, please. Oslo";
+        for prompt in
+            ["Oslo Name a city, please.", "Name a city, please.Oslo", "User: Name a city, please.", twice, &padded]
+        {
+            assert!(!is_template_of(&made, prompt), "{prompt}");
+        }
+    }
 
     #[test]
     fn adjacent_turns_may_be_joined_but_not_glued_changed_or_reordered() {

@@ -61,7 +61,15 @@ impl Target {
         self.require_room(operation, script.outcome == Outcome::Refused, has_text_and_calls)
     }
 
-    pub(super) fn require_room_for_recording(&self, file: &RecordingFile) -> Verdict<()> {
+    pub(super) fn require_room_for_recording(&self, wire: &RecordedWire, file: &RecordingFile) -> Verdict<()> {
+        // The call may ask for what only the upstream has, such as a vector of any size.
+        if let Some(front) = self.front().filter(|_| file.operation == Operation::Embed)
+            && let Some(endpoint) = front.endpoint(file.operation)
+            && let Ok(request) = front.mapping.request(&of_one_text(wire.call_for(file)))
+            && let Some(reason) = front.wrong_member(endpoint, &request.body)
+        {
+            return skip(format!("{} has no place for the recording's call: {reason}", front.package.plain_name()));
+        }
         let has_text = file
             .recording
             .expect
@@ -172,4 +180,10 @@ impl Target {
         let ((observed, exchange), at_upstream) = upstream.answering(reader, Some(tag), respond, watched).await;
         self.with_exchange(observed, call, exchange).with_upstream(at_upstream)
     }
+}
+
+/// An embed call as any wire can write it.
+fn of_one_text(mut call: Call) -> Call {
+    call.texts.truncate(1);
+    call.model("model")
 }

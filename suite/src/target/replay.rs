@@ -20,7 +20,7 @@ impl Target {
             return observed.clone();
         }
         let endpoint = self.endpoint(file.operation)?;
-        self.require_room_for_recording(file)?;
+        self.require_room_for_recording(wire, file)?;
         let is_whole = file.recording.response.end == RecordedEnd::Complete;
         let is_from_another_driver = !self.is_own(file.operation);
         let observed = match file.decoded(endpoint) {
