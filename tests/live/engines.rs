@@ -30,7 +30,12 @@ pub fn llama_embed() -> String {
 
 /// An app that uses a bundled package on `host`, with the engines' key and their chat and embedding models.
 pub fn app(package: &str, host: &str) -> Sandbox {
-    let app = Sandbox::app(package, host, "").env("TEST_KEY", variable("ENGINE_LLAMA_KEY"));
+    for_engines(Sandbox::app(package, host, ""))
+}
+
+/// That app with the engines' key and models.
+pub fn for_engines(app: Sandbox) -> Sandbox {
+    let app = app.env("TEST_KEY", variable("ENGINE_LLAMA_KEY"));
     app.edit("wireproof.toml", "some-model", "smol");
     app.edit("wireproof.toml", "some-embedder", "minilm");
     app

@@ -6,5 +6,6 @@ mod support;
 
 mod conformance;
 mod engines;
+mod llama_server;
 mod media;
 mod tools;
