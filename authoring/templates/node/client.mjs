@@ -11,7 +11,8 @@ import { rewrite } from "./schemas.mjs";
 /** @typedef {(body: AsyncIterable<Uint8Array>) => AsyncGenerator<string>} Framing */
 
 const WIRE = JSON.parse(readFileSync(new URL("wire.json", import.meta.url), "utf8"));
-const DONE = "[DONE]";
+// A value's name in a template, or a doubled brace, which stands for one.
+const VALUE = /\{(\w+)\}|\{\{|\}\}/g;
 
 /** A call that failed, with the HTTP status and the seconds to wait where they are known. */
 export class ClientError extends Error {
@@ -35,7 +36,7 @@ export class Client {
   constructor(host, key) {
     this.host = host.replace(/\/+$/, "");
     /** @type {Record<string, string>} */
-    this.headers = { "content-type": "application/json", ...WIRE.headers };
+    this.headers = { "content-type": "application/json" };
     if (key && WIRE.credential.scheme === "bearer") this.headers.authorization = `Bearer ${key}`;
     if (key && WIRE.credential.scheme === "header") this.headers[WIRE.credential.header] = key;
   }
@@ -43,19 +44,21 @@ export class Client {
   /** @type {(call: Call) => Promise<Result>} */
   async generate(call) {
     const wire = WIRE.generate;
-    const body = checked(wire, await (await this.post(wire, call)).json());
-    return result(wire, call, [body], textAt(wire.answer, body));
+    const response = await this.post(wire, call);
+    const body = checked(wire, await response.json());
+    const text = typedAnswer(wire, call, [body]) || textAt(wire.answer, body);
+    return result(wire, call, [body], { text, usage: usage(wire, response.headers, [body]) });
   }
 
   /** @type {(call: Call, onPiece: (piece: string) => void) => Promise<Result>} */
   async stream(call, onPiece) {
     const wire = WIRE.stream;
-    const { body } = await this.post(wire, call);
+    const { body, headers } = await this.post(wire, call);
     const seen = [];
     let text = "";
     let done = false;
     for await (const data of body ? FRAMINGS[wire.framing](body) : []) {
-      if (data === DONE) {
+      if (data === (wire.end_line ?? "[DONE]")) {
         done = true;
         continue;
       }
@@ -68,27 +71,42 @@ export class Client {
       if (piece) onPiece(piece);
     }
     if (!done) throw new ClientError("the stream stopped early");
-    return result(wire, call, seen, text);
+    if (!text) {
+      text = typedAnswer(wire, call, seen);
+      if (text) onPiece(text);
+    }
+    return result(wire, call, seen, { text, usage: usage(wire, headers, seen) });
   }
 
   /** @type {(call: Call) => Promise<Result>} */
   async embed(call) {
-    const wire = WIRE.embed;
-    const body = checked(wire, await (await this.post(wire, call)).json());
-    const found = find(wire.vector, body).map(floats);
-    const order = find(wire.index, body);
-    const vectors = (call.texts ?? []).map((_, index) => found[order.length ? order.indexOf(index) : index]);
-    if (found.length !== vectors.length || !vectors.every(Boolean))
-      throw new ClientError("the vectors don't match the texts");
-    return { outcome: "answered", vectors, usage: usage(wire, [body]) };
+    const [wire, left] = [WIRE.embed, [...(call.texts ?? [])]];
+    const vectors = [];
+    /** @type {any[]} */
+    const counts = [];
+    while (left.length) {
+      const texts = left.splice(0, wire.most_texts ?? left.length);
+      const response = await this.post(wire, { ...call, texts });
+      const body = checked(wire, await response.json());
+      vectors.push(...vectorsInOrder(wire, body, texts));
+      counts.push(...listed(usage(wire, response.headers, [body])));
+    }
+    const [input, output, cached] = ["input", "output", "cached"].map((name) => sum(counts.map((own) => own[name])));
+    return { outcome: "answered", vectors, usage: counts.length ? { input, output, cached } : null };
   }
 
   /** @type {(wire: any, call: Call) => Promise<Response>} */
   async post(wire, call) {
-    const url = this.host + wire.path.replaceAll("{model}", encodeURIComponent(call.model));
-    const body = JSON.stringify(requestBody(wire, call));
+    const prefixes = listed(WIRE.model_prefixes).filter((prefix) => call.model.startsWith(prefix));
+    const model = call.model.slice(Math.max(0, ...prefixes.map((prefix) => prefix.length)));
+    const encoded = encodeURIComponent(model);
+    const withSlashes = encoded.replace(/%2F|%40|%3A/g, decodeURIComponent);
+    const url = this.host + wire.path.replaceAll("{model}", encoded).replaceAll("{+model}", withSlashes);
+    const body = JSON.stringify(requestBody(wire, { ...call, model }));
+    const headers = { ...this.headers };
+    for (const [name, value] of Object.entries(wire.headers)) headers[name] = value.split("{model}").join(model);
     // A redirect would carry the key to another host.
-    const response = await fetch(url, { method: "POST", headers: this.headers, body, redirect: "manual" });
+    const response = await fetch(url, { method: "POST", headers, body, redirect: "manual" });
     if (response.ok) return response;
     const wait = response.headers.get("retry-after") ?? "";
     throw new ClientError(errorMessage(await response.text()), response.status, /^\d+$/.test(wait) ? Number(wait) : null);
@@ -97,23 +115,37 @@ export class Client {
 
 /** @type {(wire: any, call: Call) => any} */
 function requestBody(wire, call) {
+  const how = call.schema ? wire.schema : {};
+  const schema = rewrite(call.schema ?? {}, how);
+  const demand = how.as === "instructions" && `Answer only with JSON that fits this JSON Schema:\n${JSON.stringify(schema)}`;
+  const instructions = demand ? [...listed(call.instructions), demand].join("\n\n") : call.instructions;
+  const templates = [wire.body, wire.with, how.with];
   /** @type {{ role: string, content: string }[]} */
   const messages = [...(call.messages ?? [])];
-  if (call.instructions && !JSON.stringify(wire.body).includes("{instructions}")) {
-    messages.unshift({ role: "system", content: call.instructions });
+  if (instructions && !namesIn(templates).includes("instructions")) {
+    messages.unshift({ role: "system", content: instructions });
   }
   const values = {
     ...call,
+    instructions,
     messages: messages.map(({ role, content }) => ({ role: wire.roles?.[role] ?? role, content })),
+    prompt: messages.map(({ content }) => content).join("\n\n"),
+    text: call.texts?.[0],
     max_output: call.max_output ?? wire.default_max_output,
   };
-  const body = merge(render(wire.body, values), wire.with);
-  if (call.schema) {
-    const how = wire.schema;
-    const schema = rewrite(call.schema, how);
-    put(how.at, merge(body, how.with), how.as === "text" ? JSON.stringify(schema) : schema);
-  }
+  const body = templates.reduce((made, template) => merge(made, render(template, values)), {});
+  if (how.at) put(how.at, body, how.as === "text" ? JSON.stringify(schema) : schema);
   return body;
+}
+
+/**
+ * The values that a template uses.
+ * @type {(template: any) => string[]}
+ */
+function namesIn(template) {
+  if (typeof template === "string") return [...template.matchAll(VALUE)].flatMap(([, name]) => name ?? []);
+  const named = template?.each ?? template?.when;
+  return named ? [named] : Object.values(template ?? {}).flatMap(namesIn);
 }
 
 /**
@@ -121,12 +153,15 @@ function requestBody(wire, call) {
  * @type {(template: any, values: Record<string, any>) => any}
  */
 function render(template, values) {
+  const isAbsent = (/** @type {string} */ name) => values[name] == null;
   if (typeof template === "string") {
-    if (/^\{\w+\}$/.test(template)) return values[template.slice(1, -1)] ?? undefined;
-    return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+    if (namesIn(template).some(isAbsent)) return undefined;
+    if (/^\{\w+\}$/.test(template)) return values[template.slice(1, -1)];
+    return template.replace(VALUE, (found, name) => (name ? values[name] : found[0]));
   }
-  if (Array.isArray(template)) {
-    const items = template.map((item) => render(item, values)).filter((item) => item !== undefined);
+  if (Array.isArray(template) && template.length) {
+    const busy = template.filter((item) => !(namesIn(item).length && namesIn(item).every(isAbsent)));
+    const items = busy.map((item) => render(item, values)).filter((item) => item !== undefined);
     return items.length ? items : undefined;
   }
   if (!isTable(template) || !Object.keys(template).length) return template;
@@ -134,9 +169,10 @@ function render(template, values) {
     const items = listed(values[template.each]).map((item) => (typeof item === "string" ? { text: item } : item));
     return items.map((item) => render(template.as, { ...values, ...item }));
   }
-  if (template.when) return values[template.when] == null ? undefined : render(template.as, values);
+  if (template.when) return isAbsent(template.when) ? undefined : render(template.as, values);
   const members = Object.entries(template).map(([name, member]) => [name, render(member, values)]);
-  return members.some(([, member]) => member !== undefined) ? Object.fromEntries(members) : undefined;
+  const present = members.filter(([, member]) => member !== undefined);
+  return present.length ? Object.fromEntries(present) : undefined;
 }
 
 /** @type {(body: any, more?: Record<string, any>) => any} */
@@ -218,9 +254,17 @@ function errorMessage(text) {
   }
 }
 
-/** @type {(wire: any, call: Call, bodies: any[], text: string) => Result} */
-function result(wire, call, bodies, text) {
-  const read = { text, usage: usage(wire, bodies) };
+/**
+ * The JSON text of a typed answer that has a place of its own.
+ * @type {(wire: any, call: Call, bodies: any[]) => string}
+ */
+function typedAnswer(wire, call, bodies) {
+  const parts = call.schema ? bodies.flatMap((body) => find(wire.typed_answer, body)).filter((part) => part !== null) : [];
+  return parts.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join("");
+}
+
+/** @type {(wire: any, call: Call, bodies: any[], read: { text: string, usage: Usage | null }) => Result} */
+function result(wire, call, bodies, read) {
   if (bodies.some((body) => marked(wire.refused_when, body))) {
     const places = listed(wire.refused_when).flatMap((mark) => listed(mark.holds));
     return { ...read, outcome: "refused", refusal: bodies.map((body) => textAt(places, body)).join("") || null };
@@ -230,24 +274,43 @@ function result(wire, call, bodies, text) {
   if (wire.finish && !word)
     throw new ClientError(`the reply has no finish word: ${errorMessage(JSON.stringify(bodies.at(-1)))}`);
   if (wire.finish && !wire.finish.normal.includes(word)) throw new ClientError(`the reply finished with ${word}`);
-  return { ...read, outcome: "answered", value: call.schema ? JSON.parse(text) : undefined };
+  const value = call.schema ? JSON.parse(typedAnswer(wire, call, bodies) || read.text) : undefined;
+  return { ...read, outcome: "answered", value };
 }
 
-/** @type {(wire: any, bodies: any[]) => Usage | null} */
-function usage(wire, bodies) {
+/** @type {(numbers: number[]) => number} */
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** @type {(wire: any, headers: Headers, bodies: any[]) => Usage | null} */
+function usage(wire, headers, bodies) {
   const how = wire.usage ?? {};
   const reports = bodies.flatMap((body) => find(how.at, body).filter(Boolean).slice(0, 1));
-  /** @type {(member: string) => number[]} */
-  const counts = (member) =>
-    listed(how[member]).flatMap((place) =>
-      reports
-        .flatMap((report) => find(place, report))
-        .filter(Number.isFinite)
-        .slice(-1),
-    );
-  const sum = (/** @type {string} */ member) => counts(member).reduce((total, count) => total + count, 0);
-  if (!counts("input").length && !counts("output").length) return null;
-  return { input: sum("input"), output: sum("output"), cached: counts("cached_first")[0] ?? sum("cached") };
+  /**
+   * The numbers in a header, or in the last report that has any.
+   * @type {(place: string) => number[]}
+   */
+  const last = (place) =>
+    place.startsWith("header:")
+      ? listed(headers.get(place.slice("header:".length))).map(Number)
+      : (reports.map((report) => find(place, report).filter(Number.isFinite)).findLast(holds) ?? []);
+  const counts = (/** @type {string} */ member) => listed(how[member]).map(last).filter(holds).map(sum);
+  const [input, output] = [counts("input"), counts("output")];
+  if (!input.length && !output.length) return null;
+  return { input: sum(input), output: sum(output), cached: counts("cached_first")[0] ?? sum(counts("cached")) };
+}
+
+/** @type {(wire: any, body: any, texts: string[]) => number[][]} */
+function vectorsInOrder(wire, body, texts) {
+  const found = find(wire.vector, body).map(floats);
+  let order = find(wire.index, body);
+  if (order.length && order.length < found.length) {
+    // A host that writes JSON from protobuf leaves a zero out.
+    const dot = wire.index.lastIndexOf(".");
+    order = find(wire.index.slice(0, dot), body).map((item) => item[wire.index.slice(dot + 1)] ?? 0);
+  }
+  const vectors = texts.map((_, index) => found[order.length ? order.indexOf(index) : index]);
+  if (found.length !== texts.length || !vectors.every(Boolean)) throw new ClientError("the vectors don't match the texts");
+  return vectors;
 }
 
 /** @type {(vector: string | number[]) => number[]} */

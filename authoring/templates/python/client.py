@@ -10,6 +10,7 @@ import json
 import re
 import struct
 from collections.abc import Callable, Iterator
+from dataclasses import astuple, replace
 from http.client import HTTPResponse
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,8 @@ from places import find, listed, put, text_at
 from protocol import Answer, Call, Usage, Vectors
 
 WIRE = json.loads(Path(__file__).with_name("wire.json").read_text(encoding="utf-8"))
-DONE = "[DONE]"
+# A value's name in a template, or a doubled brace, which stands for one.
+VALUE = re.compile(r"\{(\w+)\}|\{\{|\}\}")
 
 
 class ClientError(Exception):
@@ -48,7 +50,7 @@ OPENER = build_opener(NoRedirects)
 class Client:
     def __init__(self, host: str, key: str | None) -> None:
         self.host = host.rstrip("/")
-        self.headers = {"content-type": "application/json", **WIRE["headers"]}
+        self.headers = {"content-type": "application/json"}
         if key and WIRE["credential"]["scheme"] == "bearer":
             self.headers["authorization"] = f"Bearer {key}"
         elif key and WIRE["credential"]["scheme"] == "header":
@@ -58,14 +60,15 @@ class Client:
         wire = WIRE["generate"]
         with self.post(wire, call) as response:
             body = checked(wire, json.load(response))
-        return result(wire, call, [body], text_at(wire["answer"], body))
+        text = typed_answer(wire, call, [body]) or text_at(wire["answer"], body)
+        return result(wire, call, [body], text, usage(wire, response, [body]))
 
     def stream(self, call: Call, on_piece: Callable[[str], None]) -> Answer:
         wire = WIRE["stream"]
         seen, text, done = [], "", False
         with self.post(wire, call) as response:
             for data in FRAMINGS[wire["framing"]](response):
-                if data == DONE:
+                if data == wire.get("end_line", "[DONE]"):
                     done = True
                     continue
                 # A stream's places address the list of its events.
@@ -77,24 +80,29 @@ class Client:
                     on_piece(piece)
         if not done:
             raise ClientError("the stream stopped early")
-        return result(wire, call, seen, text)
+        if not text and (text := typed_answer(wire, call, seen)):
+            on_piece(text)
+        return result(wire, call, seen, text, usage(wire, response, seen))
 
     def embed(self, call: Call) -> Vectors:
-        wire = WIRE["embed"]
-        with self.post(wire, call) as response:
-            body = checked(wire, json.load(response))
-        vectors = [floats(vector) for vector in find(wire["vector"], body)]
-        order = find(wire.get("index"), body) or list(range(len(vectors)))
-        if len(vectors) != len(order) or sorted(order) != list(range(len(call.texts or []))):
-            raise ClientError("the vectors don't match the texts")
-        return Vectors([vector for _, vector in sorted(zip(order, vectors, strict=True))], usage(wire, [body]))
+        wire, texts = WIRE["embed"], call.texts or []
+        most = wire.get("most_texts", len(texts) or 1)
+        vectors, counts = [], []
+        for batch in (texts[start : start + most] for start in range(0, len(texts), most)):
+            with self.post(wire, replace(call, texts=batch)) as response:
+                body = checked(wire, json.load(response))
+            vectors += vectors_in_order(wire, body, len(batch))
+            if count := usage(wire, response, [body]):
+                counts.append(astuple(count))
+        return Vectors(vectors, Usage(*map(sum, zip(*counts, strict=True))) if counts else None)
 
     def post(self, wire: Any, call: Call) -> HTTPResponse:
-        url = self.host + wire["path"].replace("{model}", quote(call.model, safe=""))
+        model = min([call.model, *map(call.model.removeprefix, WIRE["model_prefixes"])], key=len)
+        path = wire["path"].replace("{model}", quote(model, safe="")).replace("{+model}", quote(model, safe="/@:"))
+        headers = self.headers | {name: value.replace("{model}", model) for name, value in wire["headers"].items()}
+        body = json.dumps(request_body(wire, replace(call, model=model))).encode()
         try:
-            response: HTTPResponse = OPENER.open(
-                Request(url, json.dumps(request_body(wire, call)).encode(), self.headers)
-            )
+            response: HTTPResponse = OPENER.open(Request(self.host + path, body, headers))
         except HTTPError as error:
             wait = error.headers.get("retry-after", "")
             message = error_message(error.read().decode(errors="replace"))
@@ -103,36 +111,65 @@ class Client:
 
 
 def request_body(wire: Any, call: Call) -> Any:
+    how = {} if call.schema is None else wire["schema"]
+    schema, instructions = rewrite(call.schema or {}, how), call.instructions
+    if how.get("as") == "instructions":
+        demand = f"Answer only with JSON that fits this JSON Schema:\n{compact(schema)}"
+        instructions = f"{instructions}\n\n{demand}" if instructions else demand
+    templates = [wire["body"], wire.get("with", {}), how.get("with", {})]
     messages: list[Any] = list(call.messages or [])
-    if call.instructions and "{instructions}" not in json.dumps(wire["body"]):
-        messages.insert(0, {"role": "system", "content": call.instructions})
+    if instructions and "instructions" not in names_in(templates):
+        messages.insert(0, {"role": "system", "content": instructions})
     roles = wire.get("roles", {})
     values = {
         **vars(call),
+        "instructions": instructions,
         "messages": [{**message, "role": roles.get(message["role"], message["role"])} for message in messages],
+        "prompt": "\n\n".join(message["content"] for message in messages),
+        "text": call.texts[0] if call.texts else None,
         "max_output": call.max_output or wire.get("default_max_output"),
     }
-    body = merge(render(wire["body"], values), wire.get("with", {}))
-    if call.schema is not None:
-        how = wire["schema"]
-        schema = rewrite(call.schema, how)
-        put(how["at"], merge(body, how.get("with", {})), json.dumps(schema) if how.get("as") == "text" else schema)
+    body: dict[str, Any] = {}
+    for template in templates:
+        merge(body, render(template, values) or {})
+    if "at" in how:
+        put(how["at"], body, compact(schema) if how.get("as") == "text" else schema)
     return body
+
+
+def compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def names_in(template: Any) -> list[str]:
+    """The values that a template uses."""
+    if isinstance(template, dict):
+        named = template.get("each") or template.get("when")
+        return [named] if named else names_in(list(template.values()))
+    if isinstance(template, list):
+        return [name for item in template for name in names_in(item)]
+    return [name for name in VALUE.findall(template) if name] if isinstance(template, str) else []
 
 
 def render(template: Any, values: dict[str, Any]) -> Any:
     """Fills a body template. None stands for an absent value, which is left out."""
+
+    def absent(part: Any) -> list[bool]:
+        return [values[name] is None for name in names_in(part)]
+
     if isinstance(template, str):
         if whole := re.fullmatch(r"\{(\w+)\}", template):
             return values[whole[1]]
-        return re.sub(r"\{(\w+)\}", lambda name: str(values[name[1]]), template)
-    if isinstance(template, list):
-        return [item for item in (render(item, values) for item in template) if item is not None] or None
+        filled = VALUE.sub(lambda found: str(values[found[1]]) if found[1] else found[0][0], template)
+        return None if any(absent(template)) else filled
+    if isinstance(template, list) and template:
+        items = (render(item, values) for item in template if not (absent(item) and all(absent(item))))
+        return [item for item in items if item is not None] or None
     if not isinstance(template, dict) or not template:
-        return template
+        return copy.copy(template)
     if "each" in template:
-        items = ({"text": item} if isinstance(item, str) else item for item in values[template["each"]])
-        return [render(template["as"], {**values, **item}) for item in items]
+        scopes = ({"text": item} if isinstance(item, str) else item for item in values[template["each"]])
+        return [render(template["as"], {**values, **scope}) for scope in scopes]
     if "when" in template:
         return None if values[template["when"]] is None else render(template["as"], values)
     members = {name: render(member, values) for name, member in template.items()}
@@ -142,7 +179,7 @@ def render(template: Any, values: dict[str, Any]) -> Any:
 def merge(body: Any, more: dict[str, Any]) -> Any:
     for name, value in more.items():
         both_tables = isinstance(value, dict) and isinstance(body.get(name), dict)
-        body[name] = merge(body[name], value) if both_tables else copy.deepcopy(value)
+        body[name] = merge(body[name], value) if both_tables else value
     return body
 
 
@@ -198,8 +235,13 @@ def error_message(text: str) -> str:
     return next((message for message in found if isinstance(message, str)), text)
 
 
-def result(wire: Any, call: Call, bodies: list[Any], text: str) -> Answer:
-    counts = usage(wire, bodies)
+def typed_answer(wire: Any, call: Call, bodies: list[Any]) -> str:
+    """The JSON text of a typed answer that has a place of its own."""
+    parts = [] if call.schema is None else [part for body in bodies for part in find(wire.get("typed_answer"), body)]
+    return "".join(part if isinstance(part, str) else compact(part) for part in parts if part is not None)
+
+
+def result(wire: Any, call: Call, bodies: list[Any], text: str, counts: Usage | None) -> Answer:
     if any(marked(wire.get("refused_when"), body) for body in bodies):
         places = [mark["holds"] for mark in wire["refused_when"] if "holds" in mark]
         wording = "".join(text_at(places, body) for body in bodies)
@@ -214,23 +256,40 @@ def result(wire: Any, call: Call, bodies: list[Any], text: str) -> Answer:
             )
         if words[-1] not in finish["normal"]:
             raise ClientError(f"the reply finished with {words[-1]}")
-    return Answer("answered", text, counts, value=None if call.schema is None else json.loads(text))
+    value = None if call.schema is None else json.loads(typed_answer(wire, call, bodies) or text)
+    return Answer("answered", text, counts, value=value)
 
 
-def usage(wire: Any, bodies: list[Any]) -> Usage | None:
+def usage(wire: Any, response: HTTPResponse, bodies: list[Any]) -> Usage | None:
     how = wire.get("usage", {})
     reports = [report for body in bodies for report in [r for r in find(how.get("at"), body) if r][:1]]
 
+    def last(place: str) -> list[Any]:
+        """The numbers in a header, or in the last report that has any."""
+        if place.startswith("header:"):
+            return listed(response.getheader(place.removeprefix("header:")))
+        seen = ([n for n in find(place, report) if n is not None] for report in reversed(reports))
+        return next(filter(None, seen), [])
+
     def counts(member: str) -> list[int]:
-        by_place = (
-            [n for report in reports for n in find(place, report) if n is not None] for place in listed(how.get(member))
-        )
-        return [int(seen[-1]) for seen in by_place if seen]
+        return [sum(map(int, numbers)) for numbers in map(last, listed(how.get(member))) if numbers]
 
     if not counts("input") and not counts("output"):
         return None
     cached = sum(counts("cached") + counts("cached_first")[:1])
     return Usage(sum(counts("input")), sum(counts("output")), cached)
+
+
+def vectors_in_order(wire: Any, body: Any, count: int) -> list[list[float]]:
+    vectors = [floats(vector) for vector in find(wire["vector"], body)]
+    order = find(wire.get("index"), body) or list(range(len(vectors)))
+    if len(order) < len(vectors):
+        # A host that writes JSON from protobuf leaves a zero out.
+        items, _, name = wire["index"].rpartition(".")
+        order = [item.get(name, 0) for item in find(items, body)]
+    if len(vectors) != count or sorted(order) != list(range(count)):
+        raise ClientError("the vectors don't match the texts")
+    return [vector for _, vector in sorted(zip(order, vectors, strict=True))]
 
 
 def floats(vector: Any) -> list[float]:
