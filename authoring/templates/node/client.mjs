@@ -129,7 +129,7 @@ function requestBody(wire, call) {
     ...call,
     instructions,
     messages: messages.map(({ role, content }) => ({ role: wire.roles?.[role] ?? role, content })),
-    prompt: messages.map(({ content }) => content).join("\n\n"),
+    prompt: messages.flatMap(({ content }) => content || []).join("\n\n"),
     text: call.texts?.[0],
     max_output: call.max_output ?? wire.default_max_output,
   };

@@ -125,7 +125,7 @@ def request_body(wire: Any, call: Call) -> Any:
         **vars(call),
         "instructions": instructions,
         "messages": [{**message, "role": roles.get(message["role"], message["role"])} for message in messages],
-        "prompt": "\n\n".join(message["content"] for message in messages),
+        "prompt": "\n\n".join(message["content"] for message in messages if message["content"]),
         "text": call.texts[0] if call.texts else None,
         "max_output": call.max_output or wire.get("default_max_output"),
     }
