@@ -29,13 +29,12 @@ pub fn live_connection(app: Option<&App>, package: &Package) -> Result<(Connecti
     let mut models = app.config().ai.as_ref().map(|ai| ai.models.clone()).unwrap_or_default();
     let connection = app.connection(used).map_err(refused)?;
     let first = package.first_operation();
-    for (operation, model) in [(first, &mut models.default), (Operation::Embed, &mut models.embedding)] {
-        if !package.needs_model(operation) {
-            model.get_or_insert_with(|| UNNAMED_MODEL.to_owned());
-        }
-    }
     let (key, model) =
-        if first == Operation::Embed { ("embedding", &models.embedding) } else { ("default", &models.default) };
+        if first == Operation::Embed { ("embedding", &mut models.embedding) } else { ("default", &mut models.default) };
+    // Only here: a host that chats may not embed, so any further model is the app's to name.
+    if !package.needs_model(first) {
+        model.get_or_insert_with(|| UNNAMED_MODEL.to_owned());
+    }
     if model.is_none() {
         return Err(Error::new(codes::CONFORM_REFUSED, format!("the app has no {key} model"))
             .remedy(format!("add `models = {{ {key} = \"MODEL\" }}` under [ai] in wireproof.toml")));

@@ -7,7 +7,6 @@ use crate::engines::{for_engines, llama_chat, llama_embed};
 use crate::support::{Sandbox, app_toml};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/llama-server");
-const MANIFEST: &str = "packages/llama-server/package.toml";
 
 /// An app with its own copy of the package.
 fn app(host: &str) -> Sandbox {
@@ -70,14 +69,13 @@ fn it_is_recorded_anew_and_conforms_offline_and_live() {
 
     // A server has one model, so text and vectors come from different hosts.
     record("typed_answer,cut_off,stream,stream_cut_off");
-    // A live run calls every operation that needs no model, so the one that this host lacks is taken out.
-    let whole = app.read(MANIFEST);
-    app.write(MANIFEST, whole.split_once("[ai.embed]").unwrap().0);
+    let models = "models = { default = \"some-model\", embedding = \"some-embedder\" }";
+    app.edit("wireproof.toml", models, "# no models");
     let report = conform(&app, &["--live"]);
     assert_eq!(report["conforms"], true);
     assert_eq!(states(&report), json!(["passed", "skipped", "passed", "passed", "skipped", "passed"]));
 
-    app.write(MANIFEST, whole);
+    app.edit("wireproof.toml", "# no models", models);
     app.edit("wireproof.toml", &chat, &embed);
     record("embedding");
     assert_eq!(states(&conform(&app, &["--live", "--only", "ai.embedding.vector"]))[4], "passed");
