@@ -46,6 +46,7 @@ async fn a_lack_that_the_evidence_contradicts_fails() {
         (denying(plain(), "ai.generate.usage", "ai.generate.no_usage"), "$.usage."),
         (denying(plain(), "ai.generate.finish", "ai.generate.no_finish"), "$.choices[0].finish_reason"),
         (denying(plain(), "ai.generate.cut_off_when", "ai.generate.no_cut_off"), "\"length\""),
+        (denying(Copy::of("openai-responses"), "ai.generate.finish", "ai.generate.no_finish"), "different words at $."),
         (denying(wire("quill"), "ai.generate.cut_off_when", "ai.generate.no_cut_off"), "$.truncated"),
     ];
     for (copy, says) in claims {
@@ -121,6 +122,12 @@ async fn a_last_token_is_neither_lost_nor_leaked() {
     assert!(!loses.run(Level::Standard).await.conforms);
     let leaks = with_last_token().set("ai.stream.pieces", "\"$[*].drop\"");
     failure(&leaks.run_only("ai.stream.recorded", None).await, "ai.stream.recorded", "repeats at $[*].all");
+}
+
+#[tokio::test]
+async fn a_streams_commentary_must_be_left_out_of_its_typed_answer() {
+    let (copy, id) = (Copy::of("openai-responses").set("ai.stream.typed_answer", ""), "ai.recordings.expect");
+    failure(&copy.run_only(id, None).await, id, "");
 }
 
 #[tokio::test]

@@ -85,7 +85,9 @@ fn judge(target: &Target, samples: Vec<Sample<'_>>) -> Verdict {
                     in_requests(wire, endpoint, &own, &WORDS.dimensions).or_else(|| in_reads(wire, lack))
                 }
                 Lack::Usage => own.iter().find_map(|sample| counts_in(endpoint, sample)),
-                Lack::Finish => own.iter().find_map(|sample| finish_word_in(endpoint, sample)),
+                Lack::Finish => {
+                    own.iter().find_map(|sample| finish_word_in(endpoint, sample)).or_else(|| two_words(endpoint, &own))
+                }
                 _ => cut_off_in(endpoint, &own),
             };
             if let Some(against) = against.or_else(|| in_dialect(target, endpoint.operation, lack)) {
@@ -183,16 +185,40 @@ fn finish_word_in(endpoint: &Endpoint, sample: &Sample<'_>) -> Option<String> {
     Some(format!("{} has a word at {}", sample.name, member.place))
 }
 
+const CUT_OFFS: [StandardCall; 2] = [StandardCall::CutOff, StandardCall::StreamCutOff];
+const ANSWERS: [StandardCall; 2] = [StandardCall::TypedAnswer, StandardCall::Stream];
+
+/// The name of the first sample of these calls, and its words and flags that are about the ending, by place.
+fn endings<'a>(
+    endpoint: &Endpoint,
+    samples: &[&'a Sample<'a>],
+    standards: [StandardCall; 2],
+) -> Option<(&'a str, BTreeMap<String, &'a Value>)> {
+    let sample = samples.iter().find(|sample| sample.standard.is_some_and(|own| standards.contains(&own)))?;
+    let is_ending = |member: &Member<'_>| {
+        WORDS.part_of_ending.is_in(member.name) && (is_text(member.value) || *member.value == true)
+    };
+    let own = members(endpoint, sample.reply).into_iter().filter(is_ending);
+    Some((&sample.name, own.map(|member| (member.place, member.value)).collect()))
+}
+
+/// An id or a time differs in any two replies.
+fn is_no_id(value: &Value) -> bool {
+    value.as_str().is_none_or(|word| !word.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// A member with one word for a whole answer and another for a cut-off, whatever it is called.
+fn two_words(endpoint: &Endpoint, samples: &[&Sample<'_>]) -> Option<String> {
+    let ((cut, of_cut), (whole, of_whole)) =
+        endings(endpoint, samples, CUT_OFFS).zip(endings(endpoint, samples, ANSWERS))?;
+    let (place, _) = of_whole.iter().find(|(place, word)| {
+        of_cut.get(*place).is_some_and(|other| other != *word && is_no_id(other) && is_no_id(word))
+    })?;
+    Some(format!("{whole} and {cut} have different words at {place}"))
+}
+
 /// A well-known word or flag, or a member about the ending in which the cut-off differs from the whole answer.
 fn cut_off_in(endpoint: &Endpoint, samples: &[&Sample<'_>]) -> Option<String> {
-    let endings = |standards: [StandardCall; 2]| {
-        let sample = samples.iter().find(|sample| sample.standard.is_some_and(|own| standards.contains(&own)))?;
-        let is_ending = |member: &Member<'_>| {
-            WORDS.part_of_ending.is_in(member.name) && (is_text(member.value) || *member.value == true)
-        };
-        let own = members(endpoint, sample.reply).into_iter().filter(is_ending);
-        Some((sample, BTreeMap::from_iter(own.map(|member| (member.place, member.value)))))
-    };
     let is_well_known = |member: &Member<'_>| {
         member.value.as_str().is_some_and(|word| WORDS.cut_off.has(word) && WORDS.part_of_ending.is_in(member.name))
             || (*member.value == true && WORDS.cut_off.has(member.name))
@@ -202,14 +228,12 @@ fn cut_off_in(endpoint: &Endpoint, samples: &[&Sample<'_>]) -> Option<String> {
         Some(format!("{} has {} at {}", sample.name, member.value, member.place))
     });
     well_known.or_else(|| {
-        let (cut, of_cut) = endings([StandardCall::CutOff, StandardCall::StreamCutOff])?;
-        let (whole, of_whole) = endings([StandardCall::TypedAnswer, StandardCall::Stream])?;
-        // An id or a time differs in any two replies.
-        let is_word = |value: &&Value| value.as_str().is_none_or(|word| !word.contains(|c: char| c.is_ascii_digit()));
+        let (cut, of_cut) = endings(endpoint, samples, CUT_OFFS)?;
+        let (whole, of_whole) = endings(endpoint, samples, ANSWERS)?;
         let place = of_cut.keys().chain(of_whole.keys()).find(|place| {
             let [cut, whole] = [&of_cut, &of_whole].map(|own| own.get(*place).copied());
-            cut != whole && cut.iter().chain(&whole).all(is_word)
+            cut != whole && cut.into_iter().chain(whole).all(is_no_id)
         })?;
-        Some(format!("{} differs from {} at {place}", cut.name, whole.name))
+        Some(format!("{cut} differs from {whole} at {place}"))
     })
 }

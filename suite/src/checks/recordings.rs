@@ -4,7 +4,7 @@ use serde_json::json;
 use wireproof_mapping::Level::Minimum;
 use wireproof_mapping::{Capability, Error, Message, Operation, Outcome, Reply, Usage};
 use wireproof_recordings::{Expect, ExpectedOutcome};
-use wireproof_stand_in::{RecordedWire, RecordingFile};
+use wireproof_stand_in::{DecodedReply, RecordedWire, RecordingFile};
 
 use super::calls::counts_cached;
 use super::embedding::{are_same, sketch};
@@ -40,11 +40,16 @@ pub(super) async fn expectations(target: &Target) -> Verdict {
     }
 }
 
+/// Whether a recording beyond the standard ones is of a call with a schema.
+fn is_further_typed(file: &RecordingFile) -> bool {
+    file.standard.is_none() && file.call.as_ref().is_some_and(|call| call.schema.is_some())
+}
+
 /// Whether a further recording shows which part of a reply's text is the typed answer.
 fn picks_typed_answer(target: &Target, file: &RecordingFile) -> bool {
     let Some(endpoint) = target.wire(file.operation).endpoint(file.operation) else { return false };
-    let is_typed = file.standard.is_none() && file.call.as_ref().is_some_and(|call| call.schema.is_some());
-    is_typed && file.decoded(endpoint).is_some_and(|decoded| !decoded.with_text(&endpoint.typed_answer).is_empty())
+    let has_part = |decoded: &DecodedReply| !decoded.with_text(&endpoint.typed_answer).is_empty();
+    is_further_typed(file) && file.decoded(endpoint).is_some_and(has_part)
 }
 
 /// Whether a replay came out as `expect` says.
@@ -81,9 +86,10 @@ fn meets(target: &Target, observed: &Observation, file: &RecordingFile, expect: 
             return Err(stop.at(format!("ai.{}.blocks", file.operation)));
         }
     }
-    // A stream's typed answer is its value, which only the caller's result shows.
+    // A stream's typed answer is its value, which only the caller's result shows. Format 1 can't say where that is.
+    let can_pick = target.is_own(file.operation) && target.subject.package.manifest().format >= 2;
     let is_typed_stream =
-        file.operation == Operation::Stream && picks_typed_answer(target, file) && outcome == Outcome::Answered;
+        file.operation == Operation::Stream && outcome == Outcome::Answered && can_pick && is_further_typed(file);
     if outcome == Outcome::ToolCalls || is_typed_stream {
         observed.delivers(&file.path)?;
     }
