@@ -69,13 +69,12 @@ fn it_is_recorded_anew_and_conforms_offline_and_live() {
 
     // A server has one model, so text and vectors come from different hosts.
     record("typed_answer,cut_off,stream,stream_cut_off");
-    let models = "models = { default = \"some-model\", embedding = \"some-embedder\" }";
-    app.edit("wireproof.toml", models, "# no models");
+    app.edit("wireproof.toml", "models = ", "# models = ");
     let report = conform(&app, &["--live"]);
     assert_eq!(report["conforms"], true);
     assert_eq!(states(&report), json!(["passed", "skipped", "passed", "passed", "skipped", "passed"]));
 
-    app.edit("wireproof.toml", "# no models", models);
+    app.edit("wireproof.toml", "# models = ", "models = ");
     app.edit("wireproof.toml", &chat, &embed);
     record("embedding");
     assert_eq!(states(&conform(&app, &["--live", "--only", "ai.embedding.vector"]))[4], "passed");
