@@ -133,8 +133,9 @@ fn every_bundled_mapping_conforms_with_types_inferred_from_its_recordings() {
         sandbox.write("acme/requests.json", examples.to_string());
         sandbox.run(&["package", "infer", "./acme", "--force"]).exits(0);
         let filled = Vec::from_iter(crate::support::known_package(name).manifest().capabilities());
+        // Only the types differ from the package's own, whose rounds are played in tests/packages.
         for capability in &filled {
-            sandbox.run(&["package", "conform", "./acme", capability.name()]).exits(0);
+            sandbox.run(&["package", "conform", "./acme", capability.name(), "--rounds", "3"]).exits(0);
         }
 
         // With only the standard recordings of `ai`, most marks and every call are in none, and must still be admitted.

@@ -75,7 +75,7 @@ fn a_copy_of_each_bundled_package_records_its_wire_and_still_conforms() {
                 chunks(response).concat()
             );
         }
-        sandbox.run(&["package", "conform", "acme", "ai"]).exits(0).says("strict");
+        sandbox.run(&["package", "conform", "acme", "ai", "--rounds", "3"]).exits(0).says("strict");
     }
 }
 

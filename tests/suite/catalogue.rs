@@ -337,7 +337,9 @@ async fn no_check_fires_on_a_copy_of_a_right_package_and_each_passes_on_one() {
     for name in wireproof::shelf().names() {
         let copy = Copy::with_dialect(name);
         for capability in copy.package().manifest().capabilities() {
-            reports.push(copy.run_with(|options| options.capability = capability).await);
+            // tests/packages plays all the rounds of the same mapping.
+            let rounds = std::num::NonZeroU32::new(3);
+            reports.push(copy.run_with(|options| (options.capability, options.rounds) = (capability, rounds)).await);
         }
     }
     for report in reports {
