@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wireproof_mapping::{Capability, Error, Lack, Level, Operation, Package, Result, Shelf, codes};
+use wireproof_mapping::{Capability, Error, Level, Operation, Package, Result, Shelf, codes};
 use wireproof_registry::{Standing, saved_reports};
 use wireproof_runtime::{App, Held};
 use wireproof_suite::{Against, Report};
@@ -47,8 +47,9 @@ pub async fn all(context: &Context, run_adapters: bool) -> Result<Findings> {
         Err(error) if error.code == codes::APP_NOT_FOUND => return Err(error),
         Err(error) => findings.fail("app", APP_FILE, error),
     }
+    let shelf = context.shelf();
     for (spelling, package) in &packages {
-        suite(spelling, package, &context.shelf(), run_adapters, &mut findings).await;
+        suite(spelling, package, &shelf, run_adapters, &mut findings).await;
         reports(spelling, package, &mut findings);
     }
     Ok(findings)
@@ -97,7 +98,6 @@ fn capability(app: &App, findings: &mut Findings) {
     };
     let package = app.package_of(name).ok();
     let operation = package.as_ref().map_or(Operation::Generate, |package| package.first_operation());
-    let endpoint = package.as_ref().and_then(|package| package.mapping()?.endpoint(operation));
     let models = app.config().ai.as_ref().map(|ai| &ai.models);
     let (key, model) = match operation {
         Operation::Embed => ("embedding", models.and_then(|models| models.embedding.as_ref())),
@@ -105,7 +105,7 @@ fn capability(app: &App, findings: &mut Findings) {
     };
     match model {
         Some(model) => findings.add(State::Passed, "ai", name, format!("the {key} model is {model}")),
-        None if endpoint.is_some_and(|endpoint| endpoint.lacks(Lack::Model).is_some()) => {
+        None if package.is_some_and(|package| !package.needs_model(operation)) => {
             findings.add(State::Passed, "ai", name, "its wire takes no model");
         }
         None => findings.add(State::Warning, "ai", name, format!("there is no {key} model; set [ai] models.{key}")),

@@ -35,9 +35,8 @@ impl Reading<'_> {
             return Err(too_large());
         }
         let mut reader = self.mapping.reader(self.call, exchange.status)?;
-        let wrong_header = reader.take_headers(exchange.headers.iter().map(|(name, value)| (name, value))).err();
+        let mut misread = reader.take_headers(exchange.headers.iter().map(|(name, value)| (name, value))).err();
         let mut kept = Kept { chunks: &mut exchange.chunks, rest: vec![], bytes: 0, last: Instant::now() };
-        let mut misread = wrong_header;
         let stopped = loop {
             // After its last line, a stream's server usually ends the body at once; one that doesn't isn't waited for.
             let over = reader.is_over() && !self.keep_reading;
