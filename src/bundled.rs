@@ -10,6 +10,15 @@ static TEMPLATE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/scratch-app-te
 const RELEASED: &str = include_str!("released-packages.txt");
 
 /// The bundled packages. Each is parsed when it is first asked for.
+///
+/// ```
+/// use wireproof::{Capability, find_package, shelf};
+///
+/// assert!(shelf().names().any(|name| name == "gemini"));
+/// let package = find_package("gemini", None, &shelf())?;
+/// assert!(package.manifest().is_filling(Capability::Tools));
+/// # Ok::<(), wireproof::Error>(())
+/// ```
 pub fn shelf() -> Shelf {
     static SHELF: LazyLock<Shelf> = LazyLock::new(|| {
         let current =

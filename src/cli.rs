@@ -1,15 +1,14 @@
-//! The command line: global flags, the list of commands, and mistakes in using them.
+//! The command line: global flags, and the list of commands.
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
-use wireproof_mapping::{Error, Result, codes};
-use wireproof_runtime::looks_like_key;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use wireproof_mapping::Result;
 
-use crate::commands;
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::globals::Globals;
 use crate::output::Output;
+use crate::{commands, examples, usage};
 
 /// Proves that an AI provider package reads and writes its provider's wire correctly
 #[derive(Parser)]
@@ -23,7 +22,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make an app in this folder
+    /// Make an app in this folder, or add a connection to it
     Init(commands::init::Args),
     /// Add, write and prove packages
     #[command(subcommand)]
@@ -48,6 +47,8 @@ pub enum Command {
     Help(commands::help::Args),
     /// Print a shell's completion script
     Completions(commands::completions::Args),
+    /// Print wireproof's version
+    Version,
 }
 
 #[derive(Subcommand)]
@@ -85,8 +86,9 @@ impl Command {
             Self::Serve(args) => commands::serve::run(*args, context).await,
             Self::Registry(command) => commands::registry::run(command, context).await,
             Self::Doctor(args) => commands::doctor::run(args, context).await,
-            Self::Help(args) => commands::help::run(args, Cli::command(), context),
-            Self::Completions(args) => commands::completions::run(args, Cli::command(), context),
+            Self::Help(args) => commands::help::run(args, parser(), context),
+            Self::Completions(args) => commands::completions::run(args, parser(), context),
+            Self::Version => commands::version::run(context),
         }
     }
 }
@@ -108,9 +110,14 @@ impl PackageCommand {
     }
 }
 
+/// The parser, with each command's examples in its help.
+fn parser() -> clap::Command {
+    examples::added_to(Cli::command(), "")
+}
+
 /// The command to run, or else how the run ends: with help printed, or with a mistake to report.
 pub fn parse() -> Result<Cli, (Output, Result<Exit>)> {
-    Cli::try_parse().map_err(|error| {
+    parser().try_get_matches().and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)).map_err(|error| {
         let given = |flag: &str| std::env::args_os().take_while(|word| word != "--").any(|word| word == flag);
         let out = Output::new(&Globals { json: given("--json"), no_color: given("--no-color"), ..Globals::default() });
         let ended = match error.kind() {
@@ -122,37 +129,33 @@ pub fn parse() -> Result<Cli, (Output, Result<Exit>)> {
                 out.write_stderr(error.render().ansi());
                 Ok(Exit::COULD_NOT_RUN)
             }
-            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Err(usage_error("a command is missing")),
-            _ => Err(usage_error(&error.render().to_string())),
+            ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Err(usage::missing_command()),
+            _ => Err(usage::mistake(&error, &parser())),
         };
         (out, ended)
     })
 }
 
-/// The parser's paragraphs as an error. It quotes what was typed, which may be a key in the wrong place.
-fn usage_error(text: &str) -> Error {
-    let hide = |part| if looks_like_key(part) { "…'" } else { part };
-    let text: String = text.trim_start_matches("error: ").split_inclusive('\'').map(hide).collect();
-    let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
-    let mut error =
-        Error::new(codes::CLI_USAGE, paragraphs.next().unwrap_or_default()).remedy("add --help to see the options");
-    let unexpected = error.message.strip_prefix("unexpected argument '").map(str::to_owned);
-    if unexpected.as_ref().is_some_and(|word| !word.starts_with('-')) {
-        error = error.remedy("put a text of several words in quotes, or add --help to see the options");
-    }
-    let offers_key =
-        unexpected.is_some_and(|word| ["--key'", "--api-key'", "--token'"].iter().any(|flag| word.starts_with(flag)));
-    for paragraph in paragraphs {
-        if let Some(tip) = paragraph.strip_prefix("tip: ") {
-            error = error.remedy(tip);
-        } else if let Some(usage) = paragraph.strip_prefix("Usage: ") {
-            error = error.note(format!("usage: {usage}"));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command, path: &str) {
+        let own = examples::of(path);
+        assert!(!own.is_empty(), "`{path}` has no example");
+        for example in own {
+            let words = shlex::split(example.command).unwrap();
+            let words = words.iter().take_while(|word| !["<", ">"].contains(&word.as_str()));
+            assert!(example.command.starts_with(format!("wireproof {path}").trim()), "{}", example.command);
+            parser().try_get_matches_from(words).unwrap_or_else(|error| panic!("{}: {error}", example.command));
+        }
+        for below in command.get_subcommands().filter(|below| !below.is_hide_set()) {
+            check_examples(below, format!("{path} {}", below.get_name()).trim());
         }
     }
-    if offers_key {
-        return error.remedy(
-            "a key is never an argument: name its variable as a connection's `credential`, or an endpoint's --key-env",
-        );
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&parser(), "");
     }
-    error
 }

@@ -4,10 +4,12 @@ mod child;
 mod cli;
 mod commands;
 mod context;
+mod examples;
 mod exit;
 mod globals;
 mod interrupt;
 mod output;
+mod usage;
 
 use std::process::ExitCode;
 

@@ -56,6 +56,12 @@ impl Files {
         Walk::read(dir, true)
     }
 
+    /// Whether a file may be run as a program.
+    #[doc(hidden)]
+    pub fn is_program(&self, path: &str) -> bool {
+        self.programs.contains(path)
+    }
+
     /// One file's bytes.
     pub fn get(&self, path: &str) -> Option<&[u8]> {
         self.contents.get(path).map(|bytes| &**bytes)

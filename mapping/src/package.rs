@@ -28,6 +28,12 @@ struct Loaded {
 
 impl Package {
     /// Loads the package in a folder.
+    ///
+    /// ```no_run
+    /// let package = wireproof_mapping::Package::open("packages/acme")?;
+    /// println!("{} {}", package.plain_name(), package.digest());
+    /// # Ok::<(), wireproof_mapping::Error>(())
+    /// ```
     pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
         let dir = dir.as_ref();
         let label = dir.display().to_string();

@@ -53,6 +53,20 @@ impl Options {
 ///
 /// `worker` gives the command for one folder's name. It is run in `options.dir`, and must print the JSON of
 /// [`inspect`](crate::inspect). `on_entry` is told of each result as it comes, with the number of folders.
+///
+/// ```no_run
+/// # async fn example() -> wireproof_mapping::Result<()> {
+/// let options = wireproof_registry::Options::new("packages", "site");
+/// let worker = |folder: &std::ffi::OsStr| {
+///     // The program must be of the same release as this crate.
+///     let mut command = std::process::Command::new("wireproof");
+///     command.args(["registry", "inspect", "--"]).arg(folder);
+///     command
+/// };
+/// let index = wireproof_registry::build(&options, worker, |entry, _| println!("graded {}", entry.name)).await?;
+/// println!("{} packages are listed", index.packages.len());
+/// # Ok(()) }
+/// ```
 pub async fn build(
     options: &Options,
     worker: impl Fn(&OsStr) -> Command,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Capability, Level, Package};
+use wireproof_mapping::{Capability, Level, Package, dialect_name};
 use wireproof_plumbing::is_stray;
 use wireproof_suite::{Against, Report};
 
@@ -42,6 +42,8 @@ pub struct SavedReport {
     pub capability: Option<Capability>,
     /// What answered its calls, if it can be read.
     pub against: Option<Against>,
+    /// The dialect that it was made on, if it names one.
+    pub dialect: Option<String>,
 }
 
 /// What a saved report is worth now.
@@ -77,6 +79,7 @@ fn saved(package: &Package, path: &Path) -> SavedReport {
         file: format!("{FOLDER}/{}", path.file_name().unwrap_or_default().display()),
         standing: standing.unwrap_or_else(|reason| Standing::Unusable(clip(&reason))),
         capability: report.as_ref().ok().and_then(|report| Capability::named(&report.capability)),
+        dialect: report.as_ref().ok().and_then(|report| report.dialect.as_deref()).map(dialect_name).map(clip),
         against: report.ok().map(|report| report.against),
     }
 }

@@ -4,7 +4,11 @@ const MOST_CHARACTERS: usize = 300;
 
 /// Keeps one package from filling the index.
 pub(crate) fn clip(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS).and_then(|(end, _)| text.get(..end)) {
+    clip_at(text, MOST_CHARACTERS)
+}
+
+pub(crate) fn clip_at(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters).and_then(|(end, _)| text.get(..end)) {
         Some(start) => format!("{start}…"),
         None => text.to_owned(),
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use wireproof_mapping::{Capability, Operation, Package, Shelf, StandardCall};
 use wireproof_recordings::{Origin, Recording};
 use wireproof_stand_in::read_recordings;
+use wireproof_suite::Case;
 
 use crate::clip::clip;
 use crate::copies::Originals;
@@ -72,6 +73,19 @@ pub struct Evidence {
     pub copied_from: BTreeSet<String>,
     /// The hosts that the `recorded` ones name.
     pub hosts: BTreeSet<String>,
+    /// The kind that each case is staged from.
+    #[serde(default)]
+    pub cases: Vec<CaseBasis>,
+}
+
+/// What one case rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CaseBasis {
+    /// Which case.
+    pub case: Case,
+    /// The weakest kind among the recordings that it is staged from.
+    pub basis: Basis,
 }
 
 /// The recordings behind all of a package's verdicts, each with its kind.
@@ -90,10 +104,8 @@ struct Judged {
 }
 
 impl<'a> Sifted<'a> {
-    pub fn new(package: &'a Package, shelf: &Shelf) -> Self {
-        let dialect = package.manifest().adapter.as_ref().and(package.manifest().dialect.as_ref());
-        let dialect = dialect.and_then(|name| shelf.dialect_of(package, "dialect", name).ok());
-        let holder = dialect.as_ref().unwrap_or(package);
+    /// `holder` has the recordings: it is the package itself, or an adapter's dialect.
+    pub fn new(package: &'a Package, holder: &Package, shelf: &Shelf) -> Self {
         let originals = (!shelf.is_bundled(holder)).then(|| Originals::new(shelf, holder.files()));
 
         let mut recordings = Vec::new();
@@ -125,6 +137,8 @@ impl<'a> Sifted<'a> {
         }
         let offered = Operation::ALL.into_iter().filter(|operation| self.package.offers(*operation));
         evidence.basis = offered.filter_map(|operation| weakest(&own, capability, operation)).min();
+        let of_case = |case: &Case| Some(CaseBasis { case: *case, basis: weakest_for(&own, *case)? });
+        evidence.cases = Case::of(capability).iter().filter_map(of_case).collect();
         evidence
     }
 }
@@ -137,4 +151,22 @@ fn weakest(judged: &[&Judged], capability: Capability, operation: Operation) -> 
     let is_there = |standard: &StandardCall| own().any(|one| one.standard == Some(*standard));
     let has_all = StandardCall::of(capability).iter().filter(is_wanted).all(is_there);
     own().filter(|one| one.standard.is_some() || !has_all).map(|one| one.basis).min()
+}
+
+/// A case is staged from its standard recordings. Without any of them, it may be staged from any other.
+fn weakest_for(judged: &[&Judged], case: Case) -> Option<Basis> {
+    let calls: &[StandardCall] = match case {
+        Case::TypedAnswer | Case::Refusal => &[StandardCall::TypedAnswer],
+        Case::CutOff => &[StandardCall::CutOff, StandardCall::StreamCutOff],
+        Case::Stream => &[StandardCall::Stream],
+        Case::Embedding => &[StandardCall::Embedding],
+        Case::Usage => &[StandardCall::TypedAnswer, StandardCall::CutOff, StandardCall::Stream],
+        Case::Streamed => &[StandardCall::StreamToolCall],
+        Case::SecondTurn => &[StandardCall::SecondTurn],
+        Case::Image => &[StandardCall::Image],
+        Case::File => &[StandardCall::File],
+        _ => &[StandardCall::ToolCall],
+    };
+    let standard = judged.iter().filter(|one| one.standard.is_some_and(|call| calls.contains(&call)));
+    standard.map(|one| one.basis).min().or_else(|| judged.iter().map(|one| one.basis).min())
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Capability, Level};
+use wireproof_mapping::{Capability, Level, Operation};
 use wireproof_suite::{Case, Lacking, Library, State, Summary};
 
 use crate::{CaseState, Claim, Evidence, LevelState, Status, Verdict};
@@ -84,12 +84,53 @@ pub struct Entry {
     /// The verdict on each capability that it fills, `ai` first. Empty if the package can't be read.
     #[serde(default)]
     pub capabilities: Vec<Verdict>,
+    /// An adapter's verdicts on its dialects after the first.
+    #[serde(default)]
+    pub other_dialects: Vec<DialectVerdicts>,
+    /// The operations that it offers.
+    #[serde(default)]
+    pub operations: Vec<Operation>,
+    /// The names in its table of models, up to 200.
+    #[serde(default)]
+    pub models: Vec<String>,
+    /// Its files as a `.tar.gz`, relative to this file.
+    #[serde(default)]
+    pub download: Option<String>,
+}
+
+/// An adapter's verdicts on one of its further dialects.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DialectVerdicts {
+    /// The dialect's name.
+    pub dialect: String,
+    /// Its digest, if the suite ran.
+    pub dialect_digest: Option<String>,
+    /// The verdict on each capability, `ai` first.
+    pub capabilities: Vec<Verdict>,
 }
 
 impl Entry {
     /// The verdict on one capability, if it fills that.
     pub fn verdict(&self, capability: Capability) -> Option<&Verdict> {
         self.capabilities.iter().find(|verdict| verdict.capability == capability)
+    }
+
+    /// Every verdict, each with its dialect unless that is the first.
+    pub fn verdicts(&self) -> impl Iterator<Item = (Option<&str>, &Verdict)> {
+        let others = self
+            .other_dialects
+            .iter()
+            .flat_map(|other| other.capabilities.iter().map(|verdict| (Some(other.dialect.as_str()), verdict)));
+        self.capabilities.iter().map(|verdict| (None, verdict)).chain(others)
+    }
+
+    pub(crate) fn verdicts_mut(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Verdict)> {
+        let others = self.other_dialects.iter_mut().flat_map(|DialectVerdicts { dialect, capabilities, .. }| {
+            let dialect = dialect.as_str();
+            capabilities.iter_mut().map(move |verdict| (Some(dialect), verdict))
+        });
+        self.capabilities.iter_mut().map(|verdict| (None, verdict)).chain(others)
     }
 
     /// The verdicts on its capabilities other than `ai`.

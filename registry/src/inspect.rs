@@ -2,84 +2,77 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use wireproof_mapping::{Capability, Error, Package, Shelf, dialect_name, is_path};
-use wireproof_suite::{Report, files_to_publish, secrets_in};
+use wireproof_mapping::{Capability, Error, Package, Shelf, is_path};
+use wireproof_suite::{Options, files_to_publish, not_loaded, secrets_in};
 
-use crate::claims::{Standing, saved_reports};
-use crate::clip::clip;
-use crate::evidence::Sifted;
-use crate::{Entry, Kind, Status, Verdict};
+use crate::describe::{describe, other_dialects};
+use crate::inspection::Run;
+use crate::{Entry, Inspection, Status, folders};
 
-const MOST_SAVED_REPORTS: usize = 10;
-
-/// All that is known of one folder. A worker prints it as JSON for [`build`](crate::build) of the same release.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Inspection {
-    pub(crate) entry: Entry,
-    /// One for each capability that was run.
-    pub(crate) reports: Vec<Report>,
-    pub(crate) remedy: Option<String>,
-    /// Saved reports that aren't shown, and why.
-    pub(crate) ignored: Vec<(String, String)>,
-}
-
-impl Inspection {
-    pub(crate) fn broken(problem: &str, remedy: &str) -> Self {
-        Self::default().ended(Status::Broken, problem, Some(remedy))
-    }
-
-    fn ended(mut self, status: Status, problem: &str, remedy: Option<&str>) -> Self {
-        (self.entry.status, self.entry.problem, self.remedy) = (status, Some(clip(problem)), remedy.map(clip));
-        self.entry.capabilities.iter_mut().for_each(|verdict| verdict.end(status, problem));
-        self
-    }
-
-    fn failed(self, error: &Error) -> Self {
-        self.ended(Status::Broken, &error.to_string(), error.remedy.as_deref())
-    }
-}
+/// Each dialect is a row of the matrix.
+const MOST_DIALECTS: usize = 32;
 
 /// Loads the package in `folder` and runs the suite on each capability that it fills, whichever `suite` names.
 ///
-/// An adapter is started only if `run_adapters` is set.
-pub async fn inspect(folder: &Path, suite: &wireproof_suite::Options, run_adapters: bool) -> Inspection {
-    let package = match Package::open(folder) {
-        Ok(package) => package,
-        Err(error) => return Inspection::default().failed(&wireproof_suite::not_loaded(error)),
-    };
-    // Before anything of it is described: the site would publish the secret once more.
-    if let Some(secret) = secrets_in(package.label(), &files_to_publish(Some(&package), folder)).first() {
-        return Inspection::default().failed(secret);
+/// An adapter is started only if `run_adapters` is set, and is then graded on each of its dialects.
+pub async fn inspect(folder: &Path, suite: &Options, run_adapters: bool) -> Inspection {
+    let opened = Package::open(folder);
+    // Before anything of it is described or quoted: the site would publish the secret once more.
+    let label = opened.as_ref().map_or_else(|_| folder.display().to_string(), |package| package.label().to_owned());
+    if let Some(secret) = secrets_in(&label, &files_to_publish(opened.as_ref().ok(), folder)).first() {
+        return Inspection::leaking(secret);
     }
+    let package = match opened {
+        Ok(package) => package,
+        Err(error) => return Inspection::default().failed(&not_loaded(error)),
+    };
     let mut options = suite.clone();
     options.shelf = with_neighbours(&suite.shelf, folder);
-    if let Some(error) = dialect_outside(&package, &options.shelf, folder) {
+    if let Some(error) = unfit_dialect(&package, &options.shelf, folder) {
         return Inspection::default().failed(&error);
     }
-    let mut described = describe(&package, &options.shelf);
+    let slug = folders::slug(folder.file_name().unwrap_or(package.plain_name().as_ref()));
+    let described = describe(&package, &slug, &options.shelf);
     if !package.manifest().is_filling(Capability::Ai) {
         return described.ended(Status::NotRun, "it doesn't fill `ai`, on which every suite rests", None);
     }
     if package.manifest().adapter.is_some() && !run_adapters {
-        let remedy = "read its code, and build the registry with --run-adapters";
+        let remedy = "read its code, and build the registry with `--run-adapters`";
         return described.ended(Status::NotRun, "it is an adapter, a program, and adapters were not run", Some(remedy));
     }
-    for verdict in &mut described.entry.capabilities {
+    grade(&package, options, described).await
+}
+
+async fn grade(package: &Package, mut options: Options, mut described: Inspection) -> Inspection {
+    let (mut fatal, own_dialect) = (None, options.dialect.clone());
+    for (other_dialect, verdict) in described.entry.verdicts_mut() {
         options.capability = verdict.capability;
-        match wireproof_suite::run(&package, &options).await {
+        options.dialect = other_dialect.map(str::to_owned).or_else(|| own_dialect.clone());
+        match wireproof_suite::run(package, &options).await {
             Ok(report) => {
                 verdict.take_from(&report);
-                described.reports.push(report);
+                described.runs.push(Run::new(other_dialect, report));
             }
             // It comes first, and what stops it would stop the others.
-            Err(error) if verdict.capability == Capability::Ai => return described.failed(&error),
+            Err(error) if verdict.capability == Capability::Ai && other_dialect.is_none() => {
+                fatal = Some(error);
+                break;
+            }
             Err(error) => verdict.end(Status::Broken, &error.to_string()),
         }
     }
-    described.entry.library = described.reports.first().and_then(|report| report.library.clone());
-    described.entry.dialect_digest = described.reports.first().and_then(|report| report.dialect_digest.clone());
-    repeat_ai(&mut described.entry);
+    if let Some(error) = fatal {
+        return described.failed(&error);
+    }
+    let Inspection { entry, runs, .. } = &mut described;
+    let first_on =
+        |dialect: Option<&str>| Some(&runs.iter().find(|run| run.other_dialect.as_deref() == dialect)?.report);
+    entry.library = first_on(None).and_then(|report| report.library.clone());
+    entry.dialect_digest = first_on(None).and_then(|report| report.dialect_digest.clone());
+    for other in &mut entry.other_dialects {
+        other.dialect_digest = first_on(Some(&other.dialect)).and_then(|report| report.dialect_digest.clone());
+    }
+    repeat_ai(entry);
     described
 }
 
@@ -93,61 +86,22 @@ fn with_neighbours(shelf: &Shelf, folder: &Path) -> Shelf {
 }
 
 /// A stranger's package mustn't have files from elsewhere on this machine read, and quoted on its page.
-fn dialect_outside(package: &Package, shelf: &Shelf, folder: &Path) -> Option<Error> {
-    let spelling = package.manifest().dialect.as_ref().filter(|spelling| is_path(spelling))?;
+fn unfit_dialect(package: &Package, shelf: &Shelf, folder: &Path) -> Option<Error> {
+    let others = other_dialects(package);
+    if others.len() >= MOST_DIALECTS {
+        let error = package.source().error("adapter.dialects", format!("it has over {MOST_DIALECTS} dialects"));
+        return Some(error.remedy("a registry lists no more than that; split the adapter"));
+    }
     let root = folder.canonicalize().ok()?.parent()?.to_owned();
-    let dialect = shelf.dialect_of(package, "dialect", spelling).ok();
-    let is_inside = dialect.and_then(|own| own.dir()?.canonicalize().ok()).is_some_and(|dir| dir.starts_with(root));
-    (!is_inside).then(|| {
-        let error = package.source().error("dialect", "its dialect is no mapping within the registry's folder");
-        error.remedy("list that mapping in the registry too, and name it as `dialect`")
-    })
-}
-
-fn describe(package: &Package, shelf: &Shelf) -> Inspection {
-    let manifest = package.manifest();
-    let evidence = Sifted::new(package, shelf);
-    let verdict = |capability| Verdict {
-        capability,
-        declared_level: manifest.level_of(capability),
-        evidence: evidence.of(capability),
-        ..Verdict::default()
+    let is_inside = |key, spelling| {
+        let dialect = shelf.dialect_of(package, key, spelling).ok();
+        dialect.and_then(|own| own.dir()?.canonicalize().ok()).is_some_and(|dir| dir.starts_with(&root))
     };
-    let mut entry = Entry {
-        version: Some(clip(&manifest.version)),
-        description: manifest.description.as_deref().map(clip),
-        publisher: manifest.publisher.as_deref().map(clip),
-        licence: manifest.licence.as_deref().map(clip),
-        kind: Some(if manifest.adapter.is_some() { Kind::Adapter } else { Kind::Mapping }),
-        digest: Some(package.digest().to_owned()),
-        bundled: shelf.is_bundled(package),
-        dialect: manifest.dialect.as_deref().map(dialect_name).map(clip),
-        declared_level: Some(manifest.level_of(Capability::Ai)),
-        evidence: Some(evidence.of(Capability::Ai)),
-        capabilities: manifest.capabilities().map(verdict).collect(),
-        ..Entry::default()
-    };
-    let mut ignored = Vec::new();
-    for saved in saved_reports(package) {
-        match saved.standing {
-            Standing::Live(claim) => {
-                let own = entry.capabilities.iter_mut().find(|own| Some(own.capability) == saved.capability);
-                own.into_iter().for_each(|own| own.live_claims.push(claim.clone()));
-            }
-            Standing::Offline => {
-                ignored.push((saved.file, "it is an offline report, and the registry makes its own".into()))
-            }
-            Standing::Stale => ignored.push((saved.file, "the package has changed since it was saved".into())),
-            Standing::Unusable(reason) => ignored.push((saved.file, reason)),
-        }
-    }
-    for verdict in &mut entry.capabilities {
-        verdict.live_claims.sort_by(|a, b| b.ran_at.cmp(&a.ran_at));
-        verdict.live_claims.truncate(MOST_SAVED_REPORTS);
-    }
-    entry.live_claims = entry.verdict(Capability::Ai).map(|ai| ai.live_claims.clone()).unwrap_or_default();
-    ignored.truncate(MOST_SAVED_REPORTS);
-    Inspection { entry, ignored, ..Inspection::default() }
+    let first = package.manifest().dialect.as_deref().map(|spelling| ("dialect", spelling));
+    let mut all = first.into_iter().chain(others.into_iter().map(|spelling| ("adapter.dialects", spelling)));
+    let (key, _) = all.find(|(key, spelling)| is_path(spelling) && !is_inside(*key, *spelling))?;
+    let error = package.source().error(key, "its dialect is no mapping within the registry's folder");
+    Some(error.remedy("list that mapping in the registry too, and name it here"))
 }
 
 /// An entry's own members were released as the verdict on `ai`, and stay that.

@@ -7,7 +7,7 @@ use wireproof_mapping::{Capability, Level, nearest};
 
 use crate::{Basis, Entry, Status, Verdict};
 
-/// One thing that every package must reach, in every capability that it fills. Each also asks that no check failed, known failures aside.
+/// One thing that every package must reach, in every capability that it fills and on every dialect. Each also asks that no check failed, known failures aside.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Requirement {
@@ -56,13 +56,14 @@ pub(crate) fn unmet(required: &[Requirement], entry: &Entry) -> Vec<String> {
         return Vec::from_iter(bar(entry.status));
     }
     let mut unmet = Vec::new();
-    for verdict in &entry.capabilities {
+    for (dialect, verdict) in entry.verdicts() {
         let reasons = match bar(verdict.status) {
             Some(reason) => vec![reason],
             None => required.iter().filter_map(|one| one.shortfall(verdict)).collect(),
         };
-        let lead =
-            if verdict.capability == Capability::Ai { String::new() } else { format!("{}: ", verdict.capability) };
+        let dialect = dialect.map(|dialect| format!("on {dialect}: "));
+        let capability = (verdict.capability != Capability::Ai).then(|| format!("{}: ", verdict.capability));
+        let lead = String::from_iter(dialect.into_iter().chain(capability));
         unmet.extend(reasons.iter().map(|reason| format!("{lead}{reason}")));
     }
     unmet

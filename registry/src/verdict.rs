@@ -42,6 +42,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The cases that were skipped.
+    pub fn skipped(&self) -> impl Iterator<Item = Case> {
+        self.cases.iter().filter(|case| case.state == State::Skipped).map(|case| case.case)
+    }
+
     pub(crate) fn end(&mut self, status: Status, problem: &str) {
         (self.status, self.problem) = (status, Some(clip(problem)));
     }

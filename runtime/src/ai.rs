@@ -80,11 +80,27 @@ impl fmt::Debug for Ai {
 
 impl App {
     /// The `ai` capability, as `wireproof.toml` sets it up.
+    ///
+    /// ```no_run
+    /// // This reads files and the keychain, so do it once, and clone the result.
+    /// let ai = wireproof_runtime::App::open("my-app")?.ai()?;
+    /// println!("calls go to {}", ai.connection().host);
+    /// # Ok::<(), wireproof_mapping::Error>(())
+    /// ```
     pub fn ai(&self) -> Result<Ai> {
         self.ai_with(AiOptions::default())
     }
 
     /// The `ai` capability, with parts of it replaced.
+    ///
+    /// ```no_run
+    /// # use wireproof_runtime::{AiOptions, App, Connection};
+    /// # fn example(app: App, tenants_key: String) -> wireproof_mapping::Result<()> {
+    /// let mut options = AiOptions::default();
+    /// options.connection = Some(Connection::new("https://api.example.com/v1").key(tenants_key));
+    /// let ai = app.ai_with(options)?;
+    /// # Ok(()) }
+    /// ```
     pub fn ai_with(&self, options: AiOptions) -> Result<Ai> {
         Ai::new(self, options)
     }
@@ -226,7 +242,18 @@ impl Ai {
             .ok_or_else(|| Error::new(codes::AI_PROVIDER, format!("no vectors came: the call was {}", reply.outcome)))
     }
 
-    /// Makes any call.
+    /// Makes any call, such as one for plain text. A streamed call gives its pieces to `on_piece`.
+    ///
+    /// ```no_run
+    /// # use wireproof_mapping::{Call, Outcome, Result};
+    /// # async fn example(ai: wireproof_runtime::Ai) -> Result<()> {
+    /// let reply = ai.call(&Call::generate("Name a city.").max_output(50), &mut |_| ()).await?;
+    /// match reply.outcome {
+    ///     Outcome::Answered => println!("{}", reply.text),
+    ///     other => println!("no whole answer: {other}"),
+    /// }
+    /// # Ok(()) }
+    /// ```
     pub async fn call(&self, call: &Call, on_piece: OnPiece<'_>) -> Result<Reply> {
         let keys = OnceLock::new();
         let keys_at_first_piece = || &**keys.get_or_init(|| self.keys());

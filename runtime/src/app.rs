@@ -18,6 +18,12 @@ pub struct App {
 
 impl App {
     /// Opens the app in `dir`.
+    ///
+    /// ```no_run
+    /// let app = wireproof_runtime::App::open("my-app")?;
+    /// println!("`ai` uses the connection {}", app.ai_connection()?);
+    /// # Ok::<(), wireproof_mapping::Error>(())
+    /// ```
     pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
         let dir = absolute(dir.as_ref())?;
         let path = dir.join(FILE);
@@ -35,6 +41,14 @@ impl App {
     }
 
     /// Opens the app in `start` or the nearest folder above it.
+    ///
+    /// ```no_run
+    /// match wireproof_runtime::App::find(".")? {
+    ///     Some(app) => println!("the app is in {}", app.dir().display()),
+    ///     None => println!("this folder is in no app"),
+    /// }
+    /// # Ok::<(), wireproof_mapping::Error>(())
+    /// ```
     pub fn find(start: impl AsRef<Path>) -> Result<Option<Self>> {
         absolute(start.as_ref())?.ancestors().find(|dir| dir.join(FILE).exists()).map(Self::open).transpose()
     }
@@ -58,7 +72,7 @@ impl App {
         self.config.ai.as_ref().and_then(|ai| ai.connection.as_deref()).ok_or_else(|| {
             let remedy = match self.config.connections.keys().next() {
                 Some(name) => format!("add `connection = \"{name}\"` under [ai]"),
-                None => "add a [connections.provider] table, and `connection = \"provider\"` under [ai]".to_owned(),
+                None => "add one with `wireproof init --package NAME`".to_owned(),
             };
             Error::new(codes::APP_UNSET, format!("{FILE} names no connection for `ai`")).remedy(remedy)
         })

@@ -33,7 +33,7 @@ pub use app::App;
 pub use config::{Config, looks_like_key};
 pub use connection::{Connection, Timeouts};
 pub use driver::{BoxFuture, Driven, Driver, Ending, Exchange, Library, OnPiece, TimedChunk};
-pub use init::InitOptions;
+pub use init::{Connected, InitOptions};
 #[cfg(feature = "ledger")]
 pub use ledger::{Spending, UsageRow};
 pub use lock::Pin;

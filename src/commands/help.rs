@@ -6,7 +6,9 @@ use serde_json::json;
 use wireproof_mapping::{Error, Result, codes, merge, nearest};
 
 use crate::context::Context;
+use crate::examples::{self, Example};
 use crate::exit::{EXITS, Exit};
+use crate::usage;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +32,7 @@ struct Page {
     about: String,
     usage: String,
     arguments: Vec<Argument>,
+    examples: &'static [Example],
     commands: Vec<Page>,
 }
 
@@ -50,7 +53,7 @@ struct Argument {
 pub fn run(args: Args, mut root: Command, context: &Context) -> Result<Exit> {
     root.build();
     let verbs: Vec<&str> = args.verb.iter().flat_map(|words| words.split_whitespace()).collect();
-    let command = verbs.iter().try_fold(&root, |parent, verb| subcommand(parent, verb))?;
+    let command = verbs.iter().try_fold(&root, |parent, verb| subcommand(&root, parent, verb))?;
     let (out, whole) = (context.out, verbs.is_empty());
     let format = if out.json { Format::Json } else { args.format };
     match format {
@@ -76,12 +79,11 @@ pub fn run(args: Args, mut root: Command, context: &Context) -> Result<Exit> {
     Ok(Exit::DONE)
 }
 
-fn subcommand<'a>(parent: &'a Command, verb: &str) -> Result<&'a Command> {
+fn subcommand<'a>(root: &Command, parent: &'a Command, verb: &str) -> Result<&'a Command> {
     parent.find_subcommand(verb).ok_or_else(|| {
-        let remedy = match nearest(verb, parent.get_subcommands().map(Command::get_name)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`wireproof help` lists the commands".to_owned(),
-        };
+        let near = nearest(verb, parent.get_subcommands().map(Command::get_name));
+        let remedy = usage::found_elsewhere(root, verb).or(near.map(|near| format!("did you mean `{near}`?")));
+        let remedy = remedy.unwrap_or_else(|| "`wireproof help` lists the commands".to_owned());
         Error::new(codes::CLI_USAGE, format!("`{}` has no command `{verb}`", full_name(parent))).remedy(remedy)
     })
 }
@@ -98,6 +100,7 @@ fn page(command: &Command, with_globals: bool) -> Page {
         about: command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default(),
         usage: usage.trim_start_matches("Usage: ").lines().map(str::trim).collect::<Vec<_>>().join("\n"),
         arguments: command.get_arguments().filter(shown).map(argument).collect(),
+        examples: examples::of(full_name(command).trim_start_matches("wireproof").trim()),
         commands: command.get_subcommands().filter(|sub| !sub.is_hide_set()).map(|sub| page(sub, false)).collect(),
     }
 }
@@ -133,8 +136,9 @@ fn reference(root: &Page) -> String {
          Results go to stdout, and progress to stderr. With `--json`, stdout holds JSON alone, and a command that fails \
          prints `{{\"ok\":false,\"error\":{{\"code\",\"message\",\"details\"}}}}`. `details` has `file`, `line`, `column`, \
          `notes` and `remedy` where the error has them.\n\n\
-         A package is given as a path (it holds a path separator, or is `.`), else as one that the app holds, else as a \
-         bundled one: by its folder's name or its name in code, in any case, with or without `@version`.\n\
+         Where a command takes a package, a word with a path separator in it, or `.`, is the path of its folder. Any other \
+         word is a name, which is looked for among the app's packages and then among the bundled ones. That may be the \
+         folder's name or the `name` in `package.toml`, in upper or lower case, with or without `@version`.\n\
          {commands}\n\
          ## Exit codes\n\n| Exit | Meaning |\n|---|---|\n{exits}\n\
          ## Error codes\n\n| Code | Exit | Meaning |\n|---|---|---|\n{codes}",
@@ -149,7 +153,12 @@ fn sections(page: &Page) -> String {
     if page.commands.is_empty() {
         text += &format!("\n```\n{}\n```\n", page.usage);
     }
-    text + &table(&page.arguments) + &page.commands.iter().map(sections).collect::<String>()
+    text += &table(&page.arguments);
+    if page.commands.is_empty() {
+        let example = |example: &Example| format!("# {}\n{}\n", example.about, example.command);
+        text += &format!("\n```sh\n{}```\n", String::from_iter(page.examples.iter().map(example)));
+    }
+    text + &page.commands.iter().map(sections).collect::<String>()
 }
 
 fn table(arguments: &[Argument]) -> String {

@@ -1,15 +1,17 @@
 //! `wireproof init`.
 
 use serde_json::json;
-use wireproof_mapping::Result;
-use wireproof_runtime::{App, InitOptions, find_package};
+use wireproof_mapping::{Package, Result};
+use wireproof_runtime::config::FILE;
+use wireproof_runtime::{App, Connected, InitOptions, find_package};
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::output::{Output, shell_word};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A bundled package, or the path of one, to add and connect to
+    /// The package to add and connect to: a bundled one, a path, or one that the app holds
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
     /// The provider's base URL [default: a bundled package's suggestion]
@@ -24,28 +26,77 @@ pub struct Args {
     /// The embedding model [default: without --model, the first in the package's table]
     #[arg(long, value_name = "NAME", requires = "package")]
     embedding_model: Option<String>,
+    /// The connection's name [default: `provider` for the first, and then the package's name]
+    #[arg(long, value_name = "NAME", requires = "package", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    connection: Option<String>,
+    /// In an app that has a connection, have `ai` use this one, with its models
+    #[arg(long = "use", requires = "package")]
+    switch: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let shelf = wireproof::shelf();
+    let (shelf, out) = (wireproof::shelf(), context.out);
+    let dir = context.app_dir.as_deref().unwrap_or(".".as_ref());
+    let existing = (args.package.is_some() && dir.join(FILE).exists()).then(|| App::open(dir)).transpose()?;
     let mut options = InitOptions::default();
-    options.package = args.package.map(|spelling| find_package(&spelling, None, &shelf)).transpose()?;
-    (options.host, options.key_env) = (args.host, args.key_env);
+    options.package = args.package.map(|spelling| find_package(&spelling, existing.as_ref(), &shelf)).transpose()?;
+    (options.host, options.key_env, options.connection) = (args.host, args.key_env, args.connection);
     (options.model, options.embedding_model) = (args.model, args.embedding_model);
-    let app = App::init(context.app_dir.as_deref().unwrap_or(".".as_ref()), &options, &shelf)?;
 
-    let name = options.package.as_ref().map(|package| package.plain_name());
-    let document = json!({ "ok": true, "app": app.dir().to_string_lossy(), "package": name });
-    let Some((name, connection)) = name.zip(app.config().connections.values().next()) else {
-        context.out.done(&document, "Wrote wireproof.toml");
-        context.out.progress("Next: `wireproof package add NAME`, then a connection to it in wireproof.toml");
+    let Some(package) = &options.package else {
+        let app = App::init(dir, &options, &shelf)?;
+        out.done(&json!({ "ok": true, "app": app.dir().to_string_lossy(), "package": null }), "Wrote wireproof.toml");
+        out.progress("Next: `wireproof init --package NAME`. `wireproof package list` has the names");
         return Ok(Exit::DONE);
     };
-    let host = connection.host.as_ref().map(|host| format!(", connected to {host}")).unwrap_or_default();
-    context.out.done(&document, &format!("Wrote wireproof.toml, with {name} pinned in packages/{host}"));
-    let variable = connection.credential.as_ref().and_then(|credential| credential.env.as_ref());
-    let key = variable.map(|name| format!("set {name}, then ")).unwrap_or_default();
-    let operation = options.package.as_ref().map_or("generate", |package| package.first_operation().name());
-    context.out.progress(&format!("Next: {key}`wireproof ai {operation} \"Hello\"`"));
+    let connected = match &existing {
+        Some(app) => app.connect(package, &options, args.switch, &shelf)?,
+        None => {
+            let app = App::init(dir, &options, &shelf)?;
+            Connected { name: app.ai_connection()?.to_owned(), app, is_new: true }
+        }
+    };
+    report(&connected, package, existing.as_ref(), out);
     Ok(Exit::DONE)
+}
+
+/// Says what was written, and what to do next. `before` is the app as it was, if there was one.
+fn report(connected: &Connected, package: &Package, before: Option<&App>, out: Output) {
+    let Connected { app, name, is_new } = connected;
+    let (plain_name, connection) = (package.plain_name(), app.config().connections.get(name));
+    let host = connection.and_then(|own| own.host.as_ref()).map(|host| format!(", connected to {host}"));
+    let host = host.unwrap_or_default();
+    let is_used = app.ai_connection().is_ok_and(|used| used == name);
+    let mut lines = vec![];
+    match before {
+        None => lines.push(format!("Wrote wireproof.toml, with {plain_name} pinned in packages/{host}")),
+        Some(_) if *is_new => lines.push(format!("Added `{name}` to wireproof.toml, with {plain_name}{host}")),
+        Some(_) => {}
+    }
+    if let Some(before) = before.filter(|_| is_used) {
+        let was = use_of_ai(before).filter(|was| Some(was) != use_of_ai(app).as_ref());
+        let was = was.map(|was| format!(", in place of {was}")).unwrap_or_default();
+        lines.extend(use_of_ai(app).map(|now| format!("`ai` uses {now}{was}")));
+    }
+    let document = json!({
+        "ok": true, "app": app.dir().to_string_lossy(), "package": plain_name, "connection": name, "used_by_ai": is_used,
+    });
+    out.done(&document, &lines.join("\n"));
+
+    if !is_used {
+        let (package, name) = (shell_word(plain_name), shell_word(name));
+        let command = format!("wireproof init --package {package} --connection {name} --use");
+        return out.progress(&format!("`ai` keeps its connection. To have it use this one: `{command}`"));
+    }
+    let variable = connection.and_then(|own| own.credential.as_ref()?.env.as_ref());
+    let key = variable.map(|name| format!("set {name}, then ")).unwrap_or_default();
+    out.progress(&format!("Next: {key}`wireproof ai {} \"Hello\"`", package.first_operation().name()));
+}
+
+/// The connection and the models of `[ai]`, in words.
+fn use_of_ai(app: &App) -> Option<String> {
+    let ai = app.config().ai.as_ref()?;
+    let models = Vec::from_iter(ai.models.default.iter().chain(&ai.models.embedding).map(String::as_str));
+    let models = if models.is_empty() { "no model".to_owned() } else { models.join(" and ") };
+    Some(format!("`{}` with {models}", ai.connection.as_ref()?))
 }

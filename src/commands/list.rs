@@ -1,5 +1,7 @@
 //! `wireproof package list`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 use wireproof_mapping::{Operation, Package, Result, codes};
 use wireproof_runtime::Held;
@@ -56,6 +58,9 @@ pub fn run(context: &Context) -> Result<Exit> {
         out.json_line(&json!({ "ok": true, "packages": all.iter().map(entry).collect::<Vec<_>>() }));
         return Ok(Exit::DONE);
     }
+    // A name means the app's own package where it has one, so the bundled one gets no row of its own.
+    let mut seen = BTreeSet::new();
+    all.retain(|(name, ..)| seen.insert(name.clone()));
     let rows = all.iter().map(|(name, source, package)| {
         let [version, fills, level, operations] = match package {
             Ok(package) => {

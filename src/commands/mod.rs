@@ -20,3 +20,4 @@ pub mod record;
 pub mod registry;
 pub mod serve;
 pub mod show;
+pub mod version;

@@ -10,7 +10,7 @@ use crate::exit::Exit;
 use crate::output::safe_line;
 use crate::output::style::{BAD, DIM, GOOD, paint};
 
-/// How many mutants go by between two lines of progress.
+/// How many mutants go by between two lines of progress, where there is no terminal for a bar.
 const PROGRESS_EVERY: usize = 100;
 
 #[derive(clap::Args)]
@@ -30,8 +30,11 @@ pub async fn run(args: Args, context: &Context) -> Result<Exit> {
     let package = context.package(&args.package).map_err(not_loaded)?;
     let mut options = Options::new(wireproof::shelf(), wireproof::scratch_app_template());
     options.level = args.level;
-    let progress = |done: usize, all: usize| {
-        if done.is_multiple_of(PROGRESS_EVERY) {
+    let bar = out.bar();
+    // It takes the bar along, so that the bar is gone before the result is printed.
+    let progress = move |done: usize, all: usize| {
+        bar.show("mutants", done, all);
+        if !bar.is_shown() && done.is_multiple_of(PROGRESS_EVERY) {
             out.progress(&format!("Testing mutant {} of {all}", done + 1));
         }
     };

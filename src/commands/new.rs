@@ -68,13 +68,10 @@ fn next_steps(start: &Start, dir: &Path, name: &str, spelling: &str, in_app: boo
     let file = |name: &str| dir.join(name).display().to_string();
     let manifest = file("package.toml");
     let conform = format!("Run `wireproof package conform {spelling} ai`");
+    let flags = "--host URL --key-env NAME --model MODEL";
     let connect = match in_app {
-        true => {
-            format!("In wireproof.toml, give `ai` a connection with `package = \"{name}\"`, your host, key and model")
-        }
-        false => format!(
-            "Connect an app to it: `wireproof init --package {spelling} --host URL --key-env NAME --model MODEL`"
-        ),
+        true => format!("Connect the app to it: `wireproof init --package {name} {flags} --use`"),
+        false => format!("Connect an app to it: `wireproof init --package {spelling} {flags}`"),
     };
     let record = format!("Run `wireproof package record {spelling}`");
     match start {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use wireproof_mapping::{Capability, Error, Level, Result};
 use wireproof_registry::{Entry, Index, Options, Requirement, Status, Verdict};
+use wireproof_suite::Case;
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -54,7 +55,7 @@ struct Grading {
     /// Run every package at this level [default: the one that it declares]
     #[arg(long, value_name = "LEVEL")]
     level: Option<Level>,
-    /// Start adapters too. They are programs, and run with your rights
+    /// Start adapters too, on each of their dialects. They are programs, and run with your rights
     #[arg(long)]
     run_adapters: bool,
 }
@@ -88,11 +89,12 @@ async fn build(args: Build, out: Output) -> Result<Exit> {
         command.args(args.grading.level.map(|level| format!("--level={level}"))).arg("--").arg(folder);
         command
     };
-    let mut done = 0;
+    let (bar, mut done) = (out.bar(), 0);
     let progress = |entry: &Entry, total: usize| {
         done += 1;
         out.detail(1, &format!("{}: {}", entry.name, entry.status.title()));
-        if done % 100 == 0 {
+        bar.show("packages", done, total);
+        if !bar.is_shown() && done % 100 == 0 {
             out.progress(&format!("Graded {done} of {total}"));
         }
     };
@@ -120,7 +122,7 @@ fn show(index: &Index, out: Output) {
     if !out.quiet && index.packages.len() <= MOST_ROWS {
         out.table(
             ["Package", "Verdict", "Verifies", "Evidence", "Skipped", "Tools", "Media"],
-            index.packages.iter().map(row),
+            index.packages.iter().flat_map(rows),
         );
         out.line("");
     }
@@ -130,8 +132,9 @@ fn show(index: &Index, out: Output) {
             out.line(safe_line(&format!("{}: {reason}", entry.name)));
         }
         // Where `ai` wasn't run, the others share its problem.
-        for other in entry.beyond_ai().filter(|_| entry.summary.is_some()) {
-            other.problem.iter().for_each(|problem| out.line(safe_line(&format!("{}: {problem}", entry.name))));
+        for (dialect, other) in entry.verdicts().skip(1).filter(|_| entry.summary.is_some()) {
+            let name = name_on(entry, dialect);
+            other.problem.iter().for_each(|problem| out.line(safe_line(&format!("{name}: {problem}"))));
         }
     }
     out.line(tally(index.packages.iter().map(|entry| entry.status)));
@@ -156,18 +159,29 @@ fn tally(statuses: impl Iterator<Item = Status> + Clone) -> String {
     counts.map(|(status, count)| format!("{}: {count}", status.title())).collect::<Vec<_>>().join(" · ")
 }
 
-fn row(entry: &Entry) -> [String; 7] {
-    let other = |capability| entry.verdict(capability).map_or("-".to_owned(), Verdict::in_short);
-    let skipped: Vec<_> = entry.skipped().map(|case| case.title()).collect();
-    [
-        entry.name.clone(),
-        entry.status.title().to_owned(),
-        entry.verified_level.map_or("-", Level::name).to_owned(),
-        entry.summary.map_or("-".to_owned(), |_| entry.evidence_in_short()),
-        if skipped.is_empty() { "-".to_owned() } else { skipped.join(", ") },
-        other(Capability::Tools),
-        other(Capability::Media),
-    ]
+fn name_on(entry: &Entry, other_dialect: Option<&str>) -> String {
+    other_dialect.map_or_else(|| entry.name.clone(), |dialect| format!("{} on {dialect}", entry.name))
+}
+
+/// One for the package, and one for each further dialect on which it was run.
+fn rows(entry: &Entry) -> Vec<[String; 7]> {
+    let others = entry.other_dialects.iter().filter(|_| entry.summary.is_some());
+    let others = others.map(|other| (Some(other.dialect.as_str()), &other.capabilities));
+    let row = |(dialect, verdicts): (Option<&str>, &Vec<Verdict>)| {
+        let of = |capability| verdicts.iter().find(|verdict| verdict.capability == capability);
+        let (ai, dash) = (of(Capability::Ai), || "-".to_owned());
+        let skipped = Vec::from_iter(ai.into_iter().flat_map(Verdict::skipped).map(Case::title));
+        [
+            name_on(entry, dialect),
+            ai.map_or(entry.status, |ai| ai.status).title().to_owned(),
+            ai.and_then(|ai| ai.verified_level).map_or("-", Level::name).to_owned(),
+            ai.filter(|ai| ai.summary.is_some()).map_or_else(dash, |ai| entry.evidence_on(dialect, ai)),
+            if skipped.is_empty() { dash() } else { skipped.join(", ") },
+            of(Capability::Tools).map_or_else(dash, Verdict::in_short),
+            of(Capability::Media).map_or_else(dash, Verdict::in_short),
+        ]
+    };
+    [(None, &entry.capabilities)].into_iter().chain(others).map(row).collect()
 }
 
 async fn inspect(args: Inspect, out: Output) -> Result<Exit> {

@@ -1,23 +1,26 @@
 //! All that the command prints. Results go to stdout and progress to stderr; a closed pipe is no error.
 
 mod errors;
-mod safe;
+mod progress;
 mod states;
 pub mod style;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anstream::{AutoStream, ColorChoice};
-pub use errors::{error_document, render_error};
-pub use safe::{safe, safe_line};
+pub use errors::error_document;
+use progress::Bar;
 use serde::Serialize;
 pub use states::{Row, states};
 use tabled::settings::{Padding, Style};
 use wireproof_mapping::{Error, Result, codes};
-pub use wireproof_plumbing::shell_word;
+use wireproof_plumbing::safe_json;
+pub use wireproof_plumbing::{safe, safe_line, shell_word};
 use wireproof_runtime::{Notice, Notify};
+use wireproof_suite::OnRound;
+pub use wireproof_suite::render_error;
 
 use crate::globals::Globals;
 
@@ -52,7 +55,7 @@ impl Output {
     /// As [`write`](Self::write), to stderr.
     pub fn write_stderr(self, text: impl Display) {
         // There is nowhere left to report a failure.
-        let _ = emit(AutoStream::new(io::stderr().lock(), self.colour), &text.to_string());
+        let _ = progress::around(|| emit(AutoStream::new(io::stderr().lock(), self.colour), &text.to_string()));
     }
 
     /// A JSON document on one line.
@@ -88,6 +91,17 @@ impl Output {
         if !self.quiet {
             self.write_stderr(format_args!("{}\n", safe(text)));
         }
+    }
+
+    /// A progress bar, which shows if stderr is a terminal, unless `-q`.
+    pub fn bar(self) -> Bar {
+        Bar::new(!self.quiet)
+    }
+
+    /// A bar for the rounds of each generated check.
+    pub fn bar_of_rounds(self) -> OnRound {
+        let bar = self.bar();
+        Arc::new(move |done, all| bar.show("rounds", done as usize, all as usize))
     }
 
     /// A line on stderr when `-v` was given `level` times. The text is made safe.
@@ -137,7 +151,7 @@ fn emit(mut stream: impl Write, text: &str) -> io::Result<()> {
 }
 
 fn write_json(text: serde_json::Result<String>) {
-    check(text.map_err(io::Error::from).and_then(|text| emit(io::stdout().lock(), &(safe::json(&text) + "\n"))));
+    check(text.map_err(io::Error::from).and_then(|text| emit(io::stdout().lock(), &(safe_json(&text) + "\n"))));
 }
 
 fn check(written: io::Result<()>) {

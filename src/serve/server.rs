@@ -87,6 +87,17 @@ impl Server {
     }
 
     /// Queues a reply, or a list of them, for the next requests to [`Self::host`].
+    ///
+    /// ```
+    /// use serde_json::json;
+    ///
+    /// let server = wireproof::serve::Server::package("openai")?;
+    /// // The first request is told to slow down, and its retry is answered.
+    /// server.queue(json!([{ "case": "rate_limit" }, { "text": "Paris" }]))?;
+    /// // A mistake is refused now, and not when a request comes.
+    /// assert!(server.queue(json!({ "txet": "Paris" })).is_err());
+    /// # Ok::<(), wireproof::Error>(())
+    /// ```
     pub fn queue(&self, replies: Value) -> Result<()> {
         self.router
             .queue("", replies)
@@ -99,6 +110,13 @@ impl Server {
     }
 
     /// The calls that those requests make, as the provider reads them: each is the journal's `call`.
+    ///
+    /// ```no_run
+    /// let server = wireproof::serve::Server::package("openai")?;
+    /// // Give `server.host()` to the client under test, and make its call.
+    /// assert_eq!(server.calls()[0]["model"], "gpt-5.4-mini");
+    /// # Ok::<(), wireproof::Error>(())
+    /// ```
     pub fn calls(&self) -> Vec<Value> {
         self.router.calls("")
     }
@@ -110,6 +128,13 @@ impl Server {
 
     /// Stops the server after a test that passed, and writes what it recorded. It fails, and keeps no new recording, if
     /// any request was neither replayed nor recorded, or broke a [strict](super::Options::strict) run's rules.
+    ///
+    /// ```no_run
+    /// let server = wireproof::serve::Options::default().replay("tests/recordings").start()?;
+    /// // Give `server.host()` to the client under test, and make its calls.
+    /// println!("{} replayed", server.finish()?.replayed);
+    /// # Ok::<(), wireproof::Error>(())
+    /// ```
     pub fn finish(mut self) -> Result<Summary> {
         let tape = self.tape.clone();
         let mut summary = self.settle()?;

@@ -11,6 +11,7 @@ mod checks;
 mod cost;
 mod dialect;
 mod endpoint;
+mod error_screen;
 mod finding;
 mod flags;
 mod inspect;
@@ -38,10 +39,12 @@ pub use check::Check;
 #[doc(hidden)]
 pub use checks::examples::accepted_requests;
 pub use endpoint::{Endpoint, EndpointRun};
+#[doc(hidden)]
+pub use error_screen::{render_error, render_plain_error};
 pub use inspect::{Inspected, inspect};
 pub use live::live_connection;
 pub use not_loaded::not_loaded;
-pub use options::Options;
+pub use options::{OnRound, Options};
 pub use report::{
     Against, Case, CaseResult, CheckResult, Lacking, Library, Models, REPORT_FORMAT, Report, Rounds, Smallest, State,
     Summary, Transcript,

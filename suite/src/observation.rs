@@ -125,6 +125,19 @@ impl Observation {
         Ok(reply)
     }
 
+    /// Blames the mark that a mapping found in a recording which was to read otherwise.
+    pub fn blame_mark(&self, stop: Stop, expected: Outcome) -> Stop {
+        let is_replay_to_mapping = self.raw.is_none() && self.upstream.is_some();
+        let marks = match self.result.as_ref().map(|reply| reply.outcome) {
+            Ok(found) if found == expected || !is_replay_to_mapping => return stop,
+            Ok(Outcome::OverBudget) => "cut_off_when",
+            Ok(Outcome::Refused) => "refused_when",
+            _ => return stop,
+        };
+        let remedy = format!("a mark of `{marks}` matches this reply; make it match only the replies that it is for");
+        stop.at(format!("ai.{}.{marks}", self.operation)).remedy(remedy)
+    }
+
     /// The reply that the app's caller got. The app refuses what doesn't fit the call, whatever the driver says.
     pub fn delivers(&self, what: &str) -> Verdict<&Reply> {
         self.delivered.as_ref().map_err(|error| {

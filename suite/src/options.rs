@@ -8,6 +8,10 @@ use std::sync::Arc;
 use wireproof_mapping::{Capability, Files, Level, Shelf};
 use wireproof_runtime::{App, Driver, Notify};
 
+/// Is told how many rounds of a generated check are done, and how many there are.
+#[doc(hidden)]
+pub type OnRound = Arc<dyn Fn(u32, u32) + Send + Sync>;
+
 /// How to run the suite. The default is `ai`, offline, at the package's declared level.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -46,6 +50,9 @@ pub struct Options {
     pub driver: Option<Arc<dyn Driver>>,
     /// Takes progress, and the driver's messages.
     pub notify: Option<Notify>,
+    /// Follows the rounds of a long run.
+    #[doc(hidden)]
+    pub on_round: Option<OnRound>,
 }
 
 impl Options {
@@ -72,6 +79,7 @@ impl Options {
             stop_at_first_failure: false,
             driver: None,
             notify: None,
+            on_round: None,
         }
     }
 

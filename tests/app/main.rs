@@ -19,11 +19,14 @@ mod ledger;
 mod library;
 mod media;
 mod packages;
+#[cfg(target_os = "linux")]
+mod progress;
 mod provider;
 mod retries;
 mod secrets;
 mod signatures;
 mod strays;
+mod stumbles;
 #[path = "../support/mod.rs"]
 mod support;
 mod tls;

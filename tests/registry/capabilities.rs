@@ -27,7 +27,7 @@ fn each_capability_has_a_verdict_and_the_released_members_stay_those_of_ai() {
     let alone = sandbox.run(&["package", "conform", "all/wrong", "media", "--level", "minimum", "--json"]).json();
     assert_eq!(read_json(&sandbox, &format!("site/{}", wrong["capabilities"][2]["report"].as_str().unwrap())), alone);
 
-    assert!(sandbox.read("site/index.html").contains("media: minimum"));
+    assert!(sandbox.read("site/index.html").contains(r#"data-capability="tools" data-status="fails""#));
     assert!(sandbox.read("site/badges/wrong.svg").contains("t conform; media minimum"));
     let page = sandbox.read("site/packages/wrong.html");
     assert!(page.contains("<summary><code>tools.") && page.contains("media.image.bytes"));

@@ -34,3 +34,20 @@ fn the_index_the_badge_and_the_page_say_what_a_wire_lacks() {
     let page = sandbox.read("site/packages/drip.html");
     assert!(page.contains("Nothing &") && !page.contains("<b>counts"));
 }
+
+#[test]
+fn an_adapter_s_further_dialects_are_listed_and_held_to_the_same_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_package("quill", "private", &[]);
+    let with = |dialects: &str| format!("{}dialects = {dialects}\n", adapter(&["no-such-program"]));
+    sandbox.write("all/code/package.toml", with(r#"["gemini", "ollama"]"#));
+    sandbox.write("all/prying/package.toml", with(r#"["../../private"]"#));
+    build(&sandbox, &[]).exits(0);
+    let others = entry(&sandbox, "code")["other_dialects"].clone();
+    let said = |other: &Value| {
+        json!([other["dialect"], other["capabilities"][0]["status"], other["capabilities"][0]["evidence"]["basis"]])
+    };
+    let said = Value::from_iter(others.as_array().unwrap().iter().map(said));
+    assert_eq!(said, json!([["gemini", "not_run", "authored"], ["ollama", "not_run", "recorded"]]));
+    assert!(entry(&sandbox, "prying")["problem"].as_str().unwrap().contains("within the registry's folder"));
+}

@@ -14,6 +14,7 @@ mod listing;
 mod output;
 mod schemas;
 mod secrets;
+mod visitors;
 
 use serde_json::{Value, json};
 use support::{Run, Sandbox};

@@ -5,8 +5,10 @@ use wireproof_suite::catalogue;
 
 const HEAD: &str = "# Checks
 
-Every check of [the suite](suite.md), by capability and level. `wireproof package conform --explain ID` prints the same. This page is made \
-from the catalogue in `suite/src/checks/`: to write it again, run `WIREPROOF_BLESS=1 cargo test --test suite reference_page`.
+<!-- Made from the catalogue in suite/src/checks/. CONTRIBUTING.md says how to write it again. -->
+
+This page lists every [check](glossary.md#check) of [the suite](suite.md), by capability and level, with what it asserts and \
+how to mend a failure. `wireproof package conform --explain ID` prints the same for one check.
 ";
 
 fn page() -> String {

@@ -1,10 +1,10 @@
-//! A package's badge: the verdict, the kind of evidence, what was skipped, what its wire lacks, and its other capabilities.
+//! A package's badge: the verdict on `ai` with its evidence and gaps, then the other capabilities and dialects.
 
 use askama::Template;
 use wireproof_suite::Lacking;
 
 use super::words::in_short;
-use crate::Entry;
+use crate::{Entry, Verdict};
 
 const PADDING: usize = 7;
 const LABEL: &str = "#24292f";
@@ -38,7 +38,11 @@ impl Badge {
         }
         texts.extend(Lacking::in_short(entry.lacks()).map(|lacks| (format!("wire has {lacks}"), DETAIL)));
         for other in entry.beyond_ai().filter(|_| entry.summary.is_some()) {
-            texts.push((format!("{} {}", other.capability, other.in_short()), fill(other.tone())));
+            texts.push((beside_ai(other, entry), fill(other.tone())));
+        }
+        for other in entry.other_dialects.iter().filter(|_| entry.summary.is_some()) {
+            texts.push((format!("on {}", other.dialect), LABEL));
+            texts.extend(other.capabilities.iter().map(|verdict| (beside_ai(verdict, entry), fill(verdict.tone()))));
         }
 
         let said: Vec<_> = texts.iter().skip(1).map(|(text, _)| text.as_str()).collect();
@@ -51,6 +55,18 @@ impl Badge {
         }
         badge
     }
+}
+
+/// A further verdict, with its gaps, and its evidence where that isn't the same as for `ai`.
+fn beside_ai(verdict: &Verdict, entry: &Entry) -> String {
+    let mut said = vec![format!("{} {}", verdict.capability, verdict.in_short())];
+    said.extend(
+        verdict.evidence.basis.filter(|basis| Some(*basis) != entry.basis()).map(|basis| basis.name().to_owned()),
+    );
+    let skipped = Vec::from_iter(verdict.skipped().map(|case| case.title()));
+    said.extend((!skipped.is_empty()).then(|| format!("skipped {}", skipped.join(", "))));
+    said.extend(Lacking::in_short(&verdict.lacks).map(|lacks| format!("wire has {lacks}")));
+    said.join(", ")
 }
 
 fn fill(tone: &str) -> &'static str {

@@ -1,96 +1,56 @@
 //! The site's files. Templates escape every value; nothing here writes markup.
 
 mod badge;
+mod matrix;
+mod page;
+mod terms;
 mod words;
 
 use std::io::{self, Write};
 use std::{fmt, iter};
 
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use wireproof_mapping::{Capability, Level, Result};
-use wireproof_suite::{Case, CheckResult, Report, State};
+use wireproof_mapping::{Capability, Result};
 
 use self::badge::Badge;
+use self::matrix::Matrix;
+use self::page::Page;
 pub(crate) use self::words::facts;
 use crate::output::Output;
-use crate::{Basis, Entry, Index, Inspection, Kind, Status, Verdict};
+use crate::{Entry, Index, Inspection, folders};
 
-const ASSETS: [(&str, &str); 2] =
-    [("site.css", include_str!("../../assets/site.css")), ("filter.js", include_str!("../../assets/filter.js"))];
+const ASSETS: [(&str, &str); 3] = [
+    ("site.css", include_str!("../../assets/site.css")),
+    ("filter.js", include_str!("../../assets/filter.js")),
+    ("package.js", include_str!("../../assets/package.js")),
+];
 
-#[derive(Template)]
-#[template(path = "index.html")]
-struct Matrix<'a> {
-    title: &'a str,
-    root: &'a str,
-    index: &'a Index,
-}
-
-impl Matrix<'_> {
-    fn counts(&self) -> impl Iterator<Item = (Status, usize)> {
-        let count = |status| (status, self.index.packages.iter().filter(|entry| entry.status == status).count());
-        Status::ALL.into_iter().map(count).filter(|(_, count)| *count > 0)
-    }
-}
-
-#[derive(Template)]
-#[template(path = "package.html")]
-struct Page<'a> {
-    title: &'a str,
-    root: &'a str,
-    entry: &'a Entry,
-    reports: &'a [Report],
-    remedy: Option<&'a str>,
-    ignored: &'a [(String, String)],
-}
-
-impl Page<'_> {
-    fn failures(&self) -> Vec<&CheckResult> {
-        self.reports.iter().flat_map(Report::failures).collect()
-    }
-
-    /// Each capability that was run.
-    fn runs(&self) -> Vec<(&Verdict, &Report)> {
-        let with_verdict = |report| Some((verdict_of(self.entry, report)?, report));
-        self.reports.iter().filter_map(with_verdict).collect()
-    }
-
-    fn checks<'a>(&self, report: &'a Report, level: &Level) -> Vec<&'a CheckResult> {
-        report.checks.iter().filter(|check| check.level == *level).collect()
-    }
-
-    fn has_claims(&self) -> bool {
-        self.entry.capabilities.iter().any(|verdict| !verdict.live_claims.is_empty())
-    }
-}
-
-fn verdict_of<'a>(entry: &'a Entry, report: &Report) -> Option<&'a Verdict> {
-    entry.verdict(Capability::named(&report.capability)?)
-}
-
-/// Writes one package's page, badge and reports, and gives its entry with their paths.
-pub(crate) fn write_package(output: &mut Output, title: &str, slug: &str, inspection: Inspection) -> Result<Entry> {
-    let Inspection { mut entry, reports, remedy, ignored } = inspection;
+/// Writes one package's page, badge, archive and reports, and gives its entry with their paths.
+pub(crate) fn write_package(output: &mut Output, title: &str, slug: &str, mut inspection: Inspection) -> Result<Entry> {
+    let Inspection { entry, runs, archive, .. } = &mut inspection;
     entry.page = format!("packages/{slug}.html");
     entry.badge = format!("badges/{slug}.svg");
-    for verdict in &mut entry.capabilities {
-        let Some(report) = reports.iter().find(|report| report.capability == verdict.capability.name()) else {
-            continue;
+    for (dialect, verdict) in entry.verdicts_mut() {
+        let Some(run) = runs.iter().find(|run| run.is_behind(dialect, verdict)) else { continue };
+        let path = match (dialect.map(|name| folders::slug(name.as_ref())), verdict.capability) {
+            (Some(dialect), capability) => format!("reports-dialects/{slug}/{dialect}-{capability}.json"),
+            (None, Capability::Ai) => format!("reports/{slug}.json"),
+            (None, capability) => format!("reports-{capability}/{slug}.json"),
         };
-        let path = match verdict.capability {
-            Capability::Ai => format!("reports/{slug}.json"),
-            other => format!("reports-{other}/{slug}.json"),
-        };
-        output.write(&path, |file| write_json(file, report))?;
+        output.write(&path, |file| write_json(file, &run.report))?;
         verdict.report = Some(path);
     }
     entry.report = entry.verdict(Capability::Ai).and_then(|ai| ai.report.clone());
-    output.write(&entry.badge, |file| render(file, &Badge::new(&entry)))?;
-    let page =
-        Page { title, root: "../", entry: &entry, reports: &reports, remedy: remedy.as_deref(), ignored: &ignored };
-    output.write(&entry.page, |file| render(file, &page))?;
-    Ok(entry)
+    if let Some(archive) = archive {
+        let path = format!("downloads/{slug}.tar.gz");
+        output.write(&path, |file| file.write_all(&BASE64_STANDARD.decode(archive).map_err(io::Error::other)?))?;
+        entry.download = Some(path);
+    }
+    output.write(&entry.badge, |file| render(file, &Badge::new(entry)))?;
+    output.write(&inspection.entry.page, |file| render(file, &Page::new(title, &inspection)))?;
+    Ok(inspection.entry)
 }
 
 pub(crate) fn write_index(output: &mut Output, title: &str, index: &Index) -> Result<()> {

@@ -3,7 +3,7 @@
 use wireproof_mapping::Level;
 use wireproof_suite::{CheckResult, State};
 
-use crate::{Basis, Claim, Entry, Kind, Status, Verdict};
+use crate::{Basis, Claim, Entry, Evidence, Kind, Status, Verdict};
 
 impl Entry {
     pub(super) fn basis(&self) -> Option<Basis> {
@@ -26,26 +26,29 @@ impl Entry {
         tone(self.status, self.is_borrowed())
     }
 
-    /// The kind of its evidence, in a few words.
+    /// The dialect that an adapter's verdict is on. `other` is as [`verdicts`](Self::verdicts) gives it.
+    pub(super) fn dialect_of_adapter<'a>(&'a self, other: Option<&'a str>) -> Option<&'a str> {
+        other.or(self.dialect.as_deref()).filter(|_| self.kind == Some(Kind::Adapter))
+    }
+
+    /// The kind of its evidence for `ai`, in a few words.
     pub fn evidence_in_short(&self) -> String {
-        let Some((evidence, basis)) = self.evidence.as_ref().zip(self.basis()) else { return "none".to_owned() };
-        match (&self.dialect, basis) {
-            (Some(dialect), _) if self.kind == Some(Kind::Adapter) => format!("{dialect} dialect, {}", basis.name()),
-            _ if self.is_another_version() => format!("changed copy of the bundled {}", self.name),
+        self.evidence.as_ref().map_or_else(|| "none".to_owned(), |evidence| self.described(None, evidence))
+    }
+
+    /// The same for any of its [`verdicts`](Self::verdicts).
+    pub fn evidence_on(&self, other_dialect: Option<&str>, verdict: &Verdict) -> String {
+        self.described(other_dialect, &verdict.evidence)
+    }
+
+    fn described(&self, other_dialect: Option<&str>, evidence: &Evidence) -> String {
+        let Some(basis) = evidence.basis else { return "none".to_owned() };
+        match (self.dialect_of_adapter(other_dialect), basis) {
+            (Some(dialect), _) => format!("{dialect} dialect, {}", basis.name()),
+            (_, Basis::Copied) if self.is_another_version() => format!("changed copy of the bundled {}", self.name),
             (_, Basis::Copied) => format!("copied from {}", Vec::from_iter(evidence.copied_from.clone()).join(", ")),
             _ => basis.name().to_owned(),
         }
-    }
-
-    /// The names of the cases in a state, for the filter.
-    pub(super) fn cases_that(&self, state: State) -> String {
-        let named = self.cases.iter().filter(|case| case.state == state).map(|case| case.case.name());
-        named.collect::<Vec<_>>().join(" ")
-    }
-
-    pub(super) fn verified_levels(&self) -> String {
-        let named = self.levels.iter().filter(|level| level.state == State::Passed).map(|level| level.level.name());
-        named.collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -56,6 +59,21 @@ impl Verdict {
 
     pub(super) fn tone(&self) -> &'static str {
         tone(self.status, self.is_borrowed())
+    }
+
+    pub(super) fn basis_name(&self) -> &'static str {
+        self.evidence.basis.map_or("", Basis::name)
+    }
+
+    /// The names of the cases that passed, for the filter.
+    pub(super) fn passed_cases(&self) -> String {
+        let passed = self.cases.iter().filter(|case| case.state == State::Passed);
+        Vec::from_iter(passed.map(|case| case.case.name())).join(" ")
+    }
+
+    pub(super) fn verified_levels(&self) -> String {
+        let verified = self.levels.iter().filter(|level| level.state == State::Passed);
+        Vec::from_iter(verified.map(|level| level.level.name())).join(" ")
     }
 
     /// The level that it verifies, or else the verdict.
@@ -82,20 +100,6 @@ fn tone(status: Status, is_borrowed: bool) -> &'static str {
     }
 }
 
-impl Basis {
-    pub(super) fn meaning(self) -> &'static str {
-        match self {
-            Self::Recorded => "Taken from a real host by wireproof, its publisher says.",
-            Self::Imported => "Brought in from another tool's cassettes, its publisher says.",
-            Self::Authored => "Written from the provider's documented shape. No real host vouches for it.",
-            Self::Inherited => "Taken over from another package. It says nothing about this package's provider.",
-            Self::Copied => {
-                "The same reply as a bundled recording, whatever origin it claims. It says nothing about this package's provider."
-            }
-        }
-    }
-}
-
 impl Claim {
     pub(super) fn date(&self) -> &str {
         self.ran_at.split('T').next().unwrap_or_default()
@@ -116,6 +120,22 @@ pub(super) fn sign(state: &State) -> &'static str {
         State::Failed => "✗",
         _ => "–",
     }
+}
+
+pub(super) fn state(state: &State) -> &'static str {
+    match state {
+        State::Passed => "passed",
+        State::Failed => "failed",
+        _ => "not applicable",
+    }
+}
+
+/// A message in parts, each with whether it stood between backticks.
+pub(super) fn spans(text: &str) -> Vec<(bool, &str)> {
+    if text.matches('`').count() % 2 == 1 {
+        return vec![(false, text)];
+    }
+    text.split('`').enumerate().map(|(number, part)| (number % 2 == 1, part)).collect()
 }
 
 pub(super) fn level_state(state: &State) -> &'static str {

@@ -37,6 +37,10 @@ impl Source {
         Ok((source, config))
     }
 
+    pub(crate) fn text(&self) -> &str {
+        self.0.text()
+    }
+
     pub(crate) fn error(&self, code: &'static str, keys: &[&str], message: impl Into<String>) -> Error {
         let mut error = mask(Error::new(code, "").at(self.0.locate_keys(keys)), self.0.text());
         error.message = message.into();

@@ -9,7 +9,7 @@ pub mod screen;
 
 use std::path::PathBuf;
 
-use wireproof_mapping::{Capability, Error, Result, codes};
+use wireproof_mapping::{Capability, Error, Package, Result, codes};
 use wireproof_runtime::{find_package, is_path};
 use wireproof_suite::{Report, not_loaded, require_capability};
 
@@ -23,8 +23,7 @@ pub struct Args {
     /// A path, or the name of a package that the app holds or that is bundled
     #[arg(required_unless_present = "explain")]
     package: Option<String>,
-    /// The capability to test: ai, tools or media
-    #[arg(required_unless_present = "explain")]
+    /// The capability to test, which must be named: ai, tools or media
     capability: Option<String>,
     /// Call the real provider, with the app's own connection and key
     #[arg(long)]
@@ -57,10 +56,7 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     if let Some(pattern) = &args.choice.explain {
         return explain::run(pattern, context.out);
     }
-    let Some((spelling, capability)) = args.package.as_deref().zip(args.capability.as_deref()) else {
-        return Err(Error::new(codes::CLI_USAGE, "a package and a capability are needed")
-            .remedy("add --help to see the options"));
-    };
+    let spelling = args.package.as_deref().unwrap_or_default();
     let mut options = args.choice.options();
     options.app = match context.find_app() {
         // Offline, a package at a path needs nothing of an app that happens to be around it.
@@ -70,7 +66,16 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
         }
         app => app?,
     };
-    let package = find_package(spelling, options.app.as_ref(), &options.shelf).map_err(not_loaded)?;
+    let package =
+        find_package(spelling, options.app.as_ref(), &options.shelf).map_err(|error| {
+            match Capability::named(spelling).filter(|_| error.code == codes::CLI_PACKAGE_ARGUMENTS) {
+                Some(named) => {
+                    error.remedy(format!("name the package first: `wireproof package conform PACKAGE {named}`"))
+                }
+                None => not_loaded(error),
+            }
+        })?;
+    let capability = args.capability.as_deref().ok_or_else(|| no_capability(&package, spelling))?;
     require_capability(&package, capability)?;
     if args.live {
         context.check_command_is_meant(options.app.as_ref(), spelling)?;
@@ -81,6 +86,7 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
     options.spelling = Some(shell_word(spelling));
     options.dialect = args.dialect;
     options.notify = Some(context.out.notify());
+    options.on_round = Some(context.out.bar_of_rounds());
     options.keep_scratch = args.keep_scratch.clone();
 
     let kept = args.keep_scratch.as_deref().map(kept::Folder::before_run);
@@ -106,6 +112,14 @@ async fn conform(args: Args, context: &Context) -> Result<Exit> {
         folder.tell(&report, &package, context.out);
     }
     Ok(exit_of(&report, saved.and_then(Result::err).into_iter().chain(exported.and_then(Result::err)), context.out))
+}
+
+fn no_capability(package: &Package, spelling: &str) -> Error {
+    let filled = Vec::from_iter(package.manifest().capabilities().map(Capability::name));
+    let first = filled.first().copied().unwrap_or(Capability::Ai.name());
+    Error::new(codes::CLI_USAGE, "the capability to test is missing")
+        .note(format!("{} fills: {}", package.plain_name(), filled.join(", ")))
+        .remedy(format!("name one, as in `wireproof package conform {} {first}`", shell_word(spelling)))
 }
 
 /// The verdict's exit code, unless a file of it couldn't be written.

@@ -89,6 +89,7 @@ async fn conform(args: &Args, context: &Context) -> Result<Report> {
     };
     let mut options = args.choice.options();
     (options.capability, options.notify) = (args.capability, Some(context.out.notify()));
+    options.on_round = Some(context.out.bar_of_rounds());
     options.spelling = Some(spelling(args, dialect));
     options.shelf = context.shelf();
 

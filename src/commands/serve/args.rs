@@ -8,9 +8,10 @@ use std::time::Duration;
 use clap::ArgGroup;
 use serde_json::Value;
 use wireproof::serve::{Options, Pace};
-use wireproof_mapping::{Error, Result, codes};
+use wireproof_mapping::{Error, Result, codes, is_path, nearest};
 
 use crate::context::Context;
+use crate::output::shell_word;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("recordings").args(["record", "replay"]).multiple(true))]
@@ -111,7 +112,9 @@ impl Args {
     }
 
     pub fn options(&self, context: &Context) -> Result<Options> {
-        let packages = self.package.iter().map(|spelling| context.package(spelling)).collect::<Result<Vec<_>>>()?;
+        let find =
+            |(at, spelling): (usize, &String)| context.package(spelling).map_err(|error| self.or_command(at, error));
+        let packages = self.package.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?;
         let mut options = Options::default()
             .packages(packages)
             .dialects_from(context.shelf())
@@ -141,6 +144,25 @@ impl Args {
             (context.out.verbose > 0, Options::log_requests),
         ];
         Ok(switches.into_iter().filter(|(is_on, _)| *is_on).fold(options, |options, (_, switch)| switch(options)))
+    }
+
+    /// A word that names no package may be the start of a command, typed without `--`.
+    fn or_command(&self, at: usize, error: Error) -> Error {
+        let (packages, command) = self.package.split_at(at);
+        let is_folder = command.first().is_some_and(|word| is_path(word) && Path::new(word).is_dir());
+        let shelf = wireproof::shelf();
+        // With no package before it, a word that is nearly one's name is a slip of the finger.
+        let is_misspelt = at == 0 && command.first().is_some_and(|word| nearest(word, shelf.names()).is_some());
+        if error.code != codes::CLI_PACKAGE_ARGUMENTS || is_folder || is_misspelt || self.has_tests() {
+            return error;
+        }
+        // The command's arguments aren't repeated, since one may be a secret.
+        let words = packages.iter().map(|word| shell_word(word)).chain(["--".to_owned()]);
+        let words = words.chain(command.first().map(|program| shell_word(program)));
+        let line = Vec::from_iter(words.chain((command.len() > 1).then(|| "…".to_owned()))).join(" ");
+        let as_package = error.remedy.clone().map(|remedy| format!("for a package: {remedy}"));
+        let error = as_package.into_iter().fold(error, Error::note);
+        error.remedy(format!("to run it as a command, put `--` before it: `wireproof serve {line}`"))
     }
 
     fn recording(&self, mut options: Options, folder: &Path) -> Result<Options> {

@@ -17,7 +17,10 @@ pub(super) fn explain<'a>(asked: &Asked<'_>, replies: impl Iterator<Item = &'a S
         let _ = write!(message, "\n  {key}: {}", excerpt(&request.scrub(&names.join(", "))));
     }
     let unmet = replies.filter_map(|reply| Some((reply, Vec::from_iter(reply.when.as_ref()?.unmet(asked)))));
-    if let Some((reply, keys)) = unmet.filter(|(_, keys)| !keys.is_empty()).min_by_key(|(_, keys)| keys.len()) {
+    // A reply that waits for a tool's result is far from a request that holds none, whatever else matches.
+    let has_results = !asked.latest().results.is_empty();
+    let distance = |keys: &[&str]| (!has_results && keys.iter().any(|key| key.starts_with("result")), keys.len());
+    if let Some((reply, keys)) = unmet.filter(|(_, keys)| !keys.is_empty()).min_by_key(|(_, keys)| distance(keys)) {
         let _ =
             write!(message, "\nnearest, but for its `{}`: {} ({})", keys.join("` and `"), reply.excerpt, reply.source);
     }

@@ -26,6 +26,7 @@ pub(super) fn apply(decoded: &mut DecodedReply, endpoint: &Endpoint, fault: Faul
         Fault::TextInLastEvent => is_stream
             .and(needs(move_last_piece(decoded, endpoint).is_some(), "the finishing event has no room for text")),
         Fault::NoDone => {
+            is_stream?;
             // Only of this line is it known that hosts leave it out, and only where something else says the end.
             needs(endpoint.end_line == DONE && decoded.end_line.is_some(), "the wire's streams don't end with [DONE]")?;
             needs(

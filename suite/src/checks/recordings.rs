@@ -73,8 +73,9 @@ fn meets(target: &Target, observed: &Observation, file: &RecordingFile, expect: 
         _ if file.capability == Capability::Tools => "calls",
         _ => "refused_when",
     };
-    let reply =
-        observed.reads(outcome, &file.path).map_err(|stop| stop.at(format!("ai.{}.{marks}", file.operation)))?;
+    let reply = observed
+        .reads(outcome, &file.path)
+        .map_err(|stop| observed.blame_mark(stop, outcome).at(format!("ai.{}.{marks}", file.operation)))?;
     if let Some(calls) = &expect.tool_calls {
         same_calls(observed, &file.path, calls, &reply.tool_calls)?;
     }

@@ -143,7 +143,7 @@ async fn recorded(target: &Target) -> Verdict {
     let (file, observed) = replay_standard(target, StandardCall::Stream).await?;
     let reply = observed
         .reads_text(Outcome::Answered, "the recorded stream")
-        .map_err(|stop| stop.note(format!("see {}", file.path)))?;
+        .map_err(|stop| observed.blame_mark(stop, Outcome::Answered).note(format!("see {}", file.path)))?;
     // Without an `expect` the text itself is unknown, but a role, an id or a type is told by its form.
     let is_a_word_of_the_wire =
         |text: &str| !text.contains(char::is_whitespace) && text.is_ascii() && !text.ends_with(['.', '!']);

@@ -159,7 +159,7 @@ async fn recorded(target: &Target) -> Verdict {
     let (file, observed) = replay_standard(target, StandardCall::TypedAnswer).await?;
     let reply = observed
         .reads(Outcome::Answered, "the recorded typed answer")
-        .map_err(|stop| stop.note(format!("see {}", file.path)))?;
+        .map_err(|stop| observed.blame_mark(stop, Outcome::Answered).note(format!("see {}", file.path)))?;
     let schema = file.call.as_ref().and_then(|call| call.schema.as_ref());
     let is_standard = schema.is_none_or(|schema| Some(schema) == StandardCall::TypedAnswer.call().schema.as_ref());
     let decodes = if is_standard { answer_of(reply).is_some() } else { observed.delivered.is_ok() };

@@ -59,6 +59,16 @@ impl Endpoint {
     }
 
     /// Checks all that can be checked without it, and opens the fake. A gateway may be started after this.
+    ///
+    /// ```no_run
+    /// # use wireproof_runtime::Connection;
+    /// # use wireproof_suite::{Endpoint, Options};
+    /// # async fn example(options: Options) -> wireproof_mapping::Result<()> {
+    /// let endpoint = Endpoint::new("openai", Connection::new("http://127.0.0.1:8080/v1"), "my-model");
+    /// let report = endpoint.prepare(&options).await?.conform().await?;
+    /// println!("it verifies {:?}", report.verified_level);
+    /// # Ok(()) }
+    /// ```
     pub async fn prepare(self, options: &Options) -> Result<EndpointRun> {
         let options = &options.with_dialects_of_app();
         let against = if self.upstream.is_some() { Against::Gateway } else { Against::Server };

@@ -56,6 +56,7 @@ pub(crate) async fn play<S: Strategy<Value = Round>>(
     let (mut number, mut passed, mut shrinks, mut skipped) = (0, 0, 0, None);
     let mut smallest: Option<(Round, Stop)> = None;
     while let Some(round) = rounds.recv().await {
+        plan.tell_progress(number);
         number += u32::from(smallest.is_none());
         shrinks += u32::from(smallest.is_some());
         let has_passed = match judge(target, &round).await {
@@ -78,6 +79,7 @@ pub(crate) async fn play<S: Strategy<Value = Round>>(
             break;
         }
     }
+    plan.tell_progress(plan.count);
     if let Some((round, failure)) = smallest {
         let smallest = Smallest {
             round: number,

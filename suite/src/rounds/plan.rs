@@ -2,8 +2,8 @@
 
 use wireproof_mapping::Package;
 
-use crate::Options;
 use crate::report::Against;
+use crate::{OnRound, Options};
 
 /// A mapping runs on this project's own driver, which has had many more. Its rounds try only its data.
 const ROUNDS_OF_A_MAPPING: u32 = 20;
@@ -12,7 +12,7 @@ const ROUNDS_OF_AN_ADAPTER: u32 = 100;
 /// A gateway's try such code too, but each crosses a whole service, twice.
 const ROUNDS_OF_A_GATEWAY: u32 = 40;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Plan {
     /// The rounds of each generated check.
     pub count: u32,
@@ -21,6 +21,7 @@ pub(crate) struct Plan {
     usual: u32,
     /// Whether they take long enough for a user to want word of them.
     pub is_long: bool,
+    on_round: Option<OnRound>,
     /// The start of the command that repeats a round.
     command: String,
 }
@@ -49,7 +50,15 @@ impl Plan {
             seed: options.seed.unwrap_or(of_digest),
             usual,
             is_long: count > ROUNDS_OF_A_MAPPING,
+            on_round: options.on_round.clone(),
             command: format!("wireproof {kind} conform {spelling} {}{dialect} --level strict", options.capability),
+        }
+    }
+
+    /// Says how many rounds of a check are done, if the run is long.
+    pub fn tell_progress(&self, done: u32) {
+        if let Some(on_round) = self.on_round.as_ref().filter(|_| self.is_long) {
+            on_round(done, self.count);
         }
     }
 

@@ -24,7 +24,7 @@ pub fn safe_line(text: &str) -> String {
 }
 
 /// JSON text with the controls and line separators that JSON allows raw escaped too. It means the same.
-pub(super) fn json(text: &str) -> String {
+pub fn safe_json(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         if (acts(c) && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}') {
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn json_keeps_its_meaning() {
-        let text = json(&serde_json::to_string(HOSTILE).unwrap());
+        let text = safe_json(&serde_json::to_string(HOSTILE).unwrap());
         assert!(!text.chars().any(acts));
         assert_eq!(serde_json::from_str::<String>(&text).unwrap(), HOSTILE);
     }
