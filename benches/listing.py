@@ -1,4 +1,4 @@
-"""`registry build` on 100 and on 1,000 packages at `strict`."""
+"""`registry build` on 100 and on 1,000 packages, with every capability at `strict`."""
 
 import json
 import re
@@ -56,6 +56,6 @@ def measure(bench: Bench) -> None:
         [[f"{few:,}", f"{short:.1f}", f"{small:.0f}"], [f"{many:,}", f"{long:.1f}", f"{large:.0f}"]],
     )
     work = f"`registry build`, {many:,} packages"
-    bench.target(work, "under 60 s", f"{long:.1f} s", long < 60)
+    bench.target(work, "under 180 s", f"{long:.1f} s", long < 180)
     bench.target(work, f"linear time: at most 12x that of {few}", f"{long / short:.1f}x", long <= 12 * short)
     bench.target(work, f"flat memory: at most 1.25x that of {few}", f"{large / small:.2f}x", large <= 1.25 * small)

@@ -2,6 +2,8 @@
 # Plays 10,000 rounds of every generated check, on each bundled package and each of three seeds.
 #
 #   scripts/many-rounds.sh BINARY [ROUNDS]
+#
+# Needs jq.
 set -euo pipefail
 
 export binary=${1:?usage: scripts/many-rounds.sh BINARY [ROUNDS]} rounds=${2:-10000}
@@ -20,7 +22,7 @@ export -f play
 
 for seed in 1 2 3; do
   for package in "$root"/packages/*/; do
-    for capability in ai tools media; do
+    for capability in $("$binary" package show "$(basename "$package")" --json | jq -r '.fills[]'); do
       echo "$(basename "$package") $seed $capability"
     done
   done

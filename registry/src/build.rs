@@ -33,17 +33,16 @@ pub struct Options {
 }
 
 impl Options {
-    /// No requirement, a minute for each of a package's three capabilities, and several jobs for each core.
+    /// No requirement, a minute for each of a package's three capabilities, and a job for each core.
     pub fn new(dir: impl Into<PathBuf>, out: impl Into<PathBuf>) -> Self {
-        // A run spends part of its time in the pauses between chunks.
-        const JOBS_PER_CORE: NonZeroUsize = NonZeroUsize::MIN.saturating_add(3);
+        // A run hardly waits, so more jobs than cores only take turns in the processor's caches.
         let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         Self {
             dir: dir.into(),
             out: out.into(),
             title: "Package registry".to_owned(),
             required: Vec::new(),
-            jobs: cores.saturating_mul(JOBS_PER_CORE),
+            jobs: cores,
             timeout: Duration::from_secs(180),
         }
     }

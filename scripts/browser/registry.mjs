@@ -37,26 +37,26 @@ export function buildSite(binary, work) {
   copy("tests/wires/drip", "drip");
   for (const name of ["renamed", "wrong", "bad-tools"]) copy("packages/openai", name);
   copy("packages/anthropic", ODD_NAME);
-  edit("renamed", (text) => text.replace('level = "strict"', 'level = "standard"'));
-  edit("wrong", (text) => text.replaceAll('equals = "length"', 'equals = "tool_calls"').replace('"strict"', '"minimum"'));
-  edit("bad-tools", (text) => text.replace('tool_call_id = "{id}"', 'tool_call_id = "{name}"').replace('"strict"', '"minimum"'));
-  edit(ODD_NAME, (text) => text.replace(/^description = .*/m, `description = ${JSON.stringify(MARKUP)}`).replace('"strict"', '"standard"'));
+  edit("wrong", (text) => text.replaceAll('equals = "length"', 'equals = "tool_calls"'));
+  edit("bad-tools", (text) => text.replace('tool_call_id = "{id}"', 'tool_call_id = "{name}"'));
+  edit(ODD_NAME, (text) => text.replace(/^description = .*/m, `description = ${JSON.stringify(MARKUP)}`));
   write(`all/${ODD_NAME}/README.md`, `# Odd\n</pre>${MARKUP}\n[link](javascript:alert(1))\n`);
   write("all/garbled/package.toml", `format = 1\n${JSON.stringify(MARKUP)} = 1\n`);
 
-  // The starter speaks OpenAI's chat alone, so it passes on a second dialect of that wire and fails on a third.
+  // The starter speaks OpenAI's chat alone, so it passes on a neighbour with that wire, and fails on Gemini's.
   for (const name of ["library", "unstartable"]) {
     execFileSync(binary, ["package", "new", name, "--adapter", "node", "--dialect", "openai", "--quiet"], { cwd: path.join(work, "all") });
   }
-  edit("library", (text) => text.replace("[adapter]", '[adapter]\ndialects = ["openai-compatible", "gemini"]'));
+  edit("library", (text) => text.replace("[adapter]", '[adapter]\ndialects = ["../renamed", "gemini"]'));
   edit("unstartable", (text) => text.replace(/^command = .*/m, 'command = ["no-such-program"]'));
 
   claim("gemini", "live", ["ai"]);
   claim("gemini", "tools-live", ["tools"], { ran_at: "2026-05-06T07:08:09Z", host: "https://gemini.example" });
   claim("gemini", "old", ["ai"], { digest: `sha256:${"0".repeat(64)}`, ran_at: "2025-01-02T03:04:05Z" });
-  claim("library", "live", ["ai", "--dialect", "openai-compatible"]);
+  claim("library", "live", ["ai", "--dialect", "renamed"]);
 
-  const built = run("registry", "build", "all", "--out", "site", "--run-adapters", "--require", "standard,authored", "--quiet");
+  const flags = ["--level", "standard", "--run-adapters", "--require", "standard,authored", "--quiet"];
+  const built = run("registry", "build", "all", "--out", "site", ...flags);
   assert.equal(built.status, 1, `some packages are below the requirements: ${built.stderr}`);
 
   // A second site, as most are built: it starts no adapter, and requires nothing.

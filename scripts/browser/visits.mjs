@@ -26,7 +26,7 @@ export async function filters(page, base) {
     [{ status: "broken" }, ["garbled", "unstartable"]],
     [{ capability: "tools", status: "fails" }, ["bad-tools", "wrong"]],
     [{ capability: "ai", status: "fails" }, ["library", "wrong"]],
-    [{ evidence: "copied" }, [ODD_NAME, "bad-tools", "renamed", "wrong"]],
+    [{ evidence: "copied" }, [ODD_NAME, "bad-tools", "library", "renamed", "wrong"]],
     [{ evidence: "copied", level: "standard" }, [ODD_NAME, "renamed"]],
     [{ evidence: "copied", level: "standard", case: "embedding" }, ["renamed"]],
     [{ case: "file", required: "met" }, ["anthropic", "gemini", "openai"]],
@@ -98,14 +98,14 @@ export async function matrix(page, base) {
   await says(rowsOf(page, "gemini").locator("[data-capability=tools]"), "Publisher's claim", "2026-05-06");
 
   const [first, second, third] = await rowsOf(page, "library").locator("tr").all();
-  await says(first, "on openai", "minimum");
-  await says(second, "on openai-compatible", "Publisher's claim");
+  await says(first, "on openai", "standard");
+  await says(second, "on renamed", "Evidence: copied", "Publisher's claim");
   await says(third, "on gemini", "doesn't conform");
   await says(rowsOf(page, "library").locator(".unmet"), "on gemini: it doesn't conform");
   assert.equal(await first.locator(".claim").count(), 0, "a claim is on its own dialect alone");
 
   await page.goto(`${base}plain/index.html`);
-  await says(rowsOf(page, "library"), "not run", "on openai, openai-compatible, gemini");
+  await says(rowsOf(page, "library"), "not run", "on openai, renamed, gemini");
   assert.equal(await page.locator("#required, .unmet").count(), 0);
 }
 
@@ -134,7 +134,7 @@ export async function pages(page, base) {
   await page.goto(`${base}packages/wrong.html`);
   await says(page.locator("#failures"), "cut_off_when = [", "^^^");
   await page.goto(`${base}packages/library.html`);
-  await says(page.locator("#verdicts"), "ai on openai-compatible", "ai on gemini");
+  await says(page.locator("#verdicts"), "ai on renamed", "ai on gemini");
   await says(page.locator("#use"), "runs with your rights");
   await page.goto(`${base}badges/library.svg`);
   assert.match((await page.locator("svg > title").textContent()) ?? "", /on gemini; ai doesn't conform/);

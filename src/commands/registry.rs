@@ -42,7 +42,7 @@ pub struct Build {
     /// The site's heading
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// How many packages to grade at once [default: 4 for each core]
+    /// How many packages to grade at once [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// How long one package may take [default: 180, or 1800 with --run-adapters]

@@ -27,7 +27,8 @@ const HARMLESS: &[Survivors] = &[
 #[test]
 #[ignore = "runs the suite on some 6,000 mutants"]
 fn only_the_listed_mutants_survive() {
-    let sandbox = Sandbox::new();
+    // An optimised binary, where one is named, takes minutes for what takes this build an hour.
+    let sandbox = std::env::var_os("WIREPROOF").into_iter().fold(Sandbox::new(), Sandbox::binary);
     for name in NAMES {
         let report = sandbox.run(&["package", "mutate", name, "--json"]).json();
         let mutants = report["mutants"].as_array().unwrap_or_else(|| panic!("{name}: {report}"));

@@ -24,6 +24,7 @@ pub const KEY: &str = "sk-canary/4f9Xq27Lm0+Zr8Tb61Wd";
 pub struct Sandbox {
     root: tempfile::TempDir,
     env: BTreeMap<String, OsString>,
+    binary: OsString,
 }
 
 impl Sandbox {
@@ -39,7 +40,7 @@ impl Sandbox {
         env.extend(["TMPDIR", "TEMP", "TMP"].map(|name| (name.into(), temp.clone().into())));
         // A bus that isn't there, so that no test finds the developer's own keychain.
         env.insert("DBUS_SESSION_BUS_ADDRESS".into(), format!("unix:path={}/no-bus", root.path().display()).into());
-        Self { root, env }
+        Self { root, env, binary: BINARY.into() }
     }
 
     /// An app with a bundled package, connected to `host` with [`KEY`] and no retries.
@@ -54,6 +55,11 @@ impl Sandbox {
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.env.insert(name.into(), value.into());
         self
+    }
+
+    /// Runs another build of wireproof.
+    pub fn binary(self, binary: OsString) -> Self {
+        Self { binary, ..self }
     }
 
     /// The folder in which commands run.
@@ -103,7 +109,7 @@ impl Sandbox {
 
     /// The binary with these arguments and piped output, not yet started.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(&self.binary);
         command.args(args).current_dir(self.dir()).env_clear().envs(&self.env);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

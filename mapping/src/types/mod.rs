@@ -107,6 +107,10 @@ impl Types {
 
     fn first_violation(&self, name: &str, value: &Value, unknown: Unknown) -> Result<Option<String>> {
         let validator = self.validator(name, unknown)?;
+        // Nearly every value is valid, and this answers sooner than looking for the place of a fault.
+        if validator.is_valid(value) {
+            return Ok(None);
+        }
         let describe = |error: jsonschema::ValidationError<'_>| {
             format!("at {}: {}", pointer_as_place(error.instance_path().as_str()), error.masked_with("the value"))
         };
