@@ -84,8 +84,9 @@ def measure_capabilities(bench: Bench) -> None:
         return cpu_milliseconds() - started
 
     def row(package: str) -> list[str]:
-        rounds = [[milliseconds(package, capability) for capability in CAPABILITIES] for _ in bench.rounds(5)]
-        return [f"`{package}`", *(f"{median(times):,.0f}" for times in zip(*rounds, strict=True))]
+        fills = json.loads(output([bench.binary, "package", "show", package, "--json"], bench.work))["fills"]
+        times = {name: median(milliseconds(package, name) for _ in bench.rounds(5)) for name in fills}
+        return [f"`{package}`", *(f"{times[name]:,.0f}" if name in times else "" for name in CAPABILITIES)]
 
     packages = sorted(manifest.parent.name for manifest in ROOT.glob("packages/*/package.toml"))
     bench.table(["`conform` at `strict`, CPU ms", *(f"`{name}`" for name in CAPABILITIES)], map(row, packages))

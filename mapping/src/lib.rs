@@ -23,6 +23,7 @@ mod number;
 mod package;
 #[doc(hidden)]
 pub mod parts;
+mod pasted;
 mod place;
 mod read;
 #[doc(hidden)]
@@ -59,6 +60,8 @@ pub use nearest::nearest;
 pub use number::drop_empty_fractions;
 pub use number::whole_number;
 pub use package::Package;
+#[doc(hidden)]
+pub use pasted::with_likely_cause;
 pub use place::{Place, pointer_as_place, pointers_to};
 pub use read::{DONE, REPLY_LIMIT, Reader, decode_vector};
 #[doc(hidden)]

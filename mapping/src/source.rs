@@ -7,11 +7,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use crate::nearest::suggest;
-use crate::{Cause, Error, Location, Result};
+use crate::{Cause, Error, Location, Result, with_likely_cause};
 use wireproof_plumbing::text_of;
-
-/// Spaces and quotes that come along from web pages and word processors.
-const PASTED: [char; 7] = ['\u{a0}', '\u{200b}', '\u{202f}', '‘', '’', '“', '”'];
 
 /// The text of a file that a person may have saved: without a BOM, and with LF line endings.
 #[doc(hidden)]
@@ -99,12 +96,7 @@ impl TomlSource {
 
     fn located(&self, error: &toml::de::Error) -> Error {
         let location = self.location(error.span().unwrap_or(0..0));
-        let odd = location.text.chars().find(|c| PASTED.contains(c));
-        let note =
-            odd.map(|odd| format!("this line has U+{:04X}, where TOML needs a plain space or quote", u32::from(odd)));
-        let fence =
-            location.text.starts_with("```").then(|| "this is Markdown's fence, and no part of the file".to_owned());
-        note.into_iter().chain(fence).fold(Error::new(self.code, error.message().trim()).at(location), Error::note)
+        with_likely_cause(Error::new(self.code, error.message().trim()).at(location), "TOML")
     }
 
     fn location(&self, span: Range<usize>) -> Location {
@@ -144,6 +136,9 @@ fn reword(mut error: Error) -> Error {
     let message = error.message.clone();
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let (message, remedy) = match names.split_first() {
+        Some((&"format", _)) if message.starts_with("unknown field") => {
+            ("`format` is inside a table".to_owned(), "move it to the top of the file, above every [table]".to_owned())
+        }
         Some((name, known)) if message.starts_with("unknown field") => {
             (format!("unknown key `{name}`"), suggest(name, known))
         }
@@ -168,7 +163,11 @@ fn reword(mut error: Error) -> Error {
             let text = plain.iter().fold(message.clone(), reworded);
             let text =
                 text.split_once("expected struct ").map_or(text.clone(), |(head, _)| format!("{head}expected a table"));
-            (text, "write a value of the expected kind".to_owned())
+            let is_heading = error.location.as_ref().is_some_and(|at| at.text.trim_start().starts_with('['));
+            match is_heading && text.ends_with("expected a list") {
+                true => (text, "start each entry of a list with double brackets: [[NAME]]".to_owned()),
+                false => (text, "write a value of the expected kind".to_owned()),
+            }
         }
     };
     error.message = message;

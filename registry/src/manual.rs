@@ -43,6 +43,11 @@ impl Manual {
             readme: readme.map(|(_, bytes)| clip_at(&text_of(bytes).lossy.replace("\r\n", "\n"), LONGEST_README)),
         }
     }
+
+    /// Whether a command has a word that the visitor must replace.
+    pub fn has_blanks(&self) -> bool {
+        self.commands.iter().any(|command| command.contains(" --"))
+    }
 }
 
 /// They hold none of the publisher's text: a visitor will paste them, and must choose where a key goes.

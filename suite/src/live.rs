@@ -24,7 +24,10 @@ pub fn live_connection(app: Option<&App>, package: &Package) -> Result<(Connecti
             codes::CONFORM_REFUSED,
             format!("`ai` uses the connection `{used}`, which isn't to the package {name}"),
         )
-        .remedy(format!("set `connection = \"{first}\"` under [ai] in wireproof.toml")));
+        .remedy(format!(
+            "switch it, and its models: `wireproof init --connection {} --use`",
+            wireproof_plumbing::shell_word(first)
+        )));
     }
     let mut models = app.config().ai.as_ref().map(|ai| ai.models.clone()).unwrap_or_default();
     let connection = app.connection(used).map_err(refused)?;

@@ -8,7 +8,7 @@ use crate::catalogue::checks_of;
 use crate::check::Check;
 use crate::finding::{Stop, finding};
 use crate::flags::check_flags;
-use crate::known_failures::check_those_of;
+use crate::known_failures::{check_those_of, for_other_dialects};
 use crate::not_loaded::not_loaded;
 use crate::report::{self, Against, Report};
 use crate::secrets::check_manifest_for_secrets;
@@ -181,6 +181,10 @@ fn report(target: &Target, models: report::Models, endings: Vec<(&'static Check,
     report.notes.extend(shortfall);
     report.notes.extend(subject.own.as_deref().and_then(unlisted_in_wire).map(|note| clean(&note)));
     report.notes.extend(target.notes().iter().map(|note| clean(note)));
+    if !against.is_endpoint() {
+        let strays = for_other_dialects(&subject.package, subject.dialect_name.as_deref());
+        report.notes.extend(strays.iter().map(|note| clean(note)));
+    }
     if against != Against::Recordings {
         report.host = Some(clean(ai.connection().host.trim_end_matches('/')));
         report.ran_at = Some(jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string());

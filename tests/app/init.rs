@@ -95,6 +95,11 @@ fn a_second_connection_is_added_and_used_only_when_asked() {
     app.run(&["init", "--package", "anthropic", "--use"]).exits(0).says("in place of `provider` with mine");
     app.run(&["ai", "generate", "x"]).exits(2).says("ANTHROPIC_API_KEY");
     assert!(!app.read("wireproof.toml").contains("mine"));
+    app.run(&["init", "--connection", "provder", "--use"]).exits(2).says("did you mean `provider`?");
+    let back = app.run(&["init", "--connection", "provider", "--use", "--model", "mine"]).exits(0);
+    back.says("To go back: `wireproof init --connection anthropic --use --model claude");
+    app.run(&["init", "--package", "openai", "--embedding-model", "small"]).exits(0);
+    assert!(app.read("wireproof.toml").contains(r#"models = { default = "mine", embedding = "small" }"#));
 
     app.run(&["init", "--package", "openai", "--connection", "eu west", "--host", "https://eu.test/v1"]).exits(0);
     app.run(&["key", "status"]).says("eu west").says("anthropic").says("provider");

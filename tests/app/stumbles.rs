@@ -68,3 +68,18 @@ fn a_mark_that_matches_a_whole_answer_is_the_line_that_is_blamed() {
         run.says("| cut_off_when = ").never_says("refused_when");
     }
 }
+
+#[test]
+fn a_known_failure_on_a_misspelt_dialect_gets_a_note() {
+    let sandbox = Sandbox::new();
+    let listed = "[[known_failures]]\nid = \"ai.errors.in_body\"\ndialect = \"opnai\"\nreason = \"Why.\"\n[provider]";
+    sandbox.copy_package("openai", "acme", &[("[provider]", listed)]);
+    sandbox.run(&["package", "conform", "./acme", "ai", "--only", "ai.errors.in_body"]).says("for the dialect `opnai`");
+}
+
+#[test]
+fn a_url_for_a_dialect_is_told_what_is_wanted() {
+    let gateway = "endpoint conform openai --host http://127.0.0.1:1 --model m --upstream-port 2 --upstream";
+    let arguments = Vec::from_iter(gateway.split(' ').chain(["http://127.0.0.1:2/v1"]));
+    Sandbox::new().run(&arguments).exits(2).says("the name of a provider's API");
+}

@@ -111,6 +111,11 @@ fn what_no_provider_would_take_is_refused_by_name_before_anything_is_sent() {
             "the parameters of `a` aren't valid",
         ),
         (r#"[{"type":"function","function":{"name":"a"}}]"#, r#"write it as [{"name""#),
+        (r#"[{"name":"a","input_schema":{}}]"#, "rename `input_schema` to `parameters`"),
+        (r#"[["a","Does it."]]"#, "expected an object"),
+        ("```json\n[]\n```", "Markdown's fence"),
+        ("[\n// none yet\n]", "JSON has no comments"),
+        ("\n", "tools.json is empty"),
     ];
     for (tools, says) in tools {
         app.write("tools.json", tools);

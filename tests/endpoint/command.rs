@@ -23,7 +23,7 @@ fn with_list(server: &FakeServer, list: &str, flags: &[&str]) -> Run {
 
 #[test]
 fn a_known_failure_exits_0_and_still_does_not_conform() {
-    for list in [LISTED.to_owned(), LISTED.replace("format = 1", ""), format!("{LISTED}dialect = \"openai\"\n")] {
+    for list in [LISTED.to_owned(), LISTED.replace("format = 1", ""), format!("{LISTED}dialect = \"OpenAI\"\n")] {
         let report = with_list(&without_created(), &list, &["--json"]).exits(0).json();
         assert_eq!((&report["conforms"], &report["verified_level"]), (&json!(false), &json!("minimum")));
         assert_eq!(check(&report, "ai.wire.members")["known_failure"], "No clock yet.");
@@ -48,6 +48,9 @@ fn a_mistake_in_the_list_is_refused_before_any_call() {
         ("No clock yet.", " ", "needs a reason"),
         ("reason", "dialect = \"opnai\"\nreason", "no dialect `opnai`"),
         ("[[known_failures]]", "[[known_failure]]", "unknown key"),
+        ("[[known_failures]]", "[known_failures]", "double brackets"),
+        ("reason", "format = 1\nreason", "top of the file"),
+        ("ai.wire.members", "ai.wire.*", "by its whole id"),
         ("format = 1", "format = 2\nnewer = true", "upgrade wireproof"),
     ];
     for (from, to, says) in mistakes {

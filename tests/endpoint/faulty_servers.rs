@@ -236,3 +236,9 @@ fn a_hang_fails_a_wrong_request_and_otherwise_names_its_check() {
     assert_fails(&run("ai.errors.bad_request").json(), "ai.errors.bad_request", "deadline");
     run("ai.request.stop").exits(2).says("--skip ai.request.stop");
 }
+
+#[test]
+fn a_long_answer_that_never_has_the_stop_sequence_shows_nothing() {
+    let counting = server("openai", |request, rightly| rightly(request, Some(json!({ "text": "1 2 3 ".repeat(10) }))));
+    assert_eq!(check(&report("openai", "ai.request.stop", &counting), "ai.request.stop")["state"], "skipped");
+}

@@ -72,7 +72,7 @@ fn a_health_probe_does_not_pass_for_the_call() {
 fn a_gateway_that_speaks_another_wire_to_the_fake() {
     let port = free_port();
     let run = through(&pass_through(port), "anthropic", port, &["openai", "--json"]);
-    assert_diagnosis(run, "upstream", "at /v1/chat/completions, which is no generate of anthropic");
+    assert_diagnosis(run, "upstream", "at /v1/chat/completions, which isn't the path of `generate` on anthropic");
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_live_report_is_a_claim_for_its_own_capability_whatever_its_file_is_called()
     let counts: Vec<_> = claims.as_array().unwrap().iter().map(|claims| claims.as_array().unwrap().len()).collect();
     assert_eq!((counts, &listed["live_claims"]), (vec![0, 1, 0], &json!([])));
     let page = sandbox.read("site/packages/acme.html");
-    assert!(page.contains("tools conforms at minimum") && page.contains("a report on `audio`"), "{page}");
+    assert!(page.contains("tools conforms at minimum") && page.contains("a report on <code>audio</code>"), "{page}");
 }
 
 #[test]

@@ -66,6 +66,12 @@ fn a_mistake_is_shown_on_its_line() {
         ("r.yaml", YAML, "  text: No", "    text: No", 7, "put it beside `when`"),
         ("r.yaml", YAML, "  text: No", "  text: No\n  prompt: Oslo", 8, "put it inside `when`"),
         ("r.yaml", YAML, "{city: Oslo}", "{at: [{}], zip: 0150}", 4, "put it in quotes"),
+        ("r.yaml", YAML, "{city: Oslo}", "{city: Oslo, Norway}", 4, "a text that holds a comma in quotes"),
+        ("r.yaml", YAML, "{city: Oslo}", "{city:Oslo}", 4, "a space after each key's colon"),
+        ("r.yaml", YAML, "text: No", "text: It is #1", 7, "cuts the text short"),
+        ("r.yaml", YAML, "text: No", "text: Answer: No", 7, "holds `: ` in quotes"),
+        ("r.json", JSON, "\"No\"}", "None}", 3, "true, false and null"),
+        ("r.json", JSON, "\"No\"}", "“No”}", 3, "a curly quote"),
         ("r.toml", TOML, "\"Oslo\" }", "nan }", 4, "JSON has no number"),
         ("r.yaml", YAML, "  text: No", "  text: No\n  error: {status: 7}", 8, "both `text` and `error`"),
         ("r.toml", TOML, "text = \"No\"", "fault = \"abrt\"", 7, "did you mean `abort`?"),
@@ -85,13 +91,13 @@ fn a_mistake_is_shown_on_its_line() {
 #[tokio::test]
 async fn arguments_arrive_as_they_were_written() {
     let sandbox = Sandbox::new();
-    let yaml = YAML.replace("{city: Oslo}", "{zip: '0150', day: 2024-01-02, at: 0, by: 0.5}");
-    let toml = TOML.replace("city = \"Oslo\"", "zip = '0150', day = 2024-01-02, at = 0, by = 0.5");
+    let yaml = YAML.replace("{city: Oslo}", "{zip: '0150', day: 2024-01-02, at: 0, by: 0.5, n: 'a, b #1'} # a comment");
+    let toml = TOML.replace("city = \"Oslo\"", "zip = '0150', day = 2024-01-02, at = 0, by = 0.5, n = 'a, b #1'");
     for (file, text) in [("r.yaml", yaml), ("r.toml", toml)] {
         sandbox.write(file, text);
         let server = serving(&["openai"]).replies(sandbox.path(file)).start().unwrap();
         let called = answer("openai", server.host(), with_tools("Oslo")[0].clone()).await;
-        let written = r#"{"zip":"0150","day":"2024-01-02","at":0,"by":0.5}"#;
+        let written = r#"{"zip":"0150","day":"2024-01-02","at":0,"by":0.5,"n":"a, b #1"}"#;
         assert_eq!(called.tool_calls[0].arguments.to_string(), written, "{file}");
     }
 }

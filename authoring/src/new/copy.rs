@@ -19,7 +19,7 @@ pub(super) fn files(name: &Name, source: &Package, shelf: &Shelf) -> Result<File
     files.remove("sdk.toml");
     if source.mapping().is_some() {
         let readme = name.fill(include_str!("../../templates/mapping/README.md"));
-        let origin = format!("{} {}", source.manifest().name, source.manifest().version);
+        let origin = format!("{} {}", source.plain_name(), source.manifest().version);
         files.insert("README.md", format!("{readme}\nIt started as a copy of {origin}.\n"));
     }
     for (path, recording) in stored::recordings(source) {

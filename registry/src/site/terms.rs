@@ -10,8 +10,8 @@ pub(super) const DIGEST: &str =
     "A hash of the package's files. The verdicts hold for exactly these files, and an app pins a package by it.";
 pub(super) const KNOWN_FAILURE: &str = "A check that the package itself lists as failing, with the reason. It doesn't \
     count against the package in CI, but no level that includes that check is verified.";
-pub(super) const LEVEL: &str = "How much a verdict covers. A package declares a level, is tested at it, and verifies \
-    the highest level at which no check failed.";
+pub(super) const LEVEL: &str = "How much a verdict covers. A package is tested at the level that it declares, unless \
+    the registry chooses another, and verifies the highest level at which no check failed.";
 pub(super) const LACK: &str =
     "Something that the package says its provider's wire doesn't have. The checks of it are not applicable.";
 pub(super) const NOT_APPLICABLE: &str = "A check that can't apply, because the package or its wire doesn't offer what \

@@ -1,4 +1,4 @@
-//! Edits of `wireproof.toml` that keep its comments, order and line endings.
+//! Edits of `wireproof.toml` that keep its comments and order.
 
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value, value};
 use wireproof_mapping::{Error, Result, codes};
@@ -14,7 +14,6 @@ pub(super) const EMPTY: &str = "format = 1
 
 pub(super) struct Document {
     toml: DocumentMut,
-    has_crlf: bool,
 }
 
 impl Document {
@@ -25,7 +24,7 @@ impl Document {
             Error::new(codes::APP_INVALID, format!("{FILE} can't be edited: {}", error.message()))
                 .remedy("add the connection to it by hand")
         })?;
-        Ok(Self { toml, has_crlf: text.contains("\r\n") })
+        Ok(Self { toml })
     }
 
     pub fn add_connection(&mut self, name: &str, package: &str, reach: &Reach) {
@@ -63,8 +62,7 @@ impl Document {
     }
 
     pub fn text(&self) -> String {
-        let text = self.toml.to_string();
-        if self.has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+        self.toml.to_string()
     }
 }
 

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use wireproof_mapping::{Error, Package, Result, Shelf, codes, write_whole};
+use wireproof_plumbing::text_of;
 
 use self::document::{Document, EMPTY};
 pub use self::settings::InitOptions;
@@ -84,21 +85,23 @@ impl App {
         let name = self.name_for(package, options);
         let is_new = !self.config().connections.contains_key(&name);
         let used = self.ai_connection().ok();
-        let switches_ai = switches_ai || used.is_none();
+        let names_models = options.model.is_some() || options.embedding_model.is_some();
+        let switches_ai = switches_ai || used.is_none() || (used == Some(&name) && names_models);
         let mut document = Document::parse(self.source().text())?;
         if is_new {
             document.add_connection(&name, package.plain_name(), &options.reach(package, shelf)?);
         } else if !switches_ai || options.host.is_some() || options.key_env.is_some() || !self.is_to(&name, package) {
             return Err(self.already_connected(&name, package));
         }
-        let names_models = options.model.is_some() || options.embedding_model.is_some();
         if names_models && !switches_ai {
             return Err(Error::new(codes::CLI_USAGE, "models belong to [ai], which uses another connection")
                 .remedy("add --use to have `ai` use the new connection, or leave the models out"));
         }
         // Models that the user chose for this very connection aren't replaced by the package's suggestions.
-        if switches_ai && (used != Some(&name) || names_models) {
-            document.point_ai_at(&name, &options.models(package, shelf));
+        match self.config().ai.as_ref().filter(|_| used == Some(&name)) {
+            Some(ai) if names_models => document.point_ai_at(&name, &options.named_models(package).or(&ai.models)),
+            None if switches_ai => document.point_ai_at(&name, &options.models(package, shelf)),
+            _ => {}
         }
         let text = document.text();
         let app = Self::from_text(self.dir().to_owned(), text.as_bytes())?;
@@ -135,14 +138,17 @@ impl App {
         package.dir().and_then(|dir| dir.canonicalize().ok()).is_some_and(|dir| own.is_ok_and(|own| own == dir))
     }
 
-    /// Replaces `wireproof.toml`, unless someone has changed it since it was read.
+    /// Replaces `wireproof.toml`, unless someone has changed it since it was read. Its line endings stay.
     fn replace_file(&self, text: &str) -> Result<()> {
         let _guard = state::guard_for_writing(self.dir())?;
-        if Self::open(self.dir())?.source().text() != self.source().text() {
-            return Err(Error::new(codes::APP_EXISTS, format!("{FILE} changed meanwhile")).remedy("run this again"));
-        }
         // A link is written through, and not replaced.
         let path = self.dir().join(FILE);
-        write_whole(&path.canonicalize().map_err(|error| Error::io("find", &path, error))?, text.as_bytes())
+        let path = path.canonicalize().map_err(|error| Error::io("find", &path, error))?;
+        let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, error))?;
+        if Self::from_text(self.dir().to_owned(), &bytes)?.source().text() != self.source().text() {
+            return Err(Error::new(codes::APP_EXISTS, format!("{FILE} changed meanwhile")).remedy("run this again"));
+        }
+        let ending = if text_of(&bytes).lossy.contains("\r\n") { "\r\n" } else { "\n" };
+        write_whole(&path, text.replace('\n', ending).as_bytes())
     }
 }

@@ -3,6 +3,7 @@
 use wireproof_mapping::manifest::Scheme;
 use wireproof_mapping::{Error, Operation, Package, Result, Shelf, codes};
 
+use crate::config;
 use crate::config::validate::{host_url, is_variable_name};
 
 /// What a new app starts with. Without a package, it is empty.
@@ -72,6 +73,16 @@ impl InitOptions {
         Ok(Reach { host: host.or(provider.hosts.first()).cloned(), key_env: key_env.cloned() })
     }
 
+    /// The models that were named. For a package that only embeds, `model` names its embedding model.
+    pub(super) fn named_models(&self, package: &Package) -> Models {
+        let (model, embedding) = (self.model.clone(), self.embedding_model.clone());
+        match package.first_operation() {
+            Operation::Embed => Models { default: None, embedding: embedding.or(model), needed: "embedding" },
+            _ => Models { default: model, embedding, needed: "default" },
+        }
+    }
+
+    /// The models that were named, or else the first in the package's table.
     pub(super) fn models(&self, package: &Package, shelf: &Shelf) -> Models {
         let manifest = package.manifest();
         let dialect = manifest.dialect.as_deref().filter(|_| manifest.adapter.is_some());
@@ -81,15 +92,20 @@ impl InitOptions {
         let top = |embedding: bool| table().find(|model| model.embedding == embedding).map(|model| &model.name);
         // Whoever names a model has chosen a catalogue of their own, which may not have the table's embedding model.
         let suggest_embedding = self.model.is_none() && package.offers(Operation::Embed);
-        let embeds_only = package.first_operation() == Operation::Embed;
-        let (named, named_for_embedding) =
-            if embeds_only { (None, self.model.as_ref()) } else { (self.model.as_ref(), None) };
-        let embedding =
-            self.embedding_model.as_ref().or(named_for_embedding).or(top(true).filter(|_| suggest_embedding));
-        Models {
-            default: named.or(top(false)).cloned(),
-            embedding: embedding.cloned(),
-            needed: if embeds_only { "embedding" } else { "default" },
+        let suggested = config::Models {
+            default: top(false).cloned(),
+            embedding: top(true).filter(|_| suggest_embedding).cloned(),
+        };
+        self.named_models(package).or(&suggested)
+    }
+}
+
+impl Models {
+    pub fn or(self, other: &config::Models) -> Self {
+        Self {
+            default: self.default.or(other.default.clone()),
+            embedding: self.embedding.or(other.embedding.clone()),
+            ..self
         }
     }
 }

@@ -1,16 +1,11 @@
 //! The arguments of `wireproof ai generate`, `stream` and `embed`, as a call.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use serde::de::DeserializeOwned;
-use wireproof_mapping::{
-    Call, Error, Location, Media, Message, Operation, REPLY_LIMIT, Result, Role, ToolChoice, codes,
-};
-use wireproof_plumbing::text_of;
+use wireproof_mapping::{Call, Error, Media, Message, Operation, Result, Role, ToolChoice, codes};
 
-const MESSAGES: &str = r#"[{"role": "user", "content": …}], with earlier `message`s and {"role": "tool", "id": …, "content": …}; `content` is text, so give JSON as a string, and a system message as --instructions"#;
+use super::files::{self, read_text};
 
 #[derive(clap::Args)]
 pub struct Prompt {
@@ -62,13 +57,9 @@ pub struct Texts {
 impl Prompt {
     pub async fn into_call(self, op: Operation) -> Result<Call> {
         let mut call = Call::default();
-        call.schema = self.schema.as_deref().map(|file| read_json(file, "the schema", "a JSON Schema")).transpose()?;
-        if let Some(file) = &self.tools {
-            call.tools = read_json(file, "the list of tools", r#"[{"name": …, "description": …, "parameters": …}]"#)?;
-        }
-        if let Some(file) = &self.messages {
-            call.messages = read_json(file, "the conversation", MESSAGES)?;
-        }
+        call.schema = self.schema.as_deref().map(files::schema).transpose()?;
+        call.tools = self.tools.as_deref().map(files::tools).transpose()?.unwrap_or_default();
+        call.messages = self.messages.as_deref().map(files::messages).transpose()?.unwrap_or_default();
         call.tool_choice = self.tool_choice.map(|word| match word.as_str() {
             "auto" => ToolChoice::Auto,
             "none" => ToolChoice::None,
@@ -97,35 +88,6 @@ impl Texts {
         (call.dimensions, call.model) = (self.dimensions, self.model);
         call
     }
-}
-
-fn read_text(name: &Path, from: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    from.take(REPLY_LIMIT as u64 + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", name, error))?;
-    if bytes.len() > REPLY_LIMIT {
-        let message = format!("{} is over the limit of {} MiB", name.display(), REPLY_LIMIT >> 20);
-        return Err(Error::new(codes::AI_BAD_CALL, message).remedy("send less in one call"));
-    }
-    let text = text_of(&bytes).whole().map_err(|line| {
-        Error::new(codes::AI_BAD_CALL, format!("{} isn't UTF-8 text: see line {line}", name.display()))
-            .remedy("save it as UTF-8")
-    })?;
-    Ok(text.into_owned())
-}
-
-/// `what` names the file's content in an error, and `shape` shows how it is written.
-fn read_json<T: DeserializeOwned>(file: &Path, what: &str, shape: &str) -> Result<T> {
-    let text = read_text(file, std::fs::File::open(file).map_err(|error| Error::io("read", file, error))?)?;
-    serde_json::from_str(&text).map_err(|error| {
-        let cause = error.to_string().replace("a sequence", "a list").replace("map,", "object,");
-        let (message, remedy) = match error.is_data() {
-            true => (format!("{what} can't be read: {cause}"), format!("write it as {shape}")),
-            false => (format!("{what} isn't JSON: {cause}"), "mend the JSON on this line".to_owned()),
-        };
-        Error::new(codes::AI_BAD_CALL, message)
-            .at(Location::at_line(file.display().to_string(), &text, error.line(), error.column()))
-            .remedy(remedy)
-    })
 }
 
 fn read_media(path: &Path, must_be_image: bool) -> Result<Media> {

@@ -2,6 +2,7 @@
 
 mod ask;
 mod call;
+mod files;
 mod usage;
 
 use wireproof_mapping::{Operation, Result};

@@ -167,7 +167,7 @@ fn rows<'a>(report: &'a Report, verbose: bool) -> Vec<Row> {
             rows.push(Row::new(
                 State::Passed,
                 "other checks",
-                &format!("{} on {}", count(State::Passed), areas.join(", ")),
+                &format!("{} in the areas {}", count(State::Passed), areas.join(", ")),
             ));
         }
     }

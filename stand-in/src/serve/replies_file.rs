@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use wireproof_mapping::{Error, Location, Result, TomlSource, clean_text, codes};
+use wireproof_mapping::{Error, Location, Result, TomlSource, clean_text, codes, with_likely_cause};
 
 use super::members::{Members, Mistake, each, refuse_empty};
 use super::queued::reply_from;
@@ -44,7 +44,7 @@ fn wrong(message: impl Into<String>) -> Error {
 fn replies_in(document: Value) -> Result<Vec<ScriptedReply>, Mistake> {
     let no_list = || {
         Mistake::new("this file has no list of replies")
-            .remedy("write a list; in TOML, start each reply with [[replies]]")
+            .remedy("start each reply with `- ` in YAML, or with [[replies]] in TOML; in JSON, put them in [ ]")
     };
     let list =
         |replies| if let Value::Array(replies) = replies { each(replies, whole_reply_from) } else { Err(no_list()) };
@@ -117,12 +117,15 @@ impl File {
 
     fn parse(&self) -> Result<Value> {
         let unreadable = |syntax: &str, why: &str, location: Location| {
-            wrong(format!(
-                "this can't be read as {syntax}: {}",
-                why.rsplit_once(" at line ").map_or(why, |(start, _)| start)
-            ))
-            .at(location)
-            .remedy(format!("mend the {syntax} syntax here"))
+            let why = why.rsplit_once(" at line ").map_or(why, |(start, _)| start);
+            let remedy = match why.contains("mapping values are not allowed") {
+                true => "put a text that holds `: ` in quotes, or else mend the indentation".to_owned(),
+                false => format!("mend the {syntax} syntax here"),
+            };
+            with_likely_cause(
+                wrong(format!("this can't be read as {syntax}: {why}")).at(location).remedy(remedy),
+                syntax,
+            )
         };
         if let Some((mistake, at)) =
             (self.syntax != Syntax::Toml).then(|| yaml_text::first_ambiguity(&self.text)).flatten()

@@ -18,6 +18,10 @@ struct Node<'a> {
     /// A scalar's.
     text: Option<Cow<'a, str>>,
     is_unquoted: bool,
+    /// Whether nothing was written for it, so that it reads as null.
+    is_omitted: bool,
+    /// The text that follows it.
+    rest: &'a str,
     position: Position,
 }
 
@@ -30,14 +34,14 @@ enum Role {
 }
 
 /// The nodes in order, as far as the text can be read.
-fn nodes(text: &str) -> impl Iterator<Item = Node<'_>> {
+fn nodes(source: &str) -> impl Iterator<Item = Node<'_>> {
     /// A list or map whose end hasn't come yet. A map's keys and values alternate.
     struct Open {
         is_map: bool,
         children: usize,
     }
     let mut open = Vec::<Open>::new();
-    Parser::new_from_str(text).map_while(Result::ok).filter_map(move |(event, span)| {
+    Parser::new_from_str(source).map_while(Result::ok).filter_map(move |(event, span)| {
         let (text, is_unquoted, opens_map) = match event {
             Event::Scalar { value, style, .. } => (Some(value), matches!(style, ScalarStyle::Plain { .. }), None),
             Event::Alias { .. } => (None, false, None),
@@ -61,21 +65,39 @@ fn nodes(text: &str) -> impl Iterator<Item = Node<'_>> {
         }
         open.extend(opens_map.map(|is_map| Open { is_map, children: 0 }));
         let position = (span.start.line(), span.start.col(), span.end.col().saturating_sub(span.start.col()).max(1));
-        Some(Node { depth, role, text, is_unquoted, position })
+        let is_omitted = is_unquoted && text.as_deref() == Some("~") && span.slice(source) != Some("~");
+        let rest = span.end.byte_offset().and_then(|end| source.get(end..)).unwrap_or_default();
+        Some(Node { depth, role, text, is_unquoted, is_omitted, rest, position })
     })
 }
 
-/// The first thing that would be read as other than its writer may have meant: a key given twice, or digits such as
-/// a postcode's, whose leading zero a number loses.
+/// The first thing that would be read as other than its writer may have meant: a key given twice or without a value,
+/// a text that a `#` cuts short, or digits such as a postcode's, whose leading zero a number loses.
 pub(super) fn first_ambiguity(text: &str) -> Option<(Mistake, Position)> {
     // The keys so far of each list or map around the node.
     let mut keys = Vec::new();
+    let mut last_key = None;
     nodes(text).find_map(|node| {
         keys.resize_with(node.depth, HashSet::new);
         let text = node.text?;
         let mistake = match node.role {
-            Role::Key if keys.last_mut()?.insert(text.clone()) => return None,
+            Role::Key if keys.last_mut()?.insert(text.clone()) => {
+                last_key = Some((text, node.rest, node.position));
+                return None;
+            }
+            Role::Value if node.is_omitted => {
+                let (key, rest, position) = last_key.take()?;
+                let remedy = match rest.trim_start().starts_with(':') {
+                    true => "fill it in, or remove it",
+                    false => "inside { }, put a text that holds a comma in quotes, and a space after each key's colon",
+                };
+                return Some((Mistake::new(format!("`{key}` is empty")).remedy(remedy), position));
+            }
             Role::Key => Mistake::new(format!("`{text}` is given twice")).remedy("remove one"),
+            _ if node.is_unquoted && !node.is_omitted && goes_on_after_hash(node.rest) => {
+                Mistake::new(format!("the `#` after `{text}` starts a comment, which cuts the text short"))
+                    .remedy("put the text in quotes or, if it is a comment, a space after the `#`")
+            }
             _ if node.is_unquoted && has_leading_zero(&text) => {
                 Mistake::new(format!("as a number, {text} would lose its leading zero"))
                     .remedy("put it in quotes, or leave the zero out")
@@ -84,6 +106,11 @@ pub(super) fn first_ambiguity(text: &str) -> Option<(Mistake, Position)> {
         };
         Some((mistake, node.position))
     })
+}
+
+/// As in `order #12`. A comment that is meant has a space after its sign, or more signs.
+fn goes_on_after_hash(rest: &str) -> bool {
+    rest.trim_start_matches([' ', '\t']).strip_prefix('#').is_some_and(|after| after.starts_with(char::is_alphanumeric))
 }
 
 fn has_leading_zero(text: &str) -> bool {

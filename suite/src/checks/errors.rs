@@ -31,7 +31,7 @@ pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.errors.in_body", Standard)
         .because("An error inside a reply with status 200, where the provider or its gateways send one, is an error with the provider's whole message.")
         .mend("mark such a body under `failed_when`")
-        .mend_adapter("print an error with the provider's message when a body holds one")
+        .mend_adapter("the library must raise an error with the provider's message; if it doesn't, list this as a known failure")
         .mend_endpoint("give an error inside the upstream's reply to the client as an error, with its message")
         .needs(&[Need::Upstream])
         .runs(|target| Box::pin(in_body(target)))

@@ -16,6 +16,7 @@ use crate::target::Target;
 
 /// What each dialect's `options.stop` holds. No answer of a few words is without it.
 const STOP: &str = "e";
+const MOST_WORDS_BEFORE_STOP: usize = 10;
 
 pub(super) const CHECKS: &[Check] = &[
     Check::new("ai.request.stop", Standard)
@@ -79,7 +80,8 @@ async fn stop_is_obeyed(target: &Target) -> Verdict {
         let detail = format!("the stop sequence {} is ignored, or left in the answer", quoted(STOP));
         return Err(observed.finding(detail, "the text before it", quoted(&reply.text)));
     }
-    if reply.outcome != Outcome::Answered {
+    // Prose comes to the sequence within a few words, so a long answer without it shows nothing.
+    if reply.outcome != Outcome::Answered || reply.text.split_whitespace().count() > MOST_WORDS_BEFORE_STOP {
         return up_to_the_model("it never wrote the sequence");
     }
     let finish = target.subject.endpoint(Generate).and_then(|own| own.finish.as_ref());

@@ -163,7 +163,7 @@ fn fits_the_essay(reply: Option<&Reply>, operation: Operation, name: &str) -> Ve
         let note = if is_swapped {
             "input and output look swapped"
         } else {
-            "or else the prompt didn't reach the model: check the request's `body`"
+            "the prompt has about 90 tokens, so either the count is wrong, or the prompt didn't reach the model"
         };
         ("input", format!("input above {LIMIT}, since the prompt is long"), Some(note))
     } else if usage.input > MOST_INPUT {

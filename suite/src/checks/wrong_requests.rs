@@ -57,11 +57,12 @@ async fn send_wrong(target: &Target, wrong: &Target, name: &str, call: &Call) ->
 
 fn is_turned_down(target: &Target, observed: &Observation, what: &str) -> Verdict {
     let Some(exchange) = observed.exchange().filter(|exchange| (400..500).contains(&exchange.status)) else {
-        return Err(observed.finding(
-            format!("{what} reads as {}", described(&observed.result)),
-            "a 4xx",
-            described(&observed.result),
-        ));
+        let status = observed.exchange().map(|exchange| exchange.status).filter(|status| *status >= 500);
+        let fate = status.map_or_else(
+            || format!("reads as {}", described(&observed.result)),
+            |status| format!("gets a {status}, and no 4xx"),
+        );
+        return Err(observed.finding(format!("{what} {fate}"), "a 4xx", described(&observed.result)));
     };
     let body: Value = serde_json::from_slice(&exchange.body()).unwrap_or_default();
     let places = &target.mapping()?.error_message;

@@ -50,9 +50,13 @@ pub(super) fn read(path: &Path, dialect: &str, upstream: Option<&str>, shelf: &S
             }
         }
     }
+    // A wire may be spelt as on the command line: in any case, by its name in code, or by its path.
+    let is_wire = |spelling: &str, wire: &str| {
+        spelling == wire || shelf.dialect(spelling).is_ok_and(|own| own.plain_name() == wire)
+    };
     let applies = |known: &Listed| {
-        known.dialect.as_ref().is_none_or(|own| own == dialect)
-            && known.upstream.as_deref().is_none_or(|own| Some(own) == upstream)
+        known.dialect.as_ref().is_none_or(|own| is_wire(own, dialect))
+            && known.upstream.as_ref().is_none_or(|own| upstream.is_some_and(|upstream| is_wire(own, upstream)))
     };
     let listed = all.into_iter().enumerate().rev().filter(|(_, known)| applies(known));
     Ok(KnownFailures { source, listed: listed.map(|(index, known)| (known.id, (index, known.reason))).collect() })

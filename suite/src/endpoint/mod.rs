@@ -163,6 +163,10 @@ fn require_calls_unchanged(wire: &RecordedWire, members: &Map<String, Value>) ->
 }
 
 fn dialect(shelf: &Shelf, name: &str) -> Result<Package> {
+    if name.contains("://") {
+        return Err(Error::new(codes::CLI_USAGE, "a URL was given where a dialect is wanted")
+            .remedy("give the name of a provider's API, such as one that `wireproof package list` shows; addresses go in --host and --upstream-port"));
+    }
     shelf.dialect(name).map_err(|error| match error.code {
         codes::CLI_PACKAGE_ARGUMENTS => error.with_code(codes::CLI_USAGE),
         _ => error,

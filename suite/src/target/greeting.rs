@@ -132,8 +132,11 @@ impl Target {
         };
         if let Some(request) = observed.other_requests().last() {
             let path = clean(request.path_for_messages());
-            return Err(no_verdict(format!("the gateway calls the fake at {path}, which is no {} of {name}", call.op))
-                .remedy(format!("name the wire that it speaks with --upstream, and give it the base URL {base}")));
+            return Err(no_verdict(format!(
+                "the gateway calls the fake at {path}, which isn't the path of `{}` on {name}",
+                call.op
+            ))
+            .remedy(format!("name the wire that it speaks with --upstream, and give it the base URL {base}")));
         }
         let told = match &observed.result {
             Ok(_) => "it answered by itself, or from another upstream".to_owned(),
