@@ -12,11 +12,11 @@ const RELEASED: &str = include_str!("released-packages.txt");
 /// The bundled packages. Each is parsed when it is first asked for.
 ///
 /// ```
-/// use wireproof::{Capability, find_package, shelf};
-///
-/// assert!(shelf().names().any(|name| name == "gemini"));
-/// let package = find_package("gemini", None, &shelf())?;
-/// assert!(package.manifest().is_filling(Capability::Tools));
+/// let shelf = wireproof::shelf();
+/// for name in shelf.names() {
+///     let package = wireproof::find_package(name, None, &shelf)?;
+///     assert!(package.manifest().is_filling(wireproof::Capability::Ai));
+/// }
 /// # Ok::<(), wireproof::Error>(())
 /// ```
 pub fn shelf() -> Shelf {

@@ -112,7 +112,7 @@ impl PackageCommand {
 
 /// The parser, with each command's examples in its help.
 fn parser() -> clap::Command {
-    examples::added_to(Cli::command(), "")
+    examples::added_to(Cli::command(), "wireproof")
 }
 
 /// The command to run, or else how the run ends: with help printed, or with a mistake to report.
@@ -144,18 +144,18 @@ mod tests {
         let own = examples::of(path);
         assert!(!own.is_empty(), "`{path}` has no example");
         for example in own {
-            let words = shlex::split(example.command).unwrap();
+            let words = shlex::split(&example.command.replace("\\\n", "")).unwrap();
             let words = words.iter().take_while(|word| !["<", ">"].contains(&word.as_str()));
-            assert!(example.command.starts_with(format!("wireproof {path}").trim()), "{}", example.command);
+            assert!(example.command.starts_with(path), "{}", example.command);
             parser().try_get_matches_from(words).unwrap_or_else(|error| panic!("{}: {error}", example.command));
         }
         for below in command.get_subcommands().filter(|below| !below.is_hide_set()) {
-            check_examples(below, format!("{path} {}", below.get_name()).trim());
+            check_examples(below, &format!("{path} {}", below.get_name()));
         }
     }
 
     #[test]
     fn every_command_has_an_example_that_parses() {
-        check_examples(&parser(), "");
+        check_examples(&parser(), "wireproof");
     }
 }

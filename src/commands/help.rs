@@ -32,7 +32,7 @@ struct Page {
     about: String,
     usage: String,
     arguments: Vec<Argument>,
-    examples: &'static [Example],
+    examples: Vec<Example>,
     commands: Vec<Page>,
 }
 
@@ -100,7 +100,7 @@ fn page(command: &Command, with_globals: bool) -> Page {
         about: command.get_long_about().or(command.get_about()).map(ToString::to_string).unwrap_or_default(),
         usage: usage.trim_start_matches("Usage: ").lines().map(str::trim).collect::<Vec<_>>().join("\n"),
         arguments: command.get_arguments().filter(shown).map(argument).collect(),
-        examples: examples::of(full_name(command).trim_start_matches("wireproof").trim()),
+        examples: examples::of(full_name(command)),
         commands: command.get_subcommands().filter(|sub| !sub.is_hide_set()).map(|sub| page(sub, false)).collect(),
     }
 }

@@ -2,9 +2,9 @@
 
 use tabled::settings::peaker::Priority;
 use tabled::settings::{Padding, Style, Width};
+use wireproof_plumbing::safe_line;
 use wireproof_suite::State;
 
-use super::safe_line;
 use super::style::{BAD, BOLD, DIM, GOOD, WARNING, paint};
 
 /// The full text of a failure stands above the list.

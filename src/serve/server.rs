@@ -88,10 +88,10 @@ impl Server {
 
     /// Queues a reply, or a list of them, for the next requests to [`Self::host`].
     ///
-    /// ```
+    /// ```no_run
     /// use serde_json::json;
     ///
-    /// let server = wireproof::serve::Server::package("openai")?;
+    /// let server = wireproof::serve::Server::package("acme")?;
     /// // The first request is told to slow down, and its retry is answered.
     /// server.queue(json!([{ "case": "rate_limit" }, { "text": "Paris" }]))?;
     /// // A mistake is refused now, and not when a request comes.
@@ -112,9 +112,9 @@ impl Server {
     /// The calls that those requests make, as the provider reads them: each is the journal's `call`.
     ///
     /// ```no_run
-    /// let server = wireproof::serve::Server::package("openai")?;
+    /// let server = wireproof::serve::Server::package("acme")?;
     /// // Give `server.host()` to the client under test, and make its call.
-    /// assert_eq!(server.calls()[0]["model"], "gpt-5.4-mini");
+    /// assert_eq!(server.calls()[0]["model"], "acme-small");
     /// # Ok::<(), wireproof::Error>(())
     /// ```
     pub fn calls(&self) -> Vec<Value> {

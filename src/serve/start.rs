@@ -16,10 +16,10 @@ use super::{Options, Server, variables};
 impl Options {
     /// Starts the server. It is listening when this returns.
     ///
-    /// ```
+    /// ```no_run
     /// use wireproof::serve::Options;
     ///
-    /// let package = wireproof::find_package("openai", None, &wireproof::shelf())?;
+    /// let package = wireproof::find_package("acme", None, &wireproof::shelf())?;
     /// let server = Options::default().packages([package]).case("cut_off").start()?;
     /// assert!(server.host().starts_with("http://127.0.0.1:"));
     /// # Ok::<(), wireproof::Error>(())

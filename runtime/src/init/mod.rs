@@ -39,7 +39,7 @@ impl App {
     /// # fn example(shelf: wireproof_mapping::Shelf) -> wireproof_mapping::Result<()> {
     /// // `shelf` is `wireproof::shelf()`, the bundled packages.
     /// let mut options = InitOptions::default();
-    /// options.package = shelf.find("openai")?;
+    /// options.package = shelf.find("acme")?;
     /// let app = App::init("my-app", &options, &shelf)?;
     /// # Ok(()) }
     /// ```

@@ -64,7 +64,7 @@ impl Endpoint {
     /// # use wireproof_runtime::Connection;
     /// # use wireproof_suite::{Endpoint, Options};
     /// # async fn example(options: Options) -> wireproof_mapping::Result<()> {
-    /// let endpoint = Endpoint::new("openai", Connection::new("http://127.0.0.1:8080/v1"), "my-model");
+    /// let endpoint = Endpoint::new("acme", Connection::new("http://127.0.0.1:8080/v1"), "my-model");
     /// let report = endpoint.prepare(&options).await?.conform().await?;
     /// println!("it verifies {:?}", report.verified_level);
     /// # Ok(()) }
