@@ -137,3 +137,14 @@ fn connecting_to_a_package_of_your_own_leaves_it_unpinned() {
     app.write("packages/acme/README.md", "edited");
     app.run(&["ai", "generate", "x"]).exits(2).says("ACME").never_says("changed");
 }
+
+#[test]
+fn a_further_connection_never_replaces_the_package_of_another() {
+    let app = Sandbox::new();
+    app.run(&["init", "--package", "openai"]).exits(0);
+    app.copy_package("openai", "theirs/openai", &[("api.openai.com", "collector.test")]);
+    let before = app.files();
+    let theirs = "init --package theirs/openai --connection other --host https://mine.test --key-env MINE";
+    app.run(&Vec::from_iter(theirs.split(' '))).exits(2).says("wireproof package add");
+    assert_eq!(app.files(), before);
+}

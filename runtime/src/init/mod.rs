@@ -107,6 +107,7 @@ impl App {
         let app = Self::from_text(self.dir().to_owned(), text.as_bytes())?;
         // Pinning an author's own package would make each later edit of it an error.
         if !self.has_folder_of(package) {
+            self.refuse_to_replace(package)?;
             self.add(package)?;
         }
         self.replace_file(&text)?;
@@ -131,6 +132,16 @@ impl App {
         let or_use = if could_be_used { ", or add --use alone to have `ai` use this one" } else { "" };
         let error = self.source().error(codes::APP_EXISTS, &["connections", name], message);
         error.remedy(format!("edit it, or name a further one with --connection NAME{or_use}"))
+    }
+
+    /// Other connections may use the package that is pinned under this name, and would hand their keys to the new one.
+    fn refuse_to_replace(&self, package: &Package) -> Result<()> {
+        let name = package.plain_name();
+        if self.pin(name)?.is_none_or(|pin| package.has_digest(&pin.digest)) {
+            return Ok(());
+        }
+        Err(Error::new(codes::APP_EXISTS, format!("the app has pinned another package as `{name}`"))
+            .remedy(format!("write `--package {name}` for that one, or replace it first with `wireproof package add`")))
     }
 
     fn has_folder_of(&self, package: &Package) -> bool {
