@@ -60,7 +60,7 @@ export function buildSite(binary, work) {
   assert.equal(built.status, 1, `some packages are below the requirements: ${built.stderr}`);
 
   // A second site, as most are built: it starts no adapter, and requires nothing.
-  fs.cpSync(path.join(work, "all/library"), path.join(work, "few/library"), { recursive: true });
-  assert.equal(run("registry", "build", "few", "--out", "site/plain", "--quiet").status, 0);
+  for (const name of ["library", "renamed"]) fs.cpSync(path.join(work, "all", name), path.join(work, "few", name), { recursive: true });
+  assert.equal(run("registry", "build", "few", "--out", "site/plain", "--level", "minimum", "--quiet").status, 0);
   return JSON.parse(fs.readFileSync(path.join(work, "site/index.json"), "utf8"));
 }
