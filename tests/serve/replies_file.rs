@@ -101,3 +101,14 @@ async fn arguments_arrive_as_they_were_written() {
         assert_eq!(called.tool_calls[0].arguments.to_string(), written, "{file}");
     }
 }
+
+#[tokio::test]
+async fn a_prompt_matches_however_the_file_spells_its_accents() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r.yaml", "- when: { prompt: cafe\u{301} }\n  text: Found\n");
+    let server = serving(&["openai"]).replies(sandbox.path("r.yaml")).start().unwrap();
+    for (prompt, is_found) in [("A caf\u{e9}", true), ("A cafe\u{301}", true), ("A cafe", false)] {
+        let reply = answer("openai", server.host(), wireproof::Call::generate(prompt)).await;
+        assert_eq!(reply.text == "Found", is_found, "{prompt}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use regex::Regex;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 use wireproof_mapping::Operation;
 
 use super::asked::Asked;
@@ -16,17 +17,35 @@ pub(super) struct When(Vec<(&'static str, Condition)>);
 
 #[derive(Debug, Clone)]
 enum Condition {
-    Prompt(String),
+    Prompt(Phrase),
     Pattern(Regex),
-    Instructions(String),
+    Instructions(Phrase),
     Model(String),
     Tool(String),
     ResultOf(String),
     HasResult(bool),
-    ResultText(String),
+    ResultText(Phrase),
     HasSchema(bool),
     Operation(Operation),
     Package(String),
+}
+
+/// Words to look for. A file may spell `é` as `e` and an accent, where the request has the one character.
+#[derive(Debug, Clone)]
+struct Phrase {
+    written: String,
+    composed: Option<String>,
+}
+
+impl Phrase {
+    fn new(written: String) -> Self {
+        let composed = Some(String::from_iter(written.nfc())).filter(|composed| *composed != written);
+        Self { written, composed }
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        text.contains(&self.written) || self.composed.as_ref().is_some_and(|composed| text.contains(composed))
+    }
 }
 
 impl When {
@@ -75,12 +94,12 @@ fn conditions_of(key: &str, value: Value) -> Result<Vec<Condition>, String> {
             return Ok(vec![Condition::Pattern(pattern)]);
         }
         ("pattern", _) | ("model" | "package", Value::Array(_)) => return Err("is one text".to_owned()),
-        ("prompt", _) => Condition::Prompt,
-        ("instructions", _) => Condition::Instructions,
+        ("prompt", _) => |text| Condition::Prompt(Phrase::new(text)),
+        ("instructions", _) => |text| Condition::Instructions(Phrase::new(text)),
         ("model", _) => Condition::Model,
         ("tool", _) => Condition::Tool,
         ("result", _) => Condition::ResultOf,
-        ("result_text", _) => Condition::ResultText,
+        ("result_text", _) => |text| Condition::ResultText(Phrase::new(text)),
         _ => Condition::Package,
     };
     let texts = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
@@ -92,16 +111,16 @@ impl Condition {
     fn holds(&self, asked: &Asked<'_>) -> bool {
         let results = || asked.latest().results.iter();
         match self {
-            Self::Prompt(text) => asked.prompt().contains(text),
+            Self::Prompt(text) => text.is_in(asked.prompt()),
             Self::Pattern(pattern) => pattern.is_match(asked.prompt()),
             Self::Instructions(text) => {
-                asked.call().is_some_and(|call| call.instructions.iter().any(|own| own.contains(text)))
+                asked.call().is_some_and(|call| call.instructions.iter().any(|own| text.is_in(own)))
             }
             Self::Model(model) => asked.question.form.model == *model,
             Self::Tool(name) => asked.tool(name).is_some(),
             Self::ResultOf(name) => results().any(|result| result.name.as_ref() == Some(name)),
             Self::HasResult(wanted) => results().next().is_some() == *wanted,
-            Self::ResultText(text) => results().any(|result| result.text().contains(text)),
+            Self::ResultText(text) => results().any(|result| text.is_in(&result.text())),
             Self::HasSchema(wanted) => asked.question.schema.is_some() == *wanted,
             Self::Operation(operation) => asked.question.operation() == *operation,
             Self::Package(name) => asked.package == name,
