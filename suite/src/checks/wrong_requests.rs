@@ -60,7 +60,7 @@ fn is_turned_down(target: &Target, observed: &Observation, what: &str) -> Verdic
         let status = observed.exchange().map(|exchange| exchange.status).filter(|status| *status >= 500);
         let fate = status.map_or_else(
             || format!("reads as {}", described(&observed.result)),
-            |status| format!("gets a {status}, and no 4xx"),
+            |status| format!("gets HTTP {status}, and no 4xx"),
         );
         return Err(observed.finding(format!("{what} {fate}"), "a 4xx", described(&observed.result)));
     };
