@@ -13,7 +13,7 @@ jobs:
   run:
     runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:

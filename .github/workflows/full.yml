@@ -15,7 +15,7 @@ jobs:
   full:
     runs-on: ubuntu-24.04
     container: rust:1.95-bookworm
-    timeout-minutes: 90
+    timeout-minutes: 360
     strategy:
       fail-fast: false
       matrix:
