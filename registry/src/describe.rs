@@ -20,7 +20,8 @@ pub(crate) fn describe(package: &Package, folder: &str, shelf: &Shelf) -> Inspec
         dialect_digest: None,
         capabilities: awaited(package, Some(spelling), shelf),
     };
-    let manual = Manual::of(package, folder, shelf.is_bundled(package));
+    let bundled = shelf.is_bundled(package);
+    let manual = Manual::of(package, folder, bundled);
     let mut entry = Entry {
         version: Some(clip(&manifest.version)),
         description: manifest.description.as_deref().map(clip),
@@ -28,7 +29,7 @@ pub(crate) fn describe(package: &Package, folder: &str, shelf: &Shelf) -> Inspec
         licence: manifest.licence.as_deref().map(clip),
         kind: Some(if manifest.adapter.is_some() { Kind::Adapter } else { Kind::Mapping }),
         digest: Some(package.digest().to_owned()),
-        bundled: shelf.is_bundled(package),
+        bundled,
         dialect: manifest.dialect.as_deref().map(dialect_name).map(clip),
         declared_level: Some(manifest.level_of(Capability::Ai)),
         operations: Operation::ALL.into_iter().filter(|operation| package.offers(*operation)).collect(),
@@ -48,8 +49,7 @@ pub(crate) fn describe(package: &Package, folder: &str, shelf: &Shelf) -> Inspec
 pub(crate) fn other_dialects(package: &Package) -> Vec<&str> {
     let manifest = package.manifest();
     let mut seen = std::collections::BTreeSet::from_iter(manifest.dialect.as_deref().map(dialect_name));
-    let further = manifest.adapter.iter().flat_map(|adapter| &adapter.dialects).map(String::as_str);
-    further.filter(|spelling| seen.insert(dialect_name(spelling))).collect()
+    manifest.dialects().map(|(_, spelling)| spelling).filter(|spelling| seen.insert(dialect_name(spelling))).collect()
 }
 
 /// The verdicts to be reached, each with its evidence. An adapter's rest on the recordings of `dialect`.

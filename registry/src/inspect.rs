@@ -87,8 +87,7 @@ fn with_neighbours(shelf: &Shelf, folder: &Path) -> Shelf {
 
 /// A stranger's package mustn't have files from elsewhere on this machine read, and quoted on its page.
 fn unfit_dialect(package: &Package, shelf: &Shelf, folder: &Path) -> Option<Error> {
-    let others = other_dialects(package);
-    if others.len() >= MOST_DIALECTS {
+    if other_dialects(package).len() >= MOST_DIALECTS {
         let error = package.source().error("adapter.dialects", format!("it has over {MOST_DIALECTS} dialects"));
         return Some(error.remedy("a registry lists no more than that; split the adapter"));
     }
@@ -97,9 +96,8 @@ fn unfit_dialect(package: &Package, shelf: &Shelf, folder: &Path) -> Option<Erro
         let dialect = shelf.dialect_of(package, key, spelling).ok();
         dialect.and_then(|own| own.dir()?.canonicalize().ok()).is_some_and(|dir| dir.starts_with(&root))
     };
-    let first = package.manifest().dialect.as_deref().map(|spelling| ("dialect", spelling));
-    let mut all = first.into_iter().chain(others.into_iter().map(|spelling| ("adapter.dialects", spelling)));
-    let (key, _) = all.find(|(key, spelling)| is_path(spelling) && !is_inside(*key, *spelling))?;
+    let (key, _) =
+        package.manifest().dialects().find(|(key, spelling)| is_path(spelling) && !is_inside(*key, *spelling))?;
     let error = package.source().error(key, "its dialect is no mapping within the registry's folder");
     Some(error.remedy("list that mapping in the registry too, and name it here"))
 }

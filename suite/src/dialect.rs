@@ -6,9 +6,7 @@ use wireproof_mapping::{Error, Package, Result, Shelf, codes, dialect_name, is_p
 ///
 /// A bundled one must be among the package's. Any other may stand in, since a package can't list what it can't know of.
 pub(crate) fn chosen(package: &Package, shelf: &Shelf, asked: Option<&str>) -> Result<Option<Package>> {
-    let manifest = package.manifest();
-    let further = manifest.adapter.iter().flat_map(|adapter| &adapter.dialects).map(|own| ("adapter.dialects", own));
-    let offered = Vec::from_iter(manifest.dialect.iter().map(|own| ("dialect", own)).chain(further));
+    let offered = Vec::from_iter(package.manifest().dialects());
     let listed = offered.iter().find(|(_, own)| asked.is_none_or(|asked| dialect_name(own) == asked));
     let Some(asked) = asked.filter(|_| listed.is_none()) else {
         return listed.map(|(key, own)| shelf.dialect_of(package, key, own)).transpose();

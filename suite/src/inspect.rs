@@ -65,9 +65,8 @@ pub fn inspect(package: Result<&Package, &Error>, label: &str, files: &Files, sh
 
 fn manifest(package: &Package, shelf: &Shelf) -> Inspected {
     let manifest = package.manifest();
-    let dialects = manifest.adapter.iter().flat_map(|adapter| &adapter.dialects).map(|name| ("adapter.dialects", name));
-    let dialects = manifest.dialect.iter().map(|name| ("dialect", name)).chain(dialects);
-    let mut problems = Vec::from_iter(dialects.filter_map(|(key, name)| shelf.dialect_of(package, key, name).err()));
+    let unreadable = manifest.dialects().filter_map(|(key, name)| shelf.dialect_of(package, key, name).err());
+    let mut problems = Vec::from_iter(unreadable);
     problems.extend(manifest.wire.also.iter().filter_map(|name| bundled(shelf, name, package, "wire.also").err()));
     problems.extend(check_those_of(package).err());
     let first = package.first_operation();

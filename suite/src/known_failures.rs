@@ -31,8 +31,7 @@ pub(crate) fn check_those_of(package: &Package) -> Result<()> {
 /// Notes on the entries that are for a dialect which is neither the package's nor this run's, and so may be misspelt.
 pub(crate) fn for_other_dialects(package: &Package, running: Option<&str>) -> Vec<String> {
     let manifest = package.manifest();
-    let further = manifest.adapter.iter().flat_map(|adapter| &adapter.dialects);
-    let own = Vec::from_iter(manifest.dialect.iter().chain(further).map(|own| dialect_name(own)).chain(running));
+    let own = Vec::from_iter(manifest.dialects().map(|(_, spelling)| dialect_name(spelling)).chain(running));
     let note = |known: &KnownFailure| {
         let named = dialect_name(known.dialect.as_ref()?);
         (!own.iter().any(|own| own.eq_ignore_ascii_case(named))).then(|| {

@@ -80,6 +80,14 @@ impl Manifest {
         Capability::KNOWN.iter().copied().filter(|capability| self.is_filling(*capability))
     }
 
+    /// The dialects that it names, as spelt, each with the key that names it. An adapter's usual one is first.
+    #[doc(hidden)]
+    pub fn dialects(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let further = self.adapter.iter().flat_map(|adapter| &adapter.dialects);
+        let first = self.dialect.as_deref().map(|spelling| ("dialect", spelling));
+        first.into_iter().chain(further.map(|spelling| ("adapter.dialects", spelling.as_str())))
+    }
+
     /// The level that it declares for a capability.
     pub fn level_of(&self, capability: Capability) -> Level {
         self.levels.get(capability.name()).copied().unwrap_or(self.level)

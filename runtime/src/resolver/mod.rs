@@ -109,12 +109,8 @@ impl Resolver<'_> {
     fn check_driver(&self) -> Result<()> {
         let (written, manifest) = (self.written, self.package.manifest());
         if let Some(dialect) = &written.dialect {
-            let offered: Vec<&str> = manifest
-                .adapter
-                .iter()
-                .flat_map(|a| manifest.dialect.iter().chain(&a.dialects))
-                .map(|spelling| dialect_name(spelling))
-                .collect();
+            let of_adapter = manifest.dialects().filter(|_| manifest.adapter.is_some());
+            let offered = Vec::from_iter(of_adapter.map(|(_, spelling)| dialect_name(spelling)));
             if !offered.contains(&dialect_name(dialect)) {
                 let remedy =
                     if offered.is_empty() { "leave it out".into() } else { format!("use {}", offered.join(" or ")) };
