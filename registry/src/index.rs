@@ -125,6 +125,14 @@ impl Entry {
         self.capabilities.iter().map(|verdict| (None, verdict)).chain(others)
     }
 
+    /// Its rows in a table: the verdicts on each dialect, as in [`Self::verdicts`]. If it wasn't run, there is one.
+    #[doc(hidden)]
+    pub fn rows(&self) -> impl Iterator<Item = (Option<&str>, &[Verdict])> {
+        let others = self.other_dialects.iter().filter(|_| self.summary.is_some());
+        let others = others.map(|other| (Some(other.dialect.as_str()), other.capabilities.as_slice()));
+        [(None, self.capabilities.as_slice())].into_iter().chain(others)
+    }
+
     pub(crate) fn verdicts_mut(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Verdict)> {
         let others = self.other_dialects.iter_mut().flat_map(|DialectVerdicts { dialect, capabilities, .. }| {
             let dialect = dialect.as_str();

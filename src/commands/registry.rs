@@ -163,11 +163,8 @@ fn name_on(entry: &Entry, other_dialect: Option<&str>) -> String {
     other_dialect.map_or_else(|| entry.name.clone(), |dialect| format!("{} on {dialect}", entry.name))
 }
 
-/// One for the package, and one for each further dialect on which it was run.
 fn rows(entry: &Entry) -> Vec<[String; 7]> {
-    let others = entry.other_dialects.iter().filter(|_| entry.summary.is_some());
-    let others = others.map(|other| (Some(other.dialect.as_str()), &other.capabilities));
-    let row = |(dialect, verdicts): (Option<&str>, &Vec<Verdict>)| {
+    let row = |(dialect, verdicts): (Option<&str>, &[Verdict])| {
         let of = |capability| verdicts.iter().find(|verdict| verdict.capability == capability);
         let (ai, dash) = (of(Capability::Ai), || "-".to_owned());
         let skipped = Vec::from_iter(ai.into_iter().flat_map(Verdict::skipped).map(Case::title));
@@ -181,7 +178,7 @@ fn rows(entry: &Entry) -> Vec<[String; 7]> {
             of(Capability::Media).map_or_else(dash, Verdict::in_short),
         ]
     };
-    [(None, &entry.capabilities)].into_iter().chain(others).map(row).collect()
+    entry.rows().map(row).collect()
 }
 
 async fn inspect(args: Inspect, out: Output) -> Result<Exit> {

@@ -52,11 +52,8 @@ impl<'a> Row<'a> {
 }
 
 impl Entry {
-    /// A package that wasn't run has one row, which says why.
-    fn rows(&self) -> Vec<Row<'_>> {
-        let others = self.other_dialects.iter().filter(|_| self.summary.is_some());
-        let others = others.map(|other| Row { other_dialect: Some(&other.dialect), verdicts: &other.capabilities });
-        [Row { other_dialect: None, verdicts: &self.capabilities }].into_iter().chain(others).collect()
+    fn matrix_rows(&self) -> Vec<Row<'_>> {
+        self.rows().map(|(other_dialect, verdicts)| Row { other_dialect, verdicts }).collect()
     }
 
     fn worst_status(&self) -> Status {
