@@ -83,3 +83,17 @@ fn each_case_names_the_kind_of_recording_that_it_rests_on() {
     let basis = |case: &str| cases.as_array().unwrap().iter().find(|own| own["case"] == case).unwrap()["basis"].clone();
     assert_eq!(["typed_answer", "stream", "usage"].map(basis), ["authored", "imported", "authored"]);
 }
+
+#[test]
+fn a_page_explains_a_loopback_host_and_no_other() {
+    for (host, is_loopback) in [("http://[::1]:8080/v1", true), ("https://localhost.example/[::1]", false)] {
+        let sandbox = Sandbox::new();
+        sandbox.copy_package("quill", "all/quill", &[]);
+        edit_json(&sandbox, "all/quill/recordings/stream.json", |recording| {
+            (recording["origin"], recording["host"]) = (json!("recorded"), json!(host));
+            recording["date"] = json!("2026-03-04");
+        });
+        build(&sandbox, &[]).exits(0);
+        assert_eq!(sandbox.read("site/packages/quill.html").contains("A loopback address is"), is_loopback, "{host}");
+    }
+}

@@ -1,9 +1,8 @@
 //! A package's page.
 
-use std::net::IpAddr;
-
 use askama::Template;
 use wireproof_mapping::Level;
+use wireproof_plumbing::http::is_loopback;
 use wireproof_suite::{Case, CheckResult, State};
 
 use super::{terms, words};
@@ -93,10 +92,6 @@ impl Part<'_> {
 
     /// Whether some recordings came from the publisher's own machine.
     fn has_loopback_host(&self) -> bool {
-        let is_loopback = |host: &String| {
-            let name = host.split("://").last().and_then(|rest| rest.split([':', '/']).next()).unwrap_or_default();
-            name == "localhost" || host.contains("[::1]") || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-        };
-        self.verdict.evidence.hosts.iter().any(is_loopback)
+        self.verdict.evidence.hosts.iter().any(|host| host.parse().is_ok_and(|url| is_loopback(&url)))
     }
 }
