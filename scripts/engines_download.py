@@ -8,11 +8,26 @@ import shutil
 import sys
 from pathlib import Path
 
-from huggingface_hub import snapshot_download  # type: ignore[import-not-found,unused-ignore]
+from huggingface_hub import hf_hub_download, model_info  # type: ignore[import-not-found,unused-ignore]
+
+# What Ollama reads, of the files that a model has.
+NEEDED = {
+    "model.safetensors",
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "modules.json",
+    "1_Pooling/config.json",
+}
 
 
 def download(model: str, folder: Path) -> None:
-    snapshot_download(model, local_dir=folder, allow_patterns=["*.json", "model.safetensors"])
+    # File by file: `snapshot_download` needs a listing that not every mirror of the hub has.
+    for name in (file.rfilename for file in model_info(model).siblings or []):
+        if name in NEEDED:
+            hf_hub_download(model, name, local_dir=folder)
 
 
 def flatten(folder: Path) -> None:
