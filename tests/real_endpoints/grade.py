@@ -109,6 +109,8 @@ def grade_engines() -> dict[str, list[list[str]]]:
         for wire in wires:
             host = origin + gateways.FRONT_PATHS.get(wire, "")
             flags = ["--host", host, "--model", model, "--key-env", "ENGINE_LLAMA_KEY"]
+            # An engine that ignores a forced call writes on to the limit, at a few tokens a second on one core.
+            flags += ["--timeout", "1200"]
             flags += ["--extra-body", json.dumps(STEADY)] + (["--embedding-model", "minilm"] if name == OLLAMA else [])
             reports = [conform([wire, capability, *flags]) for capability in CAPABILITIES]
             levels.append([name, f"`{wire}`", *map(level, reports)])
