@@ -358,6 +358,7 @@ fn a_limit_that_is_ignored_is_named_without_waiting_for_the_end() {
     let sandbox = Sandbox::app("openai", &endless.as_ref().unwrap().origin(), "");
     let report = live(&sandbox, &["--only", "cut_off", "--json"]).exits(1).json();
     for id in ["ai.cut_off.marks", "ai.cut_off.streamed"] {
-        assert!(check(&report, id)["detail"].as_str().unwrap().contains("ignored the limit"), "{}", check(&report, id));
+        let detail = check(&report, id)["detail"].as_str().unwrap();
+        assert!(detail.contains("ignored the limit: it was sent 16 at $.max_completion_tokens"), "{detail}");
     }
 }

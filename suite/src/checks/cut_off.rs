@@ -9,7 +9,7 @@ use wireproof_stand_in::{DecodedReply, Script};
 use super::calls::{TEXT_OPERATIONS, control, each_mark, if_it_lacks, ordinary, plain, replay_standard, sent_at};
 use super::probes::up_to_the_model;
 use crate::check::{Check, Need};
-use crate::finding::{Parts, Verdict, finding, several, shown};
+use crate::finding::{Parts, Stop, Verdict, finding, several, shown};
 use crate::observation::Observation;
 use crate::report::Against;
 use crate::same_call::same_limit;
@@ -211,16 +211,21 @@ pub(super) fn ignores_limit(reply: &Reply) -> bool {
 
 fn require_limit_obeyed(result: &Result<Reply>, request: Option<&Value>, operation: Operation) -> Verdict<()> {
     let Some(reply) = result.as_ref().ok().filter(|reply| ignores_limit(reply)) else { return Ok(()) };
+    let words = || format!("{} words", reply.text.split_whitespace().count());
+    let got = reply.usage.map_or_else(words, |usage| format!("{} tokens", usage.output));
+    Err(limit_ignored(request, operation, &format!("wrote {got}"), &got))
+}
+
+/// It says where the limit was sent, since the cause is most often that member's name.
+fn limit_ignored(request: Option<&Value>, operation: Operation, what_followed: &str, got: &str) -> Stop {
     let sent = request.and_then(|body| pointers_to_value(body, &BUDGET.into()).pop());
     let sent =
         sent.map_or_else(|| format!("a limit of {BUDGET}"), |at| format!("{BUDGET} at {}", pointer_as_place(&at)));
-    let words = || format!("{} words", reply.text.split_whitespace().count());
-    let got = reply.usage.map_or_else(words, |usage| format!("{} tokens", usage.output));
-    let detail = format!("the provider ignored the limit: it was sent {sent}, and wrote {got}");
-    Err(finding(detail, format!("at most {BUDGET} tokens"), got)
+    let detail = format!("the provider ignored the limit: it was sent {sent}, and {what_followed}");
+    finding(detail, format!("at most {BUDGET} tokens"), got)
         .at(format!("ai.{operation}.body"))
         .remedy("send the limit as the member that this host reads")
-        .endpoint_remedy(OBEY_LIMIT))
+        .endpoint_remedy(OBEY_LIMIT)
 }
 
 /// A model may decline the essay in a few words.
@@ -243,10 +248,8 @@ async fn cut_off_live(target: &Target, standard: StandardCall) -> Verdict {
     }
     require_limit_obeyed(&observed.result, Some(&observed.body), operation).map_err(|stop| observed.shows(stop))?;
     if observed.abandoned_after.is_some() {
-        let detail =
-            "the provider ignored the limit: its stream ran on, and a whole reply didn't come in twice that time";
-        let stop = observed.finding(detail, format!("at most {BUDGET} tokens"), "none").at("ai.generate.body");
-        return Err(stop.remedy("send the limit as the member that this host reads").endpoint_remedy(OBEY_LIMIT));
+        let what_followed = "its stream ran on; a whole reply didn't come in twice that time";
+        return Err(observed.shows(limit_ignored(Some(&observed.body), Operation::Generate, what_followed, "none")));
     }
     let output = observed.result.as_ref().ok().and_then(|reply| reply.usage).map(|usage| usage.output);
     let words = observed.result.as_ref().map_or(0, |reply| reply.text.split_whitespace().count());
