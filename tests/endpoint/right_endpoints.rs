@@ -85,6 +85,23 @@ fn a_right_translator_is_accused_of_nothing_with_each_wire_in_front_and_behind()
     }
 }
 
+fn assert_passes_tools_check(front: &str, behind: &str, check: &str) {
+    let port = free_port();
+    let gateway = translator(front, behind, port);
+    let report = through(&gateway.origin(), behind, port, &[front, "tools", "--only", check, "--json"]).json();
+    assert!(passed(&report).any(|id| id == check), "{report:#}");
+}
+
+#[test]
+fn a_result_may_be_wrapped_by_both_wires() {
+    assert_passes_tools_check("gemini", "vertex", "tools.second_turn.results");
+}
+
+#[test]
+fn a_recording_is_replayed_with_a_limit_that_the_front_wire_takes() {
+    assert_passes_tools_check("openai-responses", "mistral", "tools.dialect.recordings");
+}
+
 #[test]
 #[ignore = "all 90 pairs take minutes: .ci/full gateways"]
 fn a_right_translator_is_accused_of_nothing_between_any_two_wires() {

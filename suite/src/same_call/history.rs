@@ -229,10 +229,13 @@ impl Rules {
     }
 
     fn holds_result(&self, sent: &ReadResult, made: &ReadResult) -> bool {
-        let unwrapped =
-            || serde_json::from_str(&sent.text()).ok().map(|value| ReadResult { content: vec![value], ..sent.clone() });
         let holds = |sent: &ReadResult| holds_text(sent, &made.text(), made.failed);
-        holds(sent) || (self.may_be_wrapped && unwrapped().is_some_and(|sent| holds(&sent)))
+        let wraps_it = |text: &str| {
+            serde_json::from_str(text).is_ok_and(|value| holds(&ReadResult { content: vec![value], ..sent.clone() }))
+        };
+        // The wire behind may want an object too, which then holds the front's as a text.
+        let mut inner_texts = members(sent).filter_map(Value::as_str);
+        holds(sent) || (self.may_be_wrapped && (wraps_it(&sent.text()) || inner_texts.any(wraps_it)))
     }
 
     /// `calls` are those before the results, as they were sent. The results that were made are in their order.
@@ -285,10 +288,14 @@ fn holds_text(result: &ReadResult, text: &str, is_failure: bool) -> bool {
     let escaped = json!(text).to_string();
     let is_it = |sent: &str| sent == text || (is_failure && (sent.contains(text) || sent.contains(&escaped)));
     let decoded = serde_json::from_str::<Value>(text).ok();
-    let mut members = result.content.iter().filter(|part| part.is_object()).flat_map(descendants);
     // A library may put words of its own in place of an empty result, which some providers reject.
     text.is_empty()
         || is_it(&result.text())
-        || members
+        || members(result)
             .any(|value| value.as_str().is_some_and(is_it) || decoded.as_ref().is_some_and(|own| are_equal(own, value)))
+}
+
+/// Every value within the parts of a result that are objects.
+fn members(result: &ReadResult) -> impl Iterator<Item = &Value> {
+    result.content.iter().filter(|part| part.is_object()).flat_map(descendants)
 }

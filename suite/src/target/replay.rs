@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use wireproof_fake_server::{End, HttpReply};
-use wireproof_mapping::{Call, Capability, Operation};
+use wireproof_mapping::{Call, Capability, Operation, StandardCall};
 use wireproof_recordings::End as RecordedEnd;
 use wireproof_stand_in::{DecodedReply, RecordedWire, RecordingFile, Script};
 
@@ -41,6 +41,8 @@ impl Target {
         if call.messages.iter().flat_map(|message| &message.media).any(|media| media.url.is_some()) {
             return skip("a library might fetch the recording's URL");
         }
+        // A gateway's front wire may turn down a smaller limit, which the recording's own wire took.
+        call.max_output = call.max_output.map(|limit| limit.max(StandardCall::CUT_OFF_BUDGET));
         if file.capability == Capability::Tools {
             (call.messages, call.tool_choice) = (Call::generate("Use your tools.").messages, None);
             call.tools.iter_mut().for_each(|tool| tool.parameters = json!({ "type": "object", "properties": {} }));
