@@ -5,7 +5,7 @@ use wireproof::serve::Server;
 use wireproof::{Call, Outcome, Usage};
 use wireproof_mapping::Operation;
 
-use crate::client::{ask, http, post};
+use crate::client::{ask, chat, http, post};
 
 const HELLO: &str = "Hello from wireproof.";
 
@@ -64,6 +64,15 @@ async fn every_wire_streams_pieces_and_their_faults() {
             assert_eq!((result.unwrap_err().code, pieces.concat().as_str()), (code, "Hello from "), "{name}");
         }
         assert_eq!(case("abort", Call::generate("Hi")).await.0.unwrap_err().code, "test.broken", "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_stream_s_fault_is_refused_for_a_whole_reply() {
+    let server = Server::package("openai").unwrap();
+    for fault in ["no_done", "crlf", "comments"] {
+        let (status, body) = post(&format!("{}/_case/{fault}/chat/completions", server.host()), &chat("Hi")).await;
+        assert!(status == 400 && body.to_string().contains("only a stream can have this fault"), "{fault}: {body}");
     }
 }
 

@@ -31,6 +31,17 @@ async fn an_unscripted_request_is_explained_without_its_key_and_fails_the_run() 
 }
 
 #[tokio::test]
+async fn the_nearest_reply_is_not_one_that_awaits_a_result_which_the_request_lacks() {
+    let server = serving(&["openai"]).strict().start().unwrap();
+    server.queue(json!({ "when": { "result": "weather" }, "text": "Sunny" })).unwrap();
+    server.queue(json!({ "when": { "prompt": "Rome", "model": "other" }, "text": "Hot" })).unwrap();
+    post(&format!("{}/chat/completions", server.host()), &chat("Oslo")).await;
+    let message = &server.finish().unwrap_err().message;
+    let nearest = message.lines().find(|line| line.contains("nearest")).unwrap();
+    assert!(nearest.contains("Hot"), "{message}");
+}
+
+#[tokio::test]
 async fn a_reply_that_was_never_used_fails_only_a_strict_run() {
     for (flags, uses_it, code) in [(&["--strict"][..], false, 1), (&["--strict"], true, 0), (&[], false, 0)] {
         let sandbox = Sandbox::new();

@@ -16,11 +16,15 @@ pub(super) fn explain<'a>(asked: &Asked<'_>, replies: impl Iterator<Item = &'a S
     for (key, names) in [("tool", offered), ("result", answered)].iter().filter(|(_, names)| !names.is_empty()) {
         let _ = write!(message, "\n  {key}: {}", excerpt(&request.scrub(&names.join(", "))));
     }
-    let unmet = replies.filter_map(|reply| Some((reply, Vec::from_iter(reply.when.as_ref()?.unmet(asked)))));
-    // A reply that waits for a tool's result is far from a request that holds none, whatever else matches.
     let has_results = !asked.latest().results.is_empty();
-    let distance = |keys: &[&str]| (!has_results && keys.iter().any(|key| key.starts_with("result")), keys.len());
-    if let Some((reply, keys)) = unmet.filter(|(_, keys)| !keys.is_empty()).min_by_key(|(_, keys)| distance(keys)) {
+    let missed = replies.filter_map(|reply| {
+        let when = reply.when.as_ref()?;
+        let keys = Vec::from_iter(when.unmet(asked));
+        // A reply that waits for a tool's result is far from a request that holds none, whatever else matches.
+        let distance = (when.awaits_result() && !has_results, keys.len());
+        (!keys.is_empty()).then_some((distance, reply, keys))
+    });
+    if let Some((_, reply, keys)) = missed.min_by_key(|(distance, ..)| *distance) {
         let _ =
             write!(message, "\nnearest, but for its `{}`: {} ({})", keys.join("` and `"), reply.excerpt, reply.source);
     }
