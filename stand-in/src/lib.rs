@@ -36,7 +36,7 @@ mod wire;
 pub use script::{Failure, Fault, Script};
 pub use serve::StandIn;
 pub use stage::Stage;
-// What only the suite needs.
+// What only the suite and the commands need.
 #[doc(hidden)]
 pub use {
     bundled::bundled,
@@ -48,7 +48,7 @@ pub use {
     recording_file::{RecordingFile, read_recordings, standard_file},
     rehearsal::Rehearsal,
     script::ScriptedCall,
-    serve::{Setup, errors_before},
+    serve::{Setup, errors_before, refuse_ambiguity},
     staging::Placed,
     staging::calls::call_bases,
     staging::faults::UNKNOWN_WORD,

@@ -112,6 +112,7 @@ fn what_no_provider_would_take_is_refused_by_name_before_anything_is_sent() {
         ),
         (r#"[{"type":"function","function":{"name":"a"}}]"#, r#"write it as [{"name""#),
         (r#"[{"name":"a","input_schema":{}}]"#, "rename `input_schema` to `parameters`"),
+        (r#"[{"name":"a","parameters":{"properties":{"b":{},"b":{"type":"string"}}}}]"#, "`b` is given twice"),
         (r#"[["a","Does it."]]"#, "expected an object"),
         ("```json\n[]\n```", "Markdown's fence"),
         ("[\n// none yet\n]", "JSON has no comments"),

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wireproof_mapping::{Error, Location, Message, REPLY_LIMIT, Result, Tool, codes, with_likely_cause};
 use wireproof_plumbing::text_of;
+use wireproof_stand_in::refuse_ambiguity;
 
 /// What a file holds, for its errors.
 struct Kind {
@@ -62,6 +63,8 @@ fn list<T: DeserializeOwned>(file: &Path, kind: &Kind) -> Result<Vec<T>> {
     let text = read(file)?;
     // serde would take a list's items for an object's members, in their order.
     parse::<Vec<serde_json::Map<String, Value>>>(file, &text, kind)?;
+    // Within a schema or arguments, serde would keep the last of two keys without a word.
+    refuse_ambiguity(codes::AI_BAD_CALL, &file.display().to_string(), &text)?;
     parse(file, &text, kind)
 }
 

@@ -30,6 +30,7 @@ pub use self::errors_only::errors_before;
 use self::session::ScriptedSession;
 pub use self::setup::Setup;
 use self::setup::Shared;
+pub use self::yaml_text::refuse_ambiguity;
 use crate::Stage;
 
 /// Answers as a package's provider would. Cheap to clone.

@@ -127,10 +127,8 @@ impl File {
                 syntax,
             )
         };
-        if let Some((mistake, at)) =
-            (self.syntax != Syntax::Toml).then(|| yaml_text::first_ambiguity(&self.text)).flatten()
-        {
-            return Err(located(mistake, self.at(at)));
+        if self.syntax != Syntax::Toml {
+            yaml_text::refuse_ambiguity(codes::SERVE_BAD_REPLY, &self.name, &self.text)?;
         }
         match self.syntax {
             Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
@@ -158,12 +156,8 @@ impl File {
         TomlSource::new(&self.name, self.text.as_bytes(), codes::SERVE_BAD_REPLY)
     }
 
-    fn at(&self, (line, skipped, length): Position) -> Location {
-        let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        let offset = |count: usize| text.chars().take(count).map(char::len_utf8).sum::<usize>();
-        let mut location = Location::at_line(&self.name, &self.text, line, offset(skipped) + 1);
-        location.span.end = offset(skipped + length).clamp(location.span.start, location.text.len());
-        location
+    fn at(&self, position: Position) -> Location {
+        yaml_text::location(&self.name, &self.text, position)
     }
 
     /// A mistake at the place that its keys lead to, or else the nearest around that.
@@ -174,10 +168,6 @@ impl File {
             }
             _ => self.at(yaml_text::find(&self.text, &mistake.keys)),
         };
-        located(mistake, location)
+        wrong(mistake.message).at(location).remedy(mistake.remedy.unwrap_or_else(|| "mend this line".to_owned()))
     }
-}
-
-fn located(mistake: Mistake, location: Location) -> Error {
-    wrong(mistake.message).at(location).remedy(mistake.remedy.unwrap_or_else(|| "mend this line".to_owned()))
 }

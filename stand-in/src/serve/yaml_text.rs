@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
+use wireproof_mapping::{Error, Location, Result};
 
 use super::members::Mistake;
 
@@ -71,9 +72,24 @@ fn nodes(source: &str) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+pub(super) fn location(file: &str, source: &str, (line, skipped, length): Position) -> Location {
+    let text = source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let offset = |count: usize| text.chars().take(count).map(char::len_utf8).sum::<usize>();
+    let mut location = Location::at_line(file, source, line, offset(skipped) + 1);
+    location.span.end = offset(skipped + length).clamp(location.span.start, location.text.len());
+    location
+}
+
+/// Fails with `code` if a file of YAML or JSON is ambiguous, as when it gives a key twice.
+pub fn refuse_ambiguity(code: &'static str, file: &str, text: &str) -> Result<()> {
+    let Some((mistake, position)) = first_ambiguity(text) else { return Ok(()) };
+    let error = Error::new(code, mistake.message).at(location(file, text, position));
+    Err(mistake.remedy.into_iter().fold(error, Error::remedy))
+}
+
 /// The first thing that would be read as other than its writer may have meant: a key given twice or without a value,
 /// a text that a `#` cuts short, or digits such as a postcode's, whose leading zero a number loses.
-pub(super) fn first_ambiguity(text: &str) -> Option<(Mistake, Position)> {
+fn first_ambiguity(text: &str) -> Option<(Mistake, Position)> {
     // The keys so far of each list or map around the node.
     let mut keys = Vec::new();
     let mut last_key = None;
