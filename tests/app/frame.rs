@@ -1,20 +1,10 @@
 //! What holds for every command: help, usage errors, colour and closed pipes.
 
-use std::path::Path;
-
-use crate::support::{Run, Sandbox};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::support::{Run, Sandbox, assert_current};
 
 #[test]
 fn the_reference_in_the_docs_is_current() {
-    let (path, made) =
-        (Path::new(ROOT).join("docs/cli.md"), Sandbox::new().run(&["help", "--format", "md"]).exits(0).stdout);
-    if std::env::var_os("WIREPROOF_BLESS").is_some() {
-        std::fs::write(&path, &made).unwrap();
-    }
-    let kept = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(kept == made, "docs/cli.md is stale: run `WIREPROOF_BLESS=1 cargo test --test app reference`");
+    assert_current("docs/cli.md", &Sandbox::new().run(&["help", "--format", "md"]).exits(0).stdout);
 }
 
 #[test]

@@ -1,9 +1,11 @@
-//! The mistakes that the bundled recordings let through.
+//! The mistakes that the bundled recordings let through. `WIREPROOF_BLESS=1` writes the counts in docs/providers.md again.
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use crate::bundled::NAMES;
-use crate::support::Sandbox;
+use crate::support::{Sandbox, assert_current};
 
 /// A package, a key, and how many of its mutants survive.
 type Survivors = (&'static str, &'static str, usize);
@@ -24,6 +26,26 @@ const HARMLESS: &[Survivors] = &[
     ("openai-compatible", "ai.stream.blocks.1.at", 1),
 ];
 
+/// The package's row in the table of counts.
+fn row(name: &str, mutants: &[Value]) -> String {
+    let cell = |capability: &str| {
+        let count =
+            |fate: &str| mutants.iter().filter(|own| own["capability"] == capability && own["fate"] == fate).count();
+        match ["killed", "refused_at_load", "survived"].map(count) {
+            [0, 0, 0] => " |".to_owned(),
+            [killed, refused, survived] => format!(" {killed} / {refused} / {survived} |"),
+        }
+    };
+    format!("| `{name}` |{}", ["ai", "tools", "media"].map(cell).concat())
+}
+
+fn assert_documented(name: &str, row: &str) {
+    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/providers.md")).unwrap();
+    let (before, section) = page.split_once("## Mutants").unwrap();
+    let kept = section.lines().find(|line| line.starts_with(&format!("| `{name}` |"))).unwrap();
+    assert_current("docs/providers.md", &format!("{before}## Mutants{}", section.replacen(kept, row, 1)));
+}
+
 #[test]
 #[ignore = "runs the suite on some 6,000 mutants"]
 fn only_the_listed_mutants_survive() {
@@ -39,9 +61,9 @@ fn only_the_listed_mutants_survive() {
         let listed = HARMLESS.iter().filter(|(own, ..)| *own == name);
         assert_eq!(survivors, BTreeMap::from_iter(listed.map(|(_, key, count)| (*key, *count))), "{name}");
         for capability in crate::bundled::package(name).manifest().capabilities().map(|own| own.name()) {
-            let is_killed =
-                |mutant: &serde_json::Value| mutant["fate"] == "killed" && mutant["capability"] == capability;
+            let is_killed = |mutant: &Value| mutant["fate"] == "killed" && mutant["capability"] == capability;
             assert!(mutants.iter().any(is_killed), "{name} {capability}");
         }
+        assert_documented(name, &row(name, mutants));
     }
 }

@@ -1,15 +1,9 @@
 //! The schemas in `schemas/` are those of the types, and real files fit them. WIREPROOF_BLESS=1 rewrites them.
 
-use std::path::{Path, PathBuf};
-
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 
 use super::*;
-
-fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("schemas/{name}.schema.json"))
-}
 
 fn generate<T: JsonSchema>(settings: SchemaSettings) -> Schema {
     settings.into_generator().into_root_schema_for::<T>()
@@ -46,14 +40,7 @@ fn from_toml(text: &str) -> Value {
 fn the_committed_schemas_are_current() {
     for (name, schema) in generated() {
         let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
-        if std::env::var_os("WIREPROOF_BLESS").is_some() {
-            std::fs::write(path(name), &text).unwrap();
-        }
-        let committed = std::fs::read_to_string(path(name)).unwrap_or_default();
-        assert!(
-            committed == text,
-            "the {name} schema is stale: run `WIREPROOF_BLESS=1 cargo test --test registry schemas`"
-        );
+        support::assert_current(&format!("schemas/{name}.schema.json"), &text);
     }
 }
 

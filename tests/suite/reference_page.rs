@@ -3,6 +3,8 @@
 use wireproof::{Capability, Level};
 use wireproof_suite::catalogue;
 
+use crate::support::assert_current;
+
 const HEAD: &str = "# Checks
 
 <!-- Made from the catalogue in suite/src/checks/. CONTRIBUTING.md says how to write it again. -->
@@ -36,14 +38,7 @@ fn page() -> String {
 
 #[test]
 fn the_page_of_checks_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/checks.md");
-    if std::env::var_os("WIREPROOF_BLESS").is_some() {
-        std::fs::write(path, page()).unwrap();
-    }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == page(),
-        "docs/checks.md is stale: run this with WIREPROOF_BLESS=1"
-    );
+    assert_current("docs/checks.md", &page());
 }
 
 #[test]

@@ -21,6 +21,17 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_wireproof");
 /// The key that [`Sandbox::app`] gives its connection, in the variable `TEST_KEY`.
 pub const KEY: &str = "sk-canary/4f9Xq27Lm0+Zr8Tb61Wd";
 
+/// Asserts that a file of the repository holds what was `made` for it. With `WIREPROOF_BLESS` set, writes that first.
+pub fn assert_current(file: &str, made: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+    if std::env::var_os("WIREPROOF_BLESS").is_some() {
+        fs::write(&path, made).unwrap();
+    }
+    let kept = fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    let first_change = made.lines().zip(kept.lines()).find(|(made, kept)| made != kept);
+    assert!(kept == made, "{file} is stale: run this test with WIREPROOF_BLESS=1. Made, and kept: {first_change:#?}");
+}
+
 pub struct Sandbox {
     root: tempfile::TempDir,
     env: BTreeMap<String, OsString>,
